@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.21)
+project(lope VERSION 0.1.0 LANGUAGES CXX)
+
+option(LOPE_BUILD_TOOLS "Build the lope command" ${PROJECT_IS_TOP_LEVEL})
+option(LOPE_BUILD_EXAMPLES "Build the sandbox and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(LOPE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LOPE_WARNINGS_AS_ERRORS "Fail on a warning in Lope's own code" OFF)
+
+include(cmake/targets.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(src)
+if(LOPE_BUILD_EXAMPLES OR LOPE_BUILD_TESTS)
+  add_subdirectory(examples)
+endif()
+if(LOPE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

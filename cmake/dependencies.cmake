@@ -1,0 +1,18 @@
+# The libraries need only the first three. Whatever else is missing is named, and built without.
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+find_package(hwy QUIET)
+if(NOT hwy_FOUND)
+  message(STATUS "Lope: no Highway, so the kernels are one lane wide: slower, with the same results")
+endif()
+
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND AND NOT CMAKE_DISABLE_FIND_PACKAGE_Bullet)
+  pkg_check_modules(lope_bullet_package QUIET IMPORTED_TARGET bullet)
+endif()
+if(NOT lope_bullet_package_FOUND)
+  message(STATUS "Lope: no Bullet, so no lope::bullet")
+endif()

@@ -1,0 +1,58 @@
+# How Lope's own targets are built. Every flag here is private: none reaches a host.
+
+function(lope_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    UNITY_BUILD_MODE GROUP
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 /Zc:preprocessor)
+  else()
+    # The same bits everywhere: no fused multiply-add, whatever flags a parent project has set.
+    target_compile_options(${target} PRIVATE
+      -fno-fast-math -ffp-contract=off -fno-math-errno
+      -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  endif()
+  if(LOPE_WARNINGS_AS_ERRORS AND PROJECT_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
+  endif()
+endfunction()
+
+# Adds every source file under the given folders, so that a new file needs no line here.
+function(lope_add_folders target)
+  foreach(folder IN LISTS ARGN)
+    get_filename_component(folder ${folder} ABSOLUTE)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    # Clang's analyser follows included source files only from a file with this word in its name.
+    get_filename_component(name ${folder} NAME)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource_${name})
+    # Highway includes a kernel file again for each instruction set.
+    list(FILTER sources INCLUDE REGEX "_kernels\\.cpp$")
+    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endforeach()
+endfunction()
+
+# lope_add_library(<target> <alias> <folder>...): a library that a game links.
+function(lope_add_library target alias)
+  add_library(${target})
+  add_library(lope::${alias} ALIAS ${target})
+  lope_configure(${target})
+  lope_add_folders(${target} ${ARGN})
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${target} PRIVATE LOPE_INLINE_MATH)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+  endif()
+endfunction()
+
+# lope_add_program(<target> <folder>...)
+function(lope_add_program target)
+  add_executable(${target})
+  lope_configure(${target})
+  lope_add_folders(${target} ${ARGN})
+endfunction()

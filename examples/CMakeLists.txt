@@ -1,0 +1,1 @@
+# The mannequin, the built-in level and the sandbox.

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <lope/core/error.hpp>
+#include <lope/core/fields.hpp>
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace lope {
+
+/// What every type in a Registry has. A module derives its kinds (motion state, condition and so on) from
+/// this, adding their hooks as function pointers and a `static constexpr std::string_view kind_name`.
+struct TypeInfo {
+    std::string_view kind;
+    std::string_view name;  ///< As files spell it.
+    std::string_view help;
+    const FieldTable& (*settings)() = nullptr;
+    /// What each character keeps for each use of the type. Null if nothing.
+    const FieldTable& (*state)() = nullptr;
+};
+
+/// The types that files may name. Built-in types and a game's own go in the same way.
+/// Fill it first; any number of threads may then read it.
+class Registry {
+public:
+    /// Refuses a name that its kind already has, and faulty tables. The type must outlive the registry and
+    /// every definition that uses it, so it is normally a constant.
+    Status add(const TypeInfo& type);
+
+    template <typename Kind>
+    Result<const Kind*> find(std::string_view name) const {
+        const Result<const TypeInfo*> found = find(Kind::kind_name, name);
+        if (!found) return found.errors();
+        return static_cast<const Kind*>(*found);
+    }
+
+    /// In the order they were added.
+    std::span<const TypeInfo* const> types() const { return types_; }
+
+private:
+    Result<const TypeInfo*> find(std::string_view kind, std::string_view name) const;
+
+    std::vector<const TypeInfo*> types_;
+};
+
+}  // namespace lope

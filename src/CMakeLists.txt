@@ -1,0 +1,12 @@
+lope_add_library(lope lope
+  core input collision pose controller animation trajectory ragdoll motion character simulation)
+target_link_libraries(lope PUBLIC Eigen3::Eigen)
+if(hwy_FOUND)
+  target_link_libraries(lope PRIVATE hwy::hwy)
+  target_compile_definitions(lope PRIVATE LOPE_HAS_HIGHWAY)
+endif()
+# This file holds the copies of the vector functions that hosts call.
+set_source_files_properties(core/vector_math.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+lope_add_library(lope_io io io)
+target_link_libraries(lope_io PUBLIC lope::lope PRIVATE nlohmann_json::nlohmann_json)

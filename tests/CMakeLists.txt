@@ -1,0 +1,35 @@
+find_package(Catch2 REQUIRED)
+
+add_library(lope_test_support STATIC)
+lope_configure(lope_test_support)
+lope_add_folders(lope_test_support support)
+target_include_directories(lope_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(lope_test_support PUBLIC lope::io Catch2::Catch2 fmt::fmt)
+target_compile_definitions(lope_test_support PRIVATE LOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# lope_add_tests(<folder> [<library>...]): one program for a module's tests, labelled with its name.
+# Cases tagged [data] read LOPE_DATA_DIR, and run apart so that they can report themselves skipped.
+function(lope_add_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  set(target lope-test-${folder})
+  lope_add_program(${target} ${folder})
+  target_link_libraries(${target} PRIVATE lope_test_support ${ARGN})
+  # Optimising Catch2's macros takes far longer than running them.
+  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+  add_test(NAME ${folder} COMMAND ${target} "~[data]")
+  set_tests_properties(${folder} PROPERTIES LABELS ${folder})
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} tagged REGEX "\\[data\\]")
+    if(tagged)
+      add_test(NAME ${folder}-data COMMAND ${target} "[data]")
+      set_tests_properties(${folder}-data PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 77)
+      break()
+    endif()
+  endforeach()
+endfunction()
+
+lope_add_tests(core)
+lope_add_tests(io)
