@@ -1,0 +1,41 @@
+#include "io/file.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+namespace lope {
+
+std::string path_text(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+std::filesystem::path text_path(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+Result<std::string> read_file(const std::filesystem::path& path) {
+    constexpr std::uintmax_t largest = std::uintmax_t{1} << 30U;
+    const auto refusal = [&](std::string cause) {
+        return Error{path_text(path), "cannot read", std::move(cause)};
+    };
+    std::error_code fault;
+    const std::uintmax_t size = std::filesystem::file_size(path, fault);
+    if (fault) return refusal(fault.message());
+    if (size > largest) return refusal(fmt::format("its {} bytes are over the limit of 1 GiB", size));
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) return refusal("it cannot be opened; check its permissions");
+    std::string bytes(size, '\0');
+    if (!stream.read(bytes.data(), static_cast<std::streamsize>(size))) return refusal("it ended early");
+    return bytes;
+}
+
+Result<std::string_view> plain_text(std::string_view bytes, std::string_view file) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+        return Error{std::string(file), "line 1", "the text is UTF-16; save it as UTF-8"};
+    }
+    return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+}  // namespace lope

@@ -1,0 +1,68 @@
+#include "io/json.hpp"
+
+#include "support/test.hpp"
+
+namespace lope::test {
+namespace {
+
+struct Hinge {
+    float limit = 1;
+    std::int32_t count = 0;
+    Number speed;
+
+    static const FieldTable& fields() {
+        static constexpr Field list[] = {
+            LOPE_FIELD(Hinge, limit, .unit = "rad", .min = 0, .max = 90 * degree), LOPE_FIELD(Hinge, count),
+            LOPE_FIELD(Hinge, speed, .unit = "m/s")};
+        static constexpr auto table = make_table<Hinge>(list);
+        return table;
+    }
+};
+
+Result<Hinge> parse_hinge(std::string_view text) {
+    const Result<JsonFile> file = JsonFile::parse(text, "a.json");
+    if (!file) return file.errors();
+    Hinge hinge;
+    file->check_version(1);
+    read_fields(file->root().required("hinge"), hinge);
+    if (Errors errors = file->finish(); !errors.empty()) return errors;
+    return hinge;
+}
+
+}  // namespace
+
+TEST_CASE("JSON as people save it reads like clean JSON") {
+    const Hinge hinge = must(parse_hinge(
+        "\xEF\xBB\xBF// A door\r\n{\"hinge\": {\"limit_degrees\": 90, \"count\": 2.0, \"speed\": \"run\"}}"));
+    CHECK(hinge.limit == within(pi / 2, 1e-6));
+    CHECK(hinge.count == 2);
+    CHECK(hinge.speed.data == "run");
+}
+
+TEST_CASE("bad JSON gives one line with the file, the place and the cause") {
+    const auto [text, message] = GENERATE(table<std::string, std::string>({
+        {"{\n \"hinge\": 1,5}", "a.json: line 2, column 13: unexpected number literal"},
+        {"", "a.json: line 1, column 1: unexpected end of input"},
+        {"[]", "a.json: top level: expected an object, found array"},
+        {"{}", "a.json: hinge: is missing"},
+        {R"({"hinje": {}})", R"(a.json: hinje: unknown key "hinje"; did you mean "hinge"?)"},
+        {R"({"hinge": {"limit": 3}})", R"(did you mean "limit_degrees"?)"},
+        {R"({"hinge": {"limit_degrees": 91}})", "a.json: hinge.limit_degrees: 91 is above the most, 90"},
+        {R"({"hinge": {"count": 1.5}})", "a.json: hinge.count: expected a whole number"},
+        {R"({"hinge": {"count": 1, "count": 2}})", "a.json: hinge.count: this key appears twice"},
+        {R"({"hinge": {"speed": 1e99}})", "a.json: hinge.speed: 1e+99 is too large"},
+        {R"({"hinge": 3})", "a.json: hinge: expected an object, found number"},
+        {R"({"hinge": {}, "version": 2})", "a.json: version: 2 is newer"},
+        {std::string(100000, '['), "nested over 64 deep"},
+        {"\xFF\xFE{", "a.json: line 1: the text is UTF-16"},
+    }));
+    const std::string lines = refusal(parse_hinge(text));
+    CHECK(contains(lines, message));
+    CHECK_FALSE(contains(lines, "\n"));
+}
+
+TEST_CASE("a missing file is named") {
+    CHECK(refusal(JsonFile::load("no/such.json")) == "no/such.json: cannot read: No such file or directory");
+}
+
+}  // namespace lope::test
