@@ -1,0 +1,47 @@
+#pragma once
+
+#include <lope/collision/collision_world.hpp>
+#include <lope/collision/shape.hpp>
+#include <lope/core/error.hpp>
+
+#include <memory>
+
+namespace lope {
+
+/// The default collision world. Any number of threads may query it at once; change it between ticks.
+class World final : public CollisionWorld {
+public:
+    World();
+    World(World&& other) noexcept;
+    World& operator=(World&& other) noexcept;
+    ~World() override;
+
+    /// Refuses an id that is taken, and a pose that is not finite.
+    Status add(const Shape& shape, const Collider& collider = {});
+    /// As above, passing on the errors of a shape that could not be made.
+    Status add(const Result<Shape>& shape, const Collider& collider = {});
+    /// False if there is no such collider.
+    bool remove(ColliderId id);
+
+    /// Has a collider travel from where it is to `pose` during `tick`, carrying its riders and pushing
+    /// what is in its way. Call it before the characters make that tick's move. It allocates nothing.
+    /// False, with nothing changed, for an unknown id or a pose that is not finite.
+    bool move(ColliderId id, const Transform& pose, Tick tick);
+    /// As `move`, but it is simply there, and carries and sweeps nothing.
+    bool place(ColliderId id, const Transform& pose);
+
+    /// Null if there is no such collider. It lasts until the next `add` or `remove`.
+    const Collider* find(ColliderId id) const;
+
+    /// Adds `offset` to every collider's position.
+    void shift_origin(const Vector3f& offset);
+
+    void gather(const Region& region, Tick tick, ShapeSink& sink) const override;
+    std::uint64_t revision(const Aabb& bounds, Tick tick) const override;
+
+private:
+    struct Data;
+    std::unique_ptr<Data> data_;
+};
+
+}  // namespace lope

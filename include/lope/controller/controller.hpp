@@ -1,0 +1,104 @@
+#pragma once
+
+#include <lope/collision/collision_world.hpp>
+#include <lope/controller/input.hpp>
+#include <lope/controller/settings.hpp>
+#include <lope/controller/state.hpp>
+#include <lope/core/debug_draw.hpp>
+#include <lope/core/error.hpp>
+#include <lope/core/events.hpp>
+
+#include <memory>
+#include <span>
+
+namespace lope {
+
+namespace events {
+
+/// `subject` is the collider. Each tick gives one of the three for each that is, or just was, touched.
+/// For the first two, `point` and `vector` are where, and the normal.
+inline constexpr Key contact_enter = "contact_enter";
+inline constexpr Key contact_stay = "contact_stay";
+inline constexpr Key contact_exit = "contact_exit";
+/// `subject` is the trigger. One that is crossed within a tick gives an enter and an exit.
+inline constexpr Key trigger_enter = "trigger_enter";
+inline constexpr Key trigger_stay = "trigger_stay";
+inline constexpr Key trigger_exit = "trigger_exit";
+/// It came down on the collider `subject` at `point`, falling at `value` m/s.
+inline constexpr Key land = "land";
+/// The host should give the dynamic body `subject` the impulse `vector` (N·s) at `point`.
+inline constexpr Key push = "push";
+/// The collider `subject` leaves it nowhere to go, and reaches `value` metres into it. Each tick it lasts.
+inline constexpr Key crush = "crush";
+/// It ran into the character `subject`. `vector` points away from that one.
+inline constexpr Key bump = "bump";
+
+}  // namespace events
+
+class Crowd;
+class Surroundings;
+
+/// Keeps the geometry around one character from tick to tick. It makes moves several times faster and never
+/// different, so it is no part of a snapshot. It allocates once, when it is made.
+class ControllerCache {
+public:
+    ControllerCache();
+    ControllerCache(ControllerCache&& other) noexcept;
+    ControllerCache& operator=(ControllerCache&& other) noexcept;
+    ~ControllerCache();
+
+private:
+    friend class Controller;
+    std::unique_ptr<Surroundings> surroundings_;
+};
+
+/// Where and when a move happens. The host owns all that it points to; only `world` and `dt` are needed.
+struct ControllerContext {
+    const CollisionWorld& world;
+    float dt = 1.0F / 60;
+    Tick tick = 0;
+    CharacterId character = 0;
+    ControllerCache* cache = nullptr;
+    EventBuffer* events = nullptr;
+    /// The other characters, if they block this one.
+    const Crowd* crowd = nullptr;
+    /// Applies on top of ControllerSettings::collides_with.
+    Filter filter;
+    /// This character's own. Those of the colliders that it touches join them.
+    std::span<const Processor* const> processors;
+    DebugDraw* debug = nullptr;
+};
+
+/// What went wrong in a move, if anything.
+struct MoveReport {
+    /// The first input that was not finite or out of range, by name. Such inputs count as their defaults;
+    /// with a bad `dt`, nothing happens.
+    const char* refused = nullptr;
+    /// More contacts, triggers, neighbours or processors than there is room for, or over 500 m to go.
+    bool overflow = false;
+};
+
+/// A kinematic capsule. It is constant: any number of characters share one, on any number of threads.
+class Controller {
+public:
+    static Result<Controller> create(const ControllerSettings& settings = {});
+
+    const ControllerSettings& settings() const { return settings_; }
+
+    /// A character at rest with its feet at `position`, looking and facing along `yaw`.
+    /// What is not finite counts as zero.
+    ControllerState spawn(const Vector3f& position, float yaw = 0) const;
+
+    /// One tick. It allocates nothing, and changes only the state, the cache and the events.
+    MoveReport move(ControllerState& state, const ControllerInput& input,
+                    const ControllerContext& context) const;
+
+private:
+    Controller() = default;
+
+    ControllerSettings settings_;
+    float walkable_cos_ = 0;
+    float walkable_tan_ = 0;
+};
+
+}  // namespace lope
