@@ -1,0 +1,19 @@
+#include <lope/io/level.hpp>
+
+#include "io/file.hpp"
+
+#include <algorithm>
+
+namespace lope {
+
+Result<TriangleMesh> load_level(const std::filesystem::path& path) {
+    std::string extension = path_text(path.extension());
+    std::transform(extension.begin(), extension.end(), extension.begin(),
+                   [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+    if (extension != ".obj") return Error{path_text(path), "extension", "a level is an .obj file"};
+    const Result<std::string> text = read_file(path);
+    if (!text) return text.errors();
+    return parse_obj(*text, path_text(path));
+}
+
+}  // namespace lope
