@@ -1,0 +1,23 @@
+#pragma once
+
+#include <lope/pose/clip.hpp>
+#include <lope/pose/skeleton.hpp>
+
+#include <string_view>
+#include <vector>
+
+namespace lope {
+
+/// A figure and the clips that it can play, in metres.
+struct Model {
+    Skeleton skeleton;
+    /// A local pose that stands, faces +Z and has its soles on y = 0. Whatever must know how the body is
+    /// built, such as a ragdoll, measures this: the rest pose of captured data is often no human pose.
+    std::vector<JointTransform> reference_pose;
+    std::vector<Clip> clips;
+
+    /// The first clip of that name, or null.
+    const Clip* find_clip(std::string_view name) const;
+};
+
+}  // namespace lope

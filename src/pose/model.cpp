@@ -1,0 +1,12 @@
+#include <lope/pose/model.hpp>
+
+namespace lope {
+
+const Clip* Model::find_clip(std::string_view name) const {
+    for (const Clip& clip : clips) {
+        if (clip.name() == name) return &clip;
+    }
+    return nullptr;
+}
+
+}  // namespace lope
