@@ -9,6 +9,11 @@ option(LOPE_WARNINGS_AS_ERRORS "Fail on a warning in Lope's own code" OFF)
 include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
+  # Keeps the checkout's path out of __FILE__, so that ccache can serve a clone in another folder.
+  add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+endif()
+
 add_subdirectory(src)
 if(LOPE_BUILD_EXAMPLES OR LOPE_BUILD_TESTS)
   add_subdirectory(examples)

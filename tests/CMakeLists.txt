@@ -33,3 +33,4 @@ endfunction()
 
 lope_add_tests(core)
 lope_add_tests(io)
+add_subdirectory(project)
