@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <optional>
 
-// Each records its faults in the node's file, and gives nothing if there were any.
+// Each records its faults in the node's file. Use what it gives only if that file finishes with none.
 namespace lope {
 
 /// The "model" section of a character file. Its BVH files are relative to `data_folder`, or to the folder
