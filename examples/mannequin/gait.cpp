@@ -1,0 +1,129 @@
+#include "mannequin/gait.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lope::examples {
+namespace {
+
+float ease(float t) {
+    t = std::clamp(t, 0.0F, 1.0F);
+    return t * t * (3 - 2 * t);
+}
+
+/// The foot at a fraction of its stance. The point that it rolls on moves exactly as the ground does.
+FootPosture stance_foot(const Gait& gait, std::size_t side, float stance) {
+    const Footwork& feet = gait.feet;
+    const float landing = std::max(1 - stance / feet.flat_at, 0.0F);
+    const float push = std::max(stance - feet.heel_off_at, 0.0F) / (1 - feet.heel_off_at);
+    FootPosture foot;
+    foot.yaw = feet.toe_out * outwards[side];
+    foot.toe_bend = feet.push_pitch * push * push * (0.6F + 0.4F * push);
+    foot.pitch = foot.toe_bend - feet.strike_pitch * landing * landing;
+
+    const Vector3f flat(feet.width * outwards[side], ankle_height,
+                        feet.reach - gait.speed * gait.period * feet.duty * stance);
+    const Vector3f pivot =
+        landing > 0 ? Vector3f(0, -ankle_height, -heel_length) : Vector3f(0, -ball_drop, ball_length);
+    foot.ankle = flat + rotate(yaw_pitch_roll(foot.yaw, 0, 0), pivot) -
+                 rotate(yaw_pitch_roll(foot.yaw, foot.pitch, 0), pivot);
+    return foot;
+}
+
+/// A knot of the swing's spline. Its value is (pitch, height, forward).
+struct Knot {
+    float at = 0;
+    Vector3f value = Vector3f::Zero();
+    Vector3f slope = Vector3f::Zero();
+};
+
+/// The knot where a swing meets a stance, whose velocity it takes over.
+Knot stance_knot(const Gait& gait, std::size_t side, float stance) {
+    const auto value = [&](float when) {
+        const FootPosture foot = stance_foot(gait, side, when);
+        return Vector3f(foot.pitch, foot.ankle.y(), foot.ankle.z());
+    };
+    constexpr float nudge = 0.005F;
+    const float stances_in_swing = (1 - gait.feet.duty) / gait.feet.duty;
+    return {1 - stance, value(stance),
+            (value(stance + nudge) - value(stance - nudge)) * (stances_in_swing / (2 * nudge))};
+}
+
+Vector3f hermite(const Knot& a, const Knot& b, float at) {
+    const float span = b.at - a.at;
+    const float t = (at - a.at) / span;
+    return a.value + (b.value - a.value) * ease(t) + (a.slope * (1 - t) - b.slope * t) * (span * t * (1 - t));
+}
+
+FootPosture swing_foot(const Gait& gait, std::size_t side, float swing) {
+    std::array<Knot, 5> knots;
+    knots.front() = stance_knot(gait, side, 1);
+    knots.back() = stance_knot(gait, side, 0);
+    // The foot is held ready until the heel lands: only then does it start to roll.
+    knots.back().slope.x() = 0;
+    knots.back().slope.z() *= gait.feet.retraction;
+    for (std::size_t i = 1; i + 1 < knots.size(); ++i) {
+        const SwingPoint& point = gait.feet.swing[i - 1];
+        knots[i] = {point.at, {point.pitch, point.height, point.forward}};
+    }
+    std::size_t segment = 0;
+    for (std::size_t i = 1; i + 1 < knots.size(); ++i) {
+        knots[i].slope = (knots[i + 1].value - knots[i - 1].value) / (knots[i + 1].at - knots[i - 1].at);
+        if (swing > knots[i].at) segment = i;
+    }
+    const Vector3f value = hermite(knots[segment], knots[segment + 1], swing);
+    const FootPosture leaving = stance_foot(gait, side, 1);
+    const float from_x = leaving.ankle.x();
+    const float x = from_x + (stance_foot(gait, side, 0).ankle.x() - from_x) * ease(swing);
+    return {{x, value.y(), value.z()}, leaving.yaw, value.x(), leaving.toe_bend * (1 - ease(swing / 0.4F))};
+}
+
+/// With the pelvis about a height of zero.
+Posture gait_posture(const Gait& gait, float phase) {
+    // 1 over the left foot and -1 over the right; 1 with the right leg forward and -1 with the left.
+    const float over_left = lope::cos(2 * pi * phase);
+    const float right_leads = lope::sin(2 * pi * phase);
+    const Carriage& body = gait.body;
+    Posture posture;
+    posture.pelvis.position = {body.sway * over_left, body.bob * lope::cos(4 * pi * phase), 0};
+    posture.pelvis.rotation =
+        yaw_pitch_roll(body.hip_twist * right_leads, body.lean, body.hip_drop * over_left);
+    posture.chest =
+        yaw_pitch_roll(-body.chest_twist * right_leads, body.lean, -0.3F * body.hip_drop * over_left);
+
+    const float duty = gait.feet.duty;
+    for (std::size_t side = 0; side < 2; ++side) {
+        // The body passes over a foot a little before the middle of its stance.
+        const float since_strike = std::fmod(phase + 0.45F * duty + (side == 0 ? 0 : 0.5F), 1.0F);
+        posture.feet[side] = since_strike <= duty
+                                 ? stance_foot(gait, side, since_strike / duty)
+                                 : swing_foot(gait, side, (since_strike - duty) / (1 - duty));
+        // Each arm goes with the opposite leg, and its forearm trails a little.
+        ArmPosture& arm = posture.arms[side] = gait.arms.mean;
+        arm.swing += gait.arms.swing * right_leads * outwards[side];
+        arm.elbow += gait.arms.elbow * lope::sin(2 * pi * (phase - 0.05F)) * outwards[side];
+    }
+    return posture;
+}
+
+}  // namespace
+
+std::vector<Posture> gait_cycle(const Gait& gait, std::size_t count) {
+    std::vector<Posture> cycle;
+    // Carry the pelvis as high as it can go with every footfall still in reach.
+    const float longest = gait.body.extension * (thigh_length + shin_length);
+    float height = standing_height;
+    for (std::size_t i = 0; i < count; ++i) {
+        const Posture& posture =
+            cycle.emplace_back(gait_posture(gait, static_cast<float>(i) / static_cast<float>(count)));
+        for (std::size_t side = 0; side < 2; ++side) {
+            const Vector3f leg = posture.feet[side].ankle - hip_position(posture.pelvis, side);
+            const float rise_squared = longest * longest - leg.x() * leg.x() - leg.z() * leg.z();
+            height = std::min(height, leg.y() + std::sqrt(std::max(rise_squared, 0.0F)));
+        }
+    }
+    for (Posture& posture : cycle) posture.pelvis.position.y() += height;
+    return cycle;
+}
+
+}  // namespace lope::examples
