@@ -10,3 +10,8 @@ set_source_files_properties(core/vector_math.cpp PROPERTIES SKIP_UNITY_BUILD_INC
 
 lope_add_library(lope_io io io)
 target_link_libraries(lope_io PUBLIC lope::lope PRIVATE nlohmann_json::nlohmann_json)
+
+if(lope_bullet_package_FOUND)
+  lope_add_library(lope_bullet bullet bullet)
+  target_link_libraries(lope_bullet PUBLIC lope::lope PkgConfig::lope_bullet_package)
+endif()

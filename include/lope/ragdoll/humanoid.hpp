@@ -1,0 +1,55 @@
+#pragma once
+
+#include <lope/ragdoll/rig.hpp>
+
+#include <span>
+#include <string>
+
+namespace lope {
+
+/// The skeleton's joint for each body. One left empty is found by its name, or for the trunk by its place.
+struct HumanoidJoints {
+    std::string pelvis;
+    std::string abdomen;
+    std::string chest;
+    std::string head;
+    std::string left_upper_arm;
+    std::string left_forearm;
+    std::string left_hand;
+    std::string right_upper_arm;
+    std::string right_forearm;
+    std::string right_hand;
+    std::string left_thigh;
+    std::string left_shin;
+    std::string left_foot;
+    std::string right_thigh;
+    std::string right_shin;
+    std::string right_foot;
+
+    static const FieldTable& fields();
+};
+
+struct HumanoidOptions {
+    float mass = 70;  ///< kg, in all.
+    HumanoidJoints joints;
+    float frequency = DriveSettings{}.frequency;          ///< Hz, of every drive.
+    float damping_ratio = DriveSettings{}.damping_ratio;  ///< Of every drive.
+    /// Multiplies the torque limits, which are those of an athlete of this mass and height.
+    float torque_scale = 1;
+    FollowSettings follow;
+
+    static const FieldTable& fields();
+};
+
+/// Bodies named as in HumanoidJoints: 16, or 15 if the spine has no joint for the abdomen.
+///
+/// `reference` is a local pose in metres that stands on y = 0 and faces +Z, with the arms anywhere from
+/// hanging to level. Only where its joints are in model space counts; their own axes do not.
+Result<RigDefinition> describe_humanoid(const Skeleton& skeleton, std::span<const JointTransform> reference,
+                                        const HumanoidOptions& options = {});
+
+/// `describe_humanoid`, then `Rig::create`.
+Result<Rig> make_humanoid_rig(const Skeleton& skeleton, std::span<const JointTransform> reference,
+                              const HumanoidOptions& options = {});
+
+}  // namespace lope
