@@ -1,0 +1,55 @@
+#pragma once
+
+#include <lope/core/fields.hpp>
+
+#include <cstdint>
+
+namespace lope {
+
+enum class ChangeType : std::uint8_t {
+    impulse,
+    add_velocity,
+    teleport,
+    face,
+    set_float,
+    set_int,
+    set_vector,
+    set_transform,
+    block,
+    unblock,
+};
+
+/// Something that game code does to a character. It is an input of one tick, as a Command is, and plain
+/// data: record both, and a replay does it again on the same tick. Vectors are in world space.
+struct Change {
+    Quaternionf rotation = Quaternionf::Identity();
+    Vector3f vector = Vector3f::Zero();
+    float real = 0;
+    std::int32_t integer = 0;
+    Key parameter;
+    ChangeType type = ChangeType::impulse;
+
+    /// N·s.
+    static Change impulse(const Vector3f& impulse);
+    /// m/s, whatever the mass.
+    static Change add_velocity(const Vector3f& velocity);
+    /// Puts the feet there, at rest, and starts the trajectory's past again.
+    static Change teleport(const Vector3f& position);
+    /// Turns both the look and the body to a yaw, in radians.
+    static Change face(float yaw);
+
+    // Each names a parameter of the motion graph, or failing that one of the state machine.
+    static Change set_float(Key parameter, float value);
+    static Change set_int(Key parameter, std::int32_t value);
+    /// For a switch or a trigger.
+    static Change set_bool(Key parameter, bool value);
+    static Change set_vector(Key parameter, const Vector3f& value);
+    static Change set_transform(Key parameter, const Transform& value);
+    /// A switch or a trigger reads false until each `block` has had its `unblock`.
+    static Change block(Key parameter);
+    static Change unblock(Key parameter);
+
+    static const FieldTable& fields();
+};
+
+}  // namespace lope

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <lope/animation/state_machine.hpp>
+#include <lope/character/change.hpp>
+#include <lope/controller/controller.hpp>
+#include <lope/input/command.hpp>
+#include <lope/motion/graph.hpp>
+#include <lope/pose/model.hpp>
+#include <lope/trajectory/generator.hpp>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace lope {
+
+/// The parts of a character. Only the graph is needed.
+struct CharacterDescription {
+    MotionGraph graph;
+    /// The entries in which this character differs from the graph's own motion data.
+    std::vector<MotionValue> motion_data;
+    ControllerSettings controller;
+    /// If null, a spring with the default settings.
+    std::shared_ptr<const TrajectoryGenerator> trajectory;
+
+    std::optional<Model> model;
+    /// Made for `model`. Each tick, its parameters take the values of the graph's that have the same names.
+    std::optional<StateMachine> animation;
+};
+
+/// The constant definition of a whole character. Copies share it, on any number of threads.
+///
+/// All that changes is one block that `layout()` describes, so a copy of the block is a snapshot. A host
+/// that brings its own memory aligns it to `state_alignment`.
+class Character {
+public:
+    static Result<Character> create(CharacterDescription description);
+
+    /// What it was made from, with the trajectory generator filled in. A changed copy makes a variant.
+    const CharacterDescription& description() const;
+    const StateLayout& layout() const;
+
+    /// Fills a block with a character at rest, with its feet at `position`, facing along `yaw`.
+    void spawn(State state, const Vector3f& position, float yaw = 0) const;
+    StateBlock spawn(const Vector3f& position, float yaw = 0) const;
+
+    /// One tick, with `changes` applied first and in order. It allocates nothing, and changes only the block
+    /// and the scene's cache and events. A change that is not finite, or that fits no parameter, is skipped
+    /// and reported as refused. With a `dt` that is not from 0.1 ms to 1 s, nothing happens.
+    MoveReport tick(State state, const Command& command, std::span<const Change> changes,
+                    const ControllerContext& scene) const;
+
+    /// The same on every machine, for the same inputs.
+    std::uint64_t hash(ConstState state) const;
+    const ControllerState& body(ConstState state) const;
+    /// The parts of a block that the graph's and the state machine's own functions read. The second is empty
+    /// if there is no state machine.
+    ConstState graph_state(ConstState state) const;
+    ConstState animation_state(ConstState state) const;
+    /// As the last tick recorded and predicted it, just before its move.
+    Trajectory trajectory(ConstState state) const;
+
+    /// Takes model space to the world. It is smooth on stairs.
+    Transform model_transform(ConstState state) const;
+    /// How many transforms `pose` needs.
+    std::size_t pose_memory() const;
+    /// The local pose, which depends on `state` alone, in the first part of `memory`. It allocates nothing.
+    /// Without a state machine it is the reference pose; without a model, or enough memory, it is empty.
+    std::span<JointTransform> pose(ConstState state, std::span<JointTransform> memory) const;
+
+    /// Whether both are copies of one definition.
+    friend bool operator==(const Character&, const Character&) = default;
+
+private:
+    struct Definition;
+
+    Character() = default;
+
+    std::shared_ptr<const Definition> definition_;
+};
+
+}  // namespace lope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <lope/core/error.hpp>
+#include <lope/core/fields.hpp>
+
+#include <cstdint>
+
+namespace lope {
+
+struct ClockSettings {
+    /// Ticks a second.
+    float rate = 60;
+    /// The most ticks that one frame runs. Too many, and a slow frame makes the next one slower still.
+    std::uint32_t max_ticks = 8;
+
+    static const FieldTable& fields();
+};
+
+/// What one frame of the host's loop has to simulate.
+struct Frame {
+    /// How many ticks to run now.
+    std::uint32_t ticks = 0;
+    /// How many more were due. Their time is given up.
+    std::uint32_t dropped = 0;
+    /// From 0 to 1: how far the present is past the last tick. Draw that far from the last tick but one to
+    /// the last.
+    float fraction = 0;
+    /// The frame's length in ticks, without the dropped ones.
+    float length = 0;
+};
+
+/// Turns frames of any length into fixed ticks. The host calls it; it never reads the time itself.
+class Clock {
+public:
+    /// With the default settings.
+    Clock() = default;
+    static Result<Clock> create(const ClockSettings& settings);
+
+    /// The length of a tick, in seconds.
+    float dt() const;
+    /// Call it once a frame. A time that is below zero or not finite counts as zero.
+    Frame advance(double seconds);
+
+private:
+    ClockSettings settings_;
+    double fraction_ = 0;
+};
+
+}  // namespace lope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <lope/character/character.hpp>
+
+#include <filesystem>
+#include <optional>
+
+// docs/character.md gives the format.
+namespace lope {
+
+/// What a character file needs from outside.
+struct CharacterSources {
+    /// The model, if the file has no "model" section of its own.
+    std::optional<Model> model;
+    /// The folder that the "model" section's BVH files are in. If empty, the character file's own.
+    std::filesystem::path data_folder;
+    /// The types that the graph may name.
+    Registry registry = motion_library();
+};
+
+/// Reads a character file and the files that it names, and lists the faults of all of them.
+Result<Character> load_character(const std::filesystem::path& path, CharacterSources sources = {});
+
+}  // namespace lope

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <lope/core/fields.hpp>
+#include <lope/core/parameters.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+/// What a MotionGraph is built from. It mirrors the file format:
+///
+///     MotionGraphDescription graph;
+///     graph.root.default_state = "Move";
+///     graph.root.states = {
+///         {.name = "Move", .state = MoveState{}, .connections = {{"Fall", {GroundedCondition{false}}}}},
+///         {.name = "Fall", .state = FallState{}, .connections = {{"Move", {GroundedCondition{true}}}}},
+///     };
+namespace lope {
+
+/// One use of a state, condition or behaviour type.
+struct MotionPart {
+    /// Its name in the Registry.
+    std::string type;
+    /// If empty, the type's defaults.
+    Record settings;
+
+    MotionPart() = default;
+    template <typename T>
+    requires requires { T::type_name; }
+    MotionPart(const T& value) : type(T::type_name), settings(value) {}
+};
+
+/// One test, or a group that holds when all of `all` do, and one of `any` if that has some.
+struct MotionCondition {
+    MotionPart test;
+    std::vector<MotionCondition> all;
+    std::vector<MotionCondition> any;
+
+    MotionCondition() = default;
+    template <typename T>
+    requires requires { T::type_name; }
+    MotionCondition(const T& value) : test(value) {}
+};
+
+MotionCondition all_of(std::vector<MotionCondition> conditions);
+MotionCondition any_of(std::vector<MotionCondition> conditions);
+
+/// It is valid when all of `all` hold, one of `any` does if that has some, and its destination lets it in.
+struct MotionConnection {
+    /// A name or a path, such as "Airborne/Jump". It is looked for beside the connection's owner, then beside
+    /// each sub-graph around that.
+    std::string to;
+    std::vector<MotionCondition> all;
+    std::vector<MotionCondition> any;
+    /// Checked like any other, and never taken.
+    bool muted = false;
+};
+
+/// A state, or else a sub-graph.
+struct MotionNode {
+    std::string name;
+    /// A sub-graph leaves this empty.
+    MotionPart state;
+    /// Outbound, in the order they are tested.
+    std::vector<MotionConnection> connections;
+    std::vector<MotionPart> behaviours;
+
+    // Only for a sub-graph.
+    /// Where entering it leads if no entry is valid: a name or a path among `states`.
+    std::string default_state;
+    /// Connections to what it holds, tested on entering it.
+    std::vector<MotionConnection> entries;
+    std::vector<MotionNode> states;
+};
+
+/// An entry of motion data. Angles, and only angles, have names that end in "_degrees", and are in degrees.
+struct MotionValue {
+    std::string name;
+    float value = 0;
+};
+
+/// Pressing the button sets the parameter if that is a trigger. A switch is on while the button is down.
+struct ButtonBinding {
+    std::string parameter;
+    /// Which bit of Command's buttons, from 0.
+    std::uint32_t button = 0;
+};
+
+struct MotionGraphDescription {
+    std::vector<ParameterDeclaration> parameters;
+    /// Every entry, with the value that a character has unless it is given another.
+    std::vector<MotionValue> motion_data;
+    std::vector<ButtonBinding> buttons;
+    /// A sub-graph that needs no name. Its connections are tested first, whichever state is current.
+    MotionNode root;
+};
+
+}  // namespace lope

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <lope/core/registry.hpp>
+#include <lope/core/state.hpp>
+#include <lope/motion/description.hpp>
+#include <lope/motion/tick.hpp>
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace lope {
+
+namespace events {
+
+/// The state `subject` was entered. `MotionGraph::state_name` names it.
+inline constexpr Key motion_state = "motion_state";
+/// Connections led round in a circle, and the search was stopped. There is one of these for each state on
+/// the circle, in order, as `subject`.
+inline constexpr Key motion_cycle = "motion_cycle";
+
+}  // namespace events
+
+/// Lope's own states, conditions and behaviours. A game adds its own to the result.
+Registry motion_library();
+
+struct MotionDefinition;
+
+/// The constant definition of how a character moves. Copies share it.
+///
+/// All that changes is in a State that `layout()` describes, one for each character. Each tick, call `decide`
+/// and then `update`, and give the ControllerInput to the controller. Neither allocates.
+class MotionGraph {
+public:
+    /// Lists every fault, by its path in the file format. States that nothing leads to are warnings.
+    /// The registry need not outlive the graph.
+    static Result<MotionGraph> create(const MotionGraphDescription& description,
+                                      const Registry& registry = motion_library());
+
+    /// One character's motion data: the graph's own, but for `values`. Refuses a name that the graph lacks,
+    /// and a value that is out of range for a setting that uses it.
+    Result<std::vector<float>> make_data(std::span<const MotionValue> values) const;
+
+    const StateLayout& layout() const;
+    /// Gives the parameters their initial values. The first tick enters the first state.
+    void initialise(State state) const;
+
+    const Parameters& parameters() const;
+    /// The part of a block that holds the parameters' values, for `set_float` and its like.
+    State parameter_state(State state) const;
+    ConstState parameter_state(ConstState state) const;
+    /// The bit of the button that drives a parameter, or zero.
+    Buttons button(Key parameter) const;
+
+    /// Reads the command, follows the connections, runs the behaviours and has the state steer. `input` then
+    /// holds what the character wishes to do.
+    void decide(State state, const MotionContext& context, ControllerInput& input) const;
+    /// Has the state finish `input`, and ages the triggers.
+    void update(State state, const MotionContext& context, ControllerInput& input) const;
+
+    /// A path, such as "Grounded/Move", that lasts as long as the graph. Empty before the first tick.
+    std::string_view current_state(ConstState state) const;
+    /// The same for an event's subject. Empty if there is no such state.
+    std::string_view state_name(std::uint32_t subject) const;
+
+private:
+    MotionGraph() = default;
+
+    std::shared_ptr<const MotionDefinition> definition_;
+};
+
+}  // namespace lope

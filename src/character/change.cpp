@@ -1,0 +1,129 @@
+#include "character/change.hpp"
+
+#include <cmath>
+
+namespace lope {
+namespace {
+
+constexpr const char* change_type_names[] = {"impulse", "add_velocity", "teleport",      "face",  "set_float",
+                                             "set_int", "set_vector",   "set_transform", "block", "unblock"};
+
+const char* first_not_finite(const Change& change) {
+    if (!is_finite(change.rotation)) return "change.rotation";
+    if (!is_finite(change.vector)) return "change.vector";
+    return std::isfinite(change.real) ? nullptr : "change.real";
+}
+
+bool fits(ChangeType change, ParameterType parameter) {
+    const bool is_flag = parameter == ParameterType::toggle || parameter == ParameterType::trigger;
+    switch (change) {
+        case ChangeType::set_float:
+        case ChangeType::set_int:
+            return is_flag || parameter == ParameterType::real || parameter == ParameterType::integer;
+        case ChangeType::set_vector:
+            return parameter == ParameterType::vector;
+        case ChangeType::set_transform:
+            return parameter == ParameterType::transform;
+        case ChangeType::block:
+        case ChangeType::unblock:
+            return is_flag;
+        default:
+            return false;
+    }
+}
+
+}  // namespace
+
+Change Change::impulse(const Vector3f& impulse) {
+    return {.vector = impulse, .type = ChangeType::impulse};
+}
+
+Change Change::add_velocity(const Vector3f& velocity) {
+    return {.vector = velocity, .type = ChangeType::add_velocity};
+}
+
+Change Change::teleport(const Vector3f& position) {
+    return {.vector = position, .type = ChangeType::teleport};
+}
+
+Change Change::face(float yaw) {
+    return {.real = yaw, .type = ChangeType::face};
+}
+
+Change Change::set_float(Key parameter, float value) {
+    return {.real = value, .parameter = parameter, .type = ChangeType::set_float};
+}
+
+Change Change::set_int(Key parameter, std::int32_t value) {
+    return {.integer = value, .parameter = parameter, .type = ChangeType::set_int};
+}
+
+Change Change::set_bool(Key parameter, bool value) {
+    return set_int(parameter, value ? 1 : 0);
+}
+
+Change Change::set_vector(Key parameter, const Vector3f& value) {
+    return {.vector = value, .parameter = parameter, .type = ChangeType::set_vector};
+}
+
+Change Change::set_transform(Key parameter, const Transform& value) {
+    return {.rotation = value.rotation,
+            .vector = value.position,
+            .parameter = parameter,
+            .type = ChangeType::set_transform};
+}
+
+Change Change::block(Key parameter) {
+    return {.parameter = parameter, .type = ChangeType::block};
+}
+
+Change Change::unblock(Key parameter) {
+    return {.parameter = parameter, .type = ChangeType::unblock};
+}
+
+const FieldTable& Change::fields() {
+    static constexpr Field list[] = {
+        LOPE_FIELD(Change, rotation),  LOPE_FIELD(Change, vector),
+        LOPE_FIELD(Change, real),      LOPE_FIELD(Change, integer),
+        LOPE_FIELD(Change, parameter), LOPE_FIELD(Change, type, .choices = change_type_names),
+    };
+    static constexpr auto table = make_table<Change>(list);
+    return table;
+}
+
+const char* change_body(const Change& change, const ControllerState& body, ControllerInput& input) {
+    if (const char* fault = first_not_finite(change)) return fault;
+    if (change.type == ChangeType::impulse) {
+        input.impulse += change.vector;
+    } else if (change.type == ChangeType::add_velocity) {
+        input.add_velocity += change.vector;
+    } else if (change.type == ChangeType::teleport) {
+        // It arrives at rest, so only the pushes that come after count.
+        input.impulse = input.add_velocity = Vector3f::Zero();
+        input.teleport = true;
+        input.destination = change.vector;
+    } else {
+        input.look_yaw = wrap_angle(change.real - body.look_yaw);
+        input.turn = wrap_angle(change.real - body.facing);
+    }
+    return nullptr;
+}
+
+const char* change_parameter(const Change& change, const Parameters& parameters, State values) {
+    if (const char* fault = first_not_finite(change)) return fault;
+    const Parameter parameter = parameters.find(change.parameter);
+    if (!parameter) return "change.parameter";
+    if (!fits(change.type, parameter.type)) return "change.type";
+
+    if (change.type == ChangeType::set_float) set_float(values, parameter, change.real);
+    if (change.type == ChangeType::set_int) set_int(values, parameter, change.integer);
+    if (change.type == ChangeType::set_vector) set_vector(values, parameter, change.vector);
+    if (change.type == ChangeType::set_transform) {
+        set_transform(values, parameter, {change.vector, normalized(change.rotation)});
+    }
+    if (change.type == ChangeType::block) block(values, parameter);
+    if (change.type == ChangeType::unblock) unblock(values, parameter);
+    return nullptr;
+}
+
+}  // namespace lope

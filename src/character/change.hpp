@@ -1,0 +1,17 @@
+#pragma once
+
+#include <lope/character/change.hpp>
+#include <lope/controller/input.hpp>
+#include <lope/core/parameters.hpp>
+
+// Each returns the name of what it refused, or null.
+namespace lope {
+
+inline bool names_parameter(const Change& change) {
+    return change.type >= ChangeType::set_float;
+}
+
+const char* change_body(const Change& change, const ControllerState& body, ControllerInput& input);
+const char* change_parameter(const Change& change, const Parameters& parameters, State values);
+
+}  // namespace lope

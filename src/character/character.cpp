@@ -1,0 +1,221 @@
+#include <lope/character/character.hpp>
+#include <lope/trajectory/spring.hpp>
+
+#include "character/change.hpp"
+#include "character/parameter_links.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+
+namespace lope {
+namespace {
+
+/// Where one module's state is in a block.
+struct Slice {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+
+    State of(State state) const { return state.subspan(offset, size); }
+    ConstState of(ConstState state) const { return state.subspan(offset, size); }
+};
+
+Slice add_slice(StateLayout& layout, std::string_view name, const StateLayout& inner) {
+    return {layout.add(name, inner), inner.size()};
+}
+
+/// The controller's state comes first in a block.
+ControllerState& body_in(State state) {
+    return state_at<ControllerState>(state, 0);
+}
+
+Transform placement(const ControllerState& body) {
+    return {body.position, body_rotation(body)};
+}
+
+Vector3f wished_facing(const ControllerState& body, const ControllerInput& input) {
+    if (input.face == Face::travel) return input.velocity;
+    if (input.face == Face::direction) return input.face_direction;
+    const float yaw = input.face == Face::look ? body.look_yaw + input.look_yaw : body.facing + input.turn;
+    return rotate(body.frame, Vector3f(sin(yaw), 0, cos(yaw)));
+}
+
+TrajectoryInput trajectory_input(const ControllerState& body, const ControllerInput& input) {
+    Vector3f velocity = body.velocity;
+    if (body.grounded) velocity -= body.ground.velocity;
+    TrajectoryInput result{placement(body), velocity, input.velocity, wished_facing(body, input)};
+    // The controller refuses what a game's own state got wrong; the trajectory must not keep it either.
+    if (!is_finite(result.wished_velocity)) result.wished_velocity = Vector3f::Zero();
+    if (!is_finite(result.wished_facing)) result.wished_facing = Vector3f::Zero();
+    if (!input.fly) {
+        result.velocity = flatten(result.velocity, up_direction(body));
+        result.wished_velocity = flatten(result.wished_velocity, up_direction(body));
+    }
+    return result;
+}
+
+Errors check_figure(const CharacterDescription& parts) {
+    const std::size_t joints = parts.model ? parts.model->skeleton.size() : 0;
+    Errors errors;
+    const auto check = [&](const char* place, std::size_t count) {
+        if (count == joints) return;
+        errors.push_back({"", place,
+                          parts.model ? fmt::format("is for {} joints, but the model has {}", count, joints)
+                                      : "needs a model"});
+    };
+    if (parts.model) check("model.reference_pose", parts.model->reference_pose.size());
+    if (parts.animation) check("animation", parts.animation->joint_count());
+    return errors;
+}
+
+}  // namespace
+
+struct Character::Definition {
+    CharacterDescription parts;
+    Controller controller;
+    std::vector<float> motion_data;
+    ParameterLinks links;
+
+    StateLayout layout;
+    Slice graph;
+    Slice trajectory;
+    Slice animation;
+
+    State graph_parameters(State state) const { return parts.graph.parameter_state(graph.of(state)); }
+    State animation_parameters(State state) const {
+        return parts.animation->parameter_state(animation.of(state));
+    }
+
+    const char* apply(const Change& change, State state, ControllerInput& input) const {
+        if (!names_parameter(change)) return change_body(change, body_in(state), input);
+        if (parts.animation && !parts.graph.parameters().find(change.parameter)) {
+            return change_parameter(change, parts.animation->parameters(), animation_parameters(state));
+        }
+        return change_parameter(change, parts.graph.parameters(), graph_parameters(state));
+    }
+};
+
+Result<Character> Character::create(CharacterDescription description) {
+    const Result<Controller> controller = Controller::create(description.controller);
+    const Result<std::vector<float>> data = description.graph.make_data(description.motion_data);
+    const Result<ParameterLinks> links =
+        ParameterLinks::create(description.graph.parameters(),
+                               description.animation ? description.animation->parameters() : Parameters());
+    Errors errors = located(controller.errors(), "", "controller");
+    for (const Errors& more : {data.errors(), links.errors(), check_figure(description)}) {
+        errors.insert(errors.end(), more.begin(), more.end());
+    }
+    if (!errors.empty()) return errors;
+    if (!description.trajectory) description.trajectory = *make_spring_generator();
+
+    Definition self{std::move(description), *controller, *data, *links};
+    self.layout.add("controller", ControllerState::fields());
+    self.graph = add_slice(self.layout, "graph", self.parts.graph.layout());
+    self.trajectory = add_slice(self.layout, "trajectory", self.parts.trajectory->layout());
+    if (self.parts.animation)
+        self.animation = add_slice(self.layout, "animation", self.parts.animation->layout());
+
+    Character character;
+    character.definition_ = std::make_shared<const Definition>(std::move(self));
+    return character;
+}
+
+const CharacterDescription& Character::description() const {
+    return definition_->parts;
+}
+
+const StateLayout& Character::layout() const {
+    return definition_->layout;
+}
+
+void Character::spawn(State state, const Vector3f& position, float yaw) const {
+    const Definition& self = *definition_;
+    self.layout.construct(state);
+    body_in(state) = self.controller.spawn(position, yaw);
+    self.parts.graph.initialise(self.graph.of(state));
+    self.parts.trajectory->reset(self.trajectory.of(state), placement(body_in(state)));
+    if (self.parts.animation) self.parts.animation->initialise(self.animation.of(state));
+}
+
+StateBlock Character::spawn(const Vector3f& position, float yaw) const {
+    StateBlock block(layout());
+    spawn(block, position, yaw);
+    return block;
+}
+
+MoveReport Character::tick(State state, const Command& command, std::span<const Change> changes,
+                           const ControllerContext& scene) const {
+    const Definition& self = *definition_;
+    const CharacterDescription& parts = self.parts;
+    assert(state.size() >= self.layout.size());
+    if (!(scene.dt >= 1e-4F && scene.dt <= 1)) return {.refused = "dt"};
+    ControllerState& body = body_in(state);
+    const ParameterLinks::Triggers old_triggers = self.links.set_triggers(self.graph_parameters(state));
+
+    ControllerInput input;
+    const char* refused = nullptr;
+    for (const Change& change : changes) {
+        const char* fault = self.apply(change, state, input);
+        if (!refused) refused = fault;
+    }
+
+    const MotionContext context{command, self.controller.settings(), body, scene, self.motion_data};
+    parts.graph.decide(self.graph.of(state), context, input);
+    parts.trajectory->update(self.trajectory.of(state), trajectory_input(body, input), scene.dt);
+    if (parts.animation) {
+        self.links.copy(self.graph_parameters(state), self.animation_parameters(state), old_triggers);
+        parts.animation->advance(self.animation.of(state), scene.dt);
+    }
+    parts.graph.update(self.graph.of(state), context, input);
+
+    MoveReport report = self.controller.move(body, input, scene);
+    if (input.teleport) parts.trajectory->reset(self.trajectory.of(state), placement(body));
+    if (refused) report.refused = refused;
+    return report;
+}
+
+std::uint64_t Character::hash(ConstState state) const {
+    return layout().hash(state);
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): where it lies is the definition's affair.
+const ControllerState& Character::body(ConstState state) const {
+    return state_at<ControllerState>(state, 0);
+}
+
+ConstState Character::graph_state(ConstState state) const {
+    return definition_->graph.of(state);
+}
+
+ConstState Character::animation_state(ConstState state) const {
+    return definition_->animation.of(state);
+}
+
+Trajectory Character::trajectory(ConstState state) const {
+    return description().trajectory->extract(definition_->trajectory.of(state), placement(body(state)));
+}
+
+Transform Character::model_transform(ConstState state) const {
+    return {visual_position(body(state)), body_rotation(body(state))};
+}
+
+std::size_t Character::pose_memory() const {
+    const CharacterDescription& parts = description();
+    return (parts.model ? parts.model->skeleton.size() : 0) +
+           (parts.animation ? parts.animation->scratch_size() : 0);
+}
+
+std::span<JointTransform> Character::pose(ConstState state, std::span<JointTransform> memory) const {
+    const CharacterDescription& parts = description();
+    if (!parts.model || memory.size() < pose_memory()) return {};
+    const std::span<JointTransform> local = memory.first(parts.model->skeleton.size());
+    if (parts.animation) {
+        parts.animation->pose(animation_state(state), local, memory.subspan(local.size()));
+    } else {
+        std::ranges::copy(parts.model->reference_pose, local.begin());
+    }
+    return local;
+}
+
+}  // namespace lope

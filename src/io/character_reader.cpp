@@ -1,0 +1,69 @@
+#include <lope/io/animation.hpp>
+#include <lope/io/character.hpp>
+#include <lope/io/graph.hpp>
+#include <lope/trajectory/spring.hpp>
+
+#include "io/animation_readers.hpp"
+#include "io/graph_reader.hpp"
+
+namespace lope {
+namespace {
+
+/// Records the faults and warnings of what `node` led to.
+template <typename T>
+std::optional<T> unwrap(Result<T> result, const JsonNode& node, Errors& warnings) {
+    node.fail(result.errors());
+    warnings.insert(warnings.end(), result.warnings().begin(), result.warnings().end());
+    if (!result) return std::nullopt;
+    return *std::move(result);
+}
+
+std::shared_ptr<const TrajectoryGenerator> read_trajectory(const JsonNode& node) {
+    SpringSettings spring;
+    read_fields(node, spring);
+    const auto generator = make_spring_generator(spring);
+    // Reading has already reported what is out of range.
+    return generator ? *generator : nullptr;
+}
+
+}  // namespace
+
+Result<Character> load_character(const std::filesystem::path& path, CharacterSources sources) {
+    const Result<JsonFile> file = JsonFile::load(path);
+    if (!file) return file.errors();
+    file->check_version(1);
+    const JsonNode root = file->root();
+    Errors warnings;
+
+    std::optional<MotionGraph> graph;
+    if (std::filesystem::path named; root.required("graph").read(named)) {
+        graph = unwrap(load_graph(named, sources.registry), root["graph"], warnings);
+    }
+    const std::vector<MotionValue> motion_data = read_motion_data(root["motion_data"]);
+    if (graph && file->ok()) root.fail(graph->make_data(motion_data).errors());
+    ControllerSettings controller;
+    read_fields(root["controller"], controller);
+    const std::shared_ptr<const TrajectoryGenerator> trajectory = read_trajectory(root["trajectory"]);
+
+    const bool names_model = root["model"].exists();
+    std::optional<Model> model =
+        names_model ? read_model(root["model"], sources.data_folder, &warnings) : std::move(sources.model);
+    const auto has_model = [&](const JsonNode& user) {
+        if (!model && !names_model)
+            user.fail(R"(needs a model, but there is no "model" and none was supplied)");
+        return model.has_value();
+    };
+    std::optional<StateMachine> animation;
+    if (std::filesystem::path named; root["animation"].read(named) && has_model(root["animation"])) {
+        animation = unwrap(load_state_machine(named, *model), root["animation"], warnings);
+    }
+
+    if (Errors errors = file->finish(); !errors.empty() || !graph) return errors;
+    Result<Character> character = Character::create(
+        {*graph, motion_data, controller, trajectory, std::move(model), std::move(animation)});
+    if (!character) return located(character.errors(), file->name());
+    for (Error& warning : located(std::move(warnings), file->name())) character.warn(std::move(warning));
+    return character;
+}
+
+}  // namespace lope
