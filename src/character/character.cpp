@@ -66,6 +66,7 @@ Errors check_figure(const CharacterDescription& parts) {
     };
     if (parts.model) check("model.reference_pose", parts.model->reference_pose.size());
     if (parts.animation) check("animation", parts.animation->joint_count());
+    if (parts.ragdoll) check("ragdoll", parts.ragdoll->skeleton().size());
     return errors;
 }
 
@@ -81,6 +82,8 @@ struct Character::Definition {
     Slice graph;
     Slice trajectory;
     Slice animation;
+    Slice ragdoll;
+    StateLayout ticked;  ///< All but the ragdoll.
 
     State graph_parameters(State state) const { return parts.graph.parameter_state(graph.of(state)); }
     State animation_parameters(State state) const {
@@ -115,6 +118,8 @@ Result<Character> Character::create(CharacterDescription description) {
     self.trajectory = add_slice(self.layout, "trajectory", self.parts.trajectory->layout());
     if (self.parts.animation)
         self.animation = add_slice(self.layout, "animation", self.parts.animation->layout());
+    self.ticked = self.layout;
+    if (self.parts.ragdoll) self.ragdoll = add_slice(self.layout, "ragdoll", self.parts.ragdoll->layout());
 
     Character character;
     character.definition_ = std::make_shared<const Definition>(std::move(self));
@@ -176,7 +181,7 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
 }
 
 std::uint64_t Character::hash(ConstState state) const {
-    return layout().hash(state);
+    return definition_->ticked.hash(state);
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): where it lies is the definition's affair.
@@ -190,6 +195,10 @@ ConstState Character::graph_state(ConstState state) const {
 
 ConstState Character::animation_state(ConstState state) const {
     return definition_->animation.of(state);
+}
+
+State Character::ragdoll_state(State state) const {
+    return definition_->ragdoll.of(state);
 }
 
 Trajectory Character::trajectory(ConstState state) const {

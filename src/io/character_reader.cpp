@@ -1,6 +1,7 @@
 #include <lope/io/animation.hpp>
 #include <lope/io/character.hpp>
 #include <lope/io/graph.hpp>
+#include <lope/ragdoll/humanoid.hpp>
 #include <lope/trajectory/spring.hpp>
 
 #include "io/animation_readers.hpp"
@@ -57,10 +58,18 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     if (std::filesystem::path named; root["animation"].read(named) && has_model(root["animation"])) {
         animation = unwrap(load_state_machine(named, *model), root["animation"], warnings);
     }
+    HumanoidOptions humanoid;
+    read_fields(root["ragdoll"], humanoid);
+    std::optional<Rig> ragdoll;
+    if (root["ragdoll"].exists() && has_model(root["ragdoll"]) && file->ok()) {
+        ragdoll = unwrap(make_humanoid_rig(model->skeleton, model->reference_pose, humanoid), root["ragdoll"],
+                         warnings);
+    }
 
     if (Errors errors = file->finish(); !errors.empty() || !graph) return errors;
-    Result<Character> character = Character::create(
-        {*graph, motion_data, controller, trajectory, std::move(model), std::move(animation)});
+    Result<Character> character =
+        Character::create({*graph, motion_data, controller, trajectory, std::move(model),
+                           std::move(animation), std::move(ragdoll)});
     if (!character) return located(character.errors(), file->name());
     for (Error& warning : located(std::move(warnings), file->name())) character.warn(std::move(warning));
     return character;

@@ -43,7 +43,9 @@ std::vector<MotionCondition> read_motion_conditions(const JsonNode& list, const 
     std::vector<MotionCondition> conditions;
     for (const JsonNode& node : list.items()) {
         MotionCondition& condition = conditions.emplace_back();
-        if (node["type"].exists()) {
+        if (node.is_string()) {
+            condition = ParameterCondition{{read_text(node)}};
+        } else if (node["type"].exists()) {
             condition.test = read_part<MotionConditionType>(node, read_text(node["type"]), registry);
         } else if (node["all"].exists() || node["any"].exists()) {
             read_group(node, registry, condition);

@@ -118,6 +118,12 @@ ConstState Simulation::state(CharacterId id) const {
     return now_.members_[index].state;
 }
 
+State Simulation::ragdoll_state(CharacterId id) {
+    const std::size_t index = find(id);
+    if (index == seats_.size()) return {};
+    return now_.members_[index].character.ragdoll_state(now_.members_[index].state);
+}
+
 std::uint64_t Simulation::hash() const {
     std::uint64_t result = mix(0, now_.tick_);
     for (const auto& [id, character, block] : now_.members_)

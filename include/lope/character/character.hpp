@@ -6,6 +6,7 @@
 #include <lope/input/command.hpp>
 #include <lope/motion/graph.hpp>
 #include <lope/pose/model.hpp>
+#include <lope/ragdoll/rig.hpp>
 #include <lope/trajectory/generator.hpp>
 
 #include <memory>
@@ -27,6 +28,8 @@ struct CharacterDescription {
     std::optional<Model> model;
     /// Made for `model`. Each tick, its parameters take the values of the graph's that have the same names.
     std::optional<StateMachine> animation;
+    /// Made for `model`. The host drives it after a tick, with `drive_ragdoll`.
+    std::optional<Rig> ragdoll;
 };
 
 /// The constant definition of a whole character. Copies share it, on any number of threads.
@@ -51,13 +54,16 @@ public:
     MoveReport tick(State state, const Command& command, std::span<const Change> changes,
                     const ControllerContext& scene) const;
 
-    /// The same on every machine, for the same inputs.
+    /// Of all that a tick changes, so it is the same on every machine, whether or not that drives the
+    /// ragdoll.
     std::uint64_t hash(ConstState state) const;
     const ControllerState& body(ConstState state) const;
     /// The parts of a block that the graph's and the state machine's own functions read. The second is empty
     /// if there is no state machine.
     ConstState graph_state(ConstState state) const;
     ConstState animation_state(ConstState state) const;
+    /// The part for `drive_ragdoll`, which no tick reads. Empty if there is no ragdoll.
+    State ragdoll_state(State state) const;
     /// As the last tick recorded and predicted it, just before its move.
     Trajectory trajectory(ConstState state) const;
 

@@ -75,6 +75,8 @@ public:
     /// A character's block, for its Character to read; empty for an unknown id. It lasts until the next
     /// `add`, `remove` or `restore`.
     ConstState state(CharacterId id) const;
+    /// The one part of it that the host writes, through `drive_ragdoll`. It lasts as long.
+    State ragdoll_state(CharacterId id);
     /// Of the tick's number and each character's id and state.
     std::uint64_t hash() const;
 
