@@ -95,10 +95,6 @@ public:
     }
 
 private:
-    static bool is_unconditional(const Transition& transition) {
-        return transition.conditions.empty() && !transition.exit_time;
-    }
-
     void fail(std::string place, std::string cause) {
         errors.push_back({"", std::move(place), std::move(cause)});
     }

@@ -11,6 +11,10 @@
 // A description with its names resolved.
 namespace lope {
 
+inline bool is_unconditional(const Transition& transition) {
+    return transition.conditions.empty() && !transition.exit_time;
+}
+
 struct BoundTransition {
     Transition settings;
     std::uint16_t destination = 0;

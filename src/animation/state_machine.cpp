@@ -95,7 +95,9 @@ std::optional<Fade> follow_transitions(const AnimationRules& rules, const Fade& 
     for (;;) {
         visited[fade.state] = true;
         next = first_that_holds(rules.states[fade.state].transitions, parameters, fade.phase);
-        if (!next || visited[next->destination]) return fade;
+        // A cycle waits for the next tick, though never on a stepping stone: `create` refuses a cycle of
+        // those.
+        if (!next || (visited[next->destination] && !is_unconditional(next->settings))) return fade;
         const bool in_step = fade.synced;
         fade = take_transition(rules, *next, fade, parameters);
         fade.synced = fade.synced && in_step;
