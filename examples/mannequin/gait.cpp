@@ -75,7 +75,8 @@ FootPosture swing_foot(const Gait& gait, std::size_t side, float swing) {
     const FootPosture leaving = stance_foot(gait, side, 1);
     const float from_x = leaving.ankle.x();
     const float x = from_x + (stance_foot(gait, side, 0).ankle.x() - from_x) * ease(swing);
-    return {{x, value.y(), value.z()}, leaving.yaw, value.x(), leaving.toe_bend * (1 - ease(swing / 0.4F))};
+    // The toes stay level until they are clear of the floor, and then straighten.
+    return {{x, value.y(), value.z()}, leaving.yaw, value.x(), value.x() * (1 - ease(swing / 0.4F))};
 }
 
 /// With the pelvis about a height of zero.

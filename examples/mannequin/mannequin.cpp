@@ -82,7 +82,7 @@ std::vector<Posture> fall_cycle(std::size_t count) {
             const float out = outwards[side];
             const float lead = lope::cos(angle) * out;
             const float lift = lope::sin(angle) * out;
-            posture.feet[side] = {{0.13F * out, 0.24F + 0.04F * (lead - lift), -0.04F + 0.13F * lead},
+            posture.feet[side] = {{0.13F * out, 0.27F + 0.04F * (lead - lift), -0.04F + 0.13F * lead},
                                   8 * degree * out,
                                   (32 - 12 * lead) * degree};
             posture.arms[side] = {(14 - 14 * lead) * degree, (52 + 8 * lift) * degree, 40 * degree};
