@@ -1,6 +1,6 @@
 #include <lope/io/animation.hpp>
 
-#include "io/animation_readers.hpp"
+#include "io/json.hpp"
 
 namespace lope {
 namespace {
@@ -46,14 +46,6 @@ StateMachineDescription read_machine_description(const JsonNode& node) {
 }
 
 }  // namespace
-
-std::optional<StateMachine> read_state_machine(const JsonNode& node, const Model& model) {
-    if (!node.exists()) return std::nullopt;
-    Result<StateMachine> machine = StateMachine::create(read_machine_description(node), model);
-    if (machine) return *std::move(machine);
-    node.fail(machine.errors());
-    return std::nullopt;
-}
 
 Result<StateMachine> load_state_machine(const std::filesystem::path& path, const Model& model) {
     const Result<JsonFile> file = JsonFile::load(path);
