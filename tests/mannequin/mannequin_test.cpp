@@ -1,0 +1,195 @@
+#include "mannequin/mannequin.hpp"
+
+#include <lope/io/animation.hpp>
+
+#include "support/test.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace lope::test {
+namespace {
+
+const Model& mannequin() {
+    static const Model model = examples::make_mannequin();
+    return model;
+}
+
+/// A pose in the world, `travelled` metres along +Z.
+class WorldPose {
+public:
+    explicit WorldPose(std::vector<JointTransform> local, float travelled = 0) : joints_(std::move(local)) {
+        joints_[0].position.z() += travelled;
+        local_to_model(mannequin().skeleton, joints_, joints_);
+    }
+
+    const JointTransform& joint(const std::string& name) const {
+        return joints_.at(mannequin().skeleton.find(name).value());
+    }
+    Vector3f at(const std::string& name) const { return joint(name).position; }
+
+    /// Points on the sole: the back of the heel, and under the ball of the foot.
+    Vector3f heel(const std::string& side) const { return offset(side + "Foot", {0, -0.08F, -0.06F}); }
+    Vector3f ball(const std::string& side) const { return offset(side + "ToeBase", {0, -0.02F, 0}); }
+    Vector3f tip(const std::string& side) const { return offset(side + "ToeTip", {0, -0.02F, 0}); }
+    float lowest(const std::string& side) const { return std::min(heel(side).y(), ball(side).y()); }
+
+    /// Positive when the knee bends the way that knees do.
+    float knee_bend(const std::string& side) const {
+        const Vector3f thigh = normalized(at(side + "Leg") - at(side + "UpLeg"));
+        const Vector3f shin = normalized(at(side + "Foot") - at(side + "Leg"));
+        return std::atan2(cross(thigh, shin).x(), dot(thigh, shin));
+    }
+
+private:
+    Vector3f offset(const std::string& name, const Vector3f& by) const {
+        return at(name) + rotate(joint(name).rotation, by);
+    }
+
+    std::vector<JointTransform> joints_;
+};
+
+/// One cycle over the ground at the clip's own speed, sampled between its keys as well as on them.
+std::vector<WorldPose> cycle_of(const char* name) {
+    constexpr int steps = 280;
+    const Clip& clip = *mannequin().find_clip(name);
+    std::vector<JointTransform> local(clip.joint_count());
+    std::vector<WorldPose> cycle;
+    for (int i = 0; i <= steps; ++i) {
+        const float time = clip.timing().duration * (static_cast<float>(i) / steps);
+        clip.sample(time, local);
+        cycle.emplace_back(local, clip.timing().speed * time);
+    }
+    return cycle;
+}
+
+/// The furthest that a point strays from where it touched down, while it is within 1 mm of the floor.
+float slide_of(std::span<const WorldPose> poses, const std::function<Vector3f(const WorldPose&)>& point) {
+    float slide = 0;
+    Vector3f landed = point(poses[0]);
+    bool down = false;
+    for (const WorldPose& pose : poses) {
+        const Vector3f now = point(pose);
+        if (!down) landed = now;
+        down = now.y() < 0.001F;
+        if (down) slide = std::max(slide, distance(now, landed));
+    }
+    return slide;
+}
+
+double share_of(const std::vector<WorldPose>& cycle, const std::function<bool(const WorldPose&)>& holds) {
+    return static_cast<double>(std::count_if(cycle.begin(), cycle.end(), holds)) /
+           static_cast<double>(cycle.size());
+}
+
+int feet_down(const WorldPose& pose) {
+    return (pose.lowest("Left") < 0.002F ? 1 : 0) + (pose.lowest("Right") < 0.002F ? 1 : 0);
+}
+
+}  // namespace
+
+TEST_CASE("The mannequin stands 1.8 m tall on the floor, facing +Z") {
+    const WorldPose pose(mannequin().reference_pose);
+    CHECK(pose.at("HeadTop").y() == within(1.8, 1e-3));
+    CHECK(pose.at("LeftHand").x() > 0.2F);
+    for (const char* side : {"Left", "Right"}) {
+        CHECK(pose.heel(side).y() == within(0, 1e-4));
+        CHECK(pose.ball(side).y() == within(0, 1e-4));
+        CHECK(pose.ball(side).z() > pose.heel(side).z() + 0.15F);
+    }
+}
+
+TEST_CASE("The mannequin's feet neither slide nor sink, and its knees bend one way") {
+    const char* const name = GENERATE("idle", "walk", "run", "fall");
+    const std::vector<WorldPose> cycle = cycle_of(name);
+    for (const char* side : {"Left", "Right"}) {
+        CAPTURE(name, side);
+        CHECK(slide_of(cycle, [&](const WorldPose& pose) { return pose.heel(side); }) < 0.005F);
+        CHECK(slide_of(cycle, [&](const WorldPose& pose) { return pose.ball(side); }) < 0.005F);
+        float lowest = 1;
+        float straightest = pi;
+        for (const WorldPose& pose : cycle) {
+            lowest = std::min({lowest, pose.lowest(side), pose.tip(side).y()});
+            straightest = std::min(straightest, pose.knee_bend(side));
+        }
+        CHECK(lowest > -0.001F);
+        CHECK(straightest > 3 * degree);
+    }
+}
+
+TEST_CASE("The mannequin's walk has double support and its run has flight") {
+    // Gait studies put double support at about a fifth of a walk, and flight at two fifths of a fast run.
+    const auto share_on = [](const std::vector<WorldPose>& cycle, int feet) {
+        return share_of(cycle, [&](const WorldPose& pose) { return feet_down(pose) == feet; });
+    };
+    const std::vector<WorldPose> walk = cycle_of("walk");
+    const std::vector<WorldPose> run = cycle_of("run");
+    CHECK(share_on(cycle_of("idle"), 2) == 1);
+    CHECK(share_on(walk, 0) == 0);
+    CHECK(share_on(walk, 2) == within(0.22, 0.06));
+    CHECK(share_on(run, 0) == within(0.4, 0.08));
+    CHECK(share_on(run, 2) == 0);
+    // The body vaults over a walking leg, and sinks onto a running one.
+    CHECK(walk[0].at("Hips").y() > walk[70].at("Hips").y() + 0.02F);
+    CHECK(run[0].at("Hips").y() < run[70].at("Hips").y() - 0.04F);
+}
+
+TEST_CASE("The mannequin lands on its heel, leaves from its toes and swings the opposite arm") {
+    const std::vector<WorldPose> cycle = cycle_of(GENERATE("walk", "run"));
+    const auto down = [](const WorldPose& pose) { return pose.lowest("Right") < 0.001F; };
+    const auto lands = std::find_if(cycle.begin(), cycle.end(), down);
+    const auto leaves = std::find_if_not(lands, cycle.end(), down);
+    REQUIRE(leaves != cycle.end());
+    CHECK(lands->ball("Right").y() > 0.02F);
+    CHECK(leaves->heel("Right").y() > 0.1F);
+    CHECK(lands->at("LeftForeArm").z() > lands->at("RightForeArm").z() + 0.1F);
+    CHECK(leaves->at("RightForeArm").z() > leaves->at("LeftForeArm").z() + 0.1F);
+}
+
+TEST_CASE("The mannequin's loops have no seam") {
+    const char* const name = GENERATE("idle", "walk", "run", "fall");
+    const std::vector<WorldPose> cycle = cycle_of(name);
+    const ClipTiming& timing = mannequin().find_clip(name)->timing();
+    const Vector3f stride(0, 0, timing.speed * timing.duration);
+    for (const Joint& joint : mannequin().skeleton.joints()) {
+        CAPTURE(name, joint.name);
+        const Vector3f leaving = cycle[1].at(joint.name) - cycle[0].at(joint.name);
+        const Vector3f arriving = cycle.back().at(joint.name) - cycle[cycle.size() - 2].at(joint.name);
+        CHECK(distance(cycle.back().at(joint.name), cycle[0].at(joint.name) + stride) < 1e-4F);
+        CHECK(distance(leaving, arriving) < 0.002F);
+    }
+}
+
+TEST_CASE("The locomotion machine plants the mannequin's feet at speeds that no clip has") {
+    const auto [speed, expected] = GENERATE(
+        table<float, const char*>({{0, "idle"}, {0.8F, "walk"}, {2, "walk"}, {3.5F, "run"}, {6, "run"}}));
+    const StateMachine machine =
+        must(load_state_machine(source_path("examples/assets/locomotion.animation.json"), mannequin()));
+    StateBlock block(machine.layout());
+    const State state = block;
+    machine.initialise(state);
+    const auto set = [&](Key name, float value) {
+        set_float(machine.parameter_state(state), machine.parameters().find(name), value);
+    };
+    set("speed", speed);
+    set("grounded", 0);
+    machine.advance(state, 1);
+    CHECK(machine.current_state(state) == "fall");
+    set("grounded", 1);
+    machine.advance(state, 1);
+    CHECK(machine.current_state(state) == expected);
+
+    std::vector<JointTransform> local(machine.joint_count());
+    std::vector<JointTransform> scratch(machine.scratch_size());
+    std::vector<WorldPose> poses;
+    for (int tick = 0; tick < 120; ++tick) {
+        machine.advance(state, 1.0F / 60);
+        machine.pose(state, local, scratch);
+        poses.emplace_back(local, speed * static_cast<float>(tick) / 60);
+    }
+    CHECK(share_of(poses, [](const WorldPose& pose) { return pose.ball("Left").y() < 0.001F; }) > 0.15);
+    CHECK(slide_of(poses, [](const WorldPose& pose) { return pose.ball("Left"); }) < 0.005F);
+}
+
+}  // namespace lope::test
