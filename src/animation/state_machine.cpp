@@ -84,7 +84,7 @@ std::optional<Fade> follow_transitions(const AnimationRules& rules, const Fade& 
     // One that holds and leads to the current state outranks the later ones, though it is not taken.
     // Otherwise two that both held would swap states on every tick.
     const BoundTransition* next = first_that_holds(rules.from_any_state, parameters, reached);
-    if (!next || (next->destination == current.state && !next->settings.to_self)) {
+    if (next == nullptr || (next->destination == current.state && !next->settings.to_self)) {
         next = first_that_holds(rules.states[current.state].transitions, parameters, reached);
     }
     if (!next) return std::nullopt;
@@ -97,7 +97,7 @@ std::optional<Fade> follow_transitions(const AnimationRules& rules, const Fade& 
         next = first_that_holds(rules.states[fade.state].transitions, parameters, fade.phase);
         // A cycle waits for the next tick, though never on a stepping stone: `create` refuses a cycle of
         // those.
-        if (!next || (visited[next->destination] && !is_unconditional(next->settings))) return fade;
+        if (next == nullptr || (visited[next->destination] && !is_unconditional(next->settings))) return fade;
         const bool in_step = fade.synced;
         fade = take_transition(rules, *next, fade, parameters);
         fade.synced = fade.synced && in_step;
