@@ -43,6 +43,7 @@ fingerprint() {
     for file in "${files[@]}"; do
         [[ $file == "$unit" && $unit == "$build_folder"/* ]] || inputs+=("${file#"$root"/}")
     done
+    command=${command//\"/}
     { echo "$tool ${command//"$root"/} $3" && sha256sum -- "${inputs[@]}"; } | sha256sum | cut -d' ' -f1
 }
 
