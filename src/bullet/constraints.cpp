@@ -12,6 +12,9 @@ namespace {
 /// The share of a joint's separation, and of its overshoot of a limit, that one step takes back.
 constexpr float pivot_correction = 0.6F;
 constexpr float limit_correction = 0.3F;
+/// The share of the way to a limit that one step may go. Rows are straight and turns are not, so a fast joint
+/// that was allowed all of it would overshoot.
+constexpr float limit_approach = 0.5F;
 
 /// One way in which a body can move against its base. Its speed is the sum of each part times the velocity
 /// that it is named for.
@@ -39,10 +42,15 @@ public:
         add(axis, gap * pivot_correction / seconds_, 0, -SIMD_INFINITY, SIMD_INFINITY);
     }
 
-    /// Lets the body go at most `room` further along the axis in this step, so it stops at a limit and not
-    /// a step beyond it.
+    /// Lets the body go at most `room` further along the axis in this step, or eases it back if that is below
+    /// zero.
     void stop(const RowAxis& axis, float room) {
         add(axis, (room > 0 ? room : room * limit_correction) / seconds_, 0, -SIMD_INFINITY, 0);
+    }
+
+    /// Stops a turn at a limit that is `room` away, and not a step beyond it.
+    void limit(const Vector3f& axis, float room) {
+        stop(turn_about(axis), room > 0 ? room * limit_approach : room);
     }
 
     /// An implicit spring is a soft row: impulse = (speed - the speed after the step) * firmness.
@@ -112,7 +120,7 @@ void stop_swing(RowWriter& rows, const JointLimits& limits, const Quaternionf& c
     const float cosine = std::max(swing.w(), 0.05F);
     const Vector3f slope =
         wider * (dot(rise, wider) * cosine / 2) + rotate(swing, round) * (dot(rise, round) / (2 * cosine));
-    rows.stop(turn_about(rotate(centre, normalized(slope))), (1 - length(scaled)) / length(slope));
+    rows.limit(rotate(centre, normalized(slope)), (1 - length(scaled)) / length(slope));
 }
 
 /// Two rows, one for each end of the range.
@@ -123,8 +131,8 @@ void stop_twist(RowWriter& rows, const JointLimits& limits, const Quaternionf& c
     const Vector3f axis = rotate(centre, normalized(halfway, Vector3f::UnitX()));
     const float middle = (limits.min_twist + limits.max_twist) / 2;
     const float twist = middle + wrap_angle(parts.twist - middle);
-    rows.stop(turn_about(axis), (limits.max_twist - twist) * parts.swing.w());
-    rows.stop(turn_about(-axis), (twist - limits.min_twist) * parts.swing.w());
+    rows.limit(axis, (limits.max_twist - twist) * parts.swing.w());
+    rows.limit(-axis, (twist - limits.min_twist) * parts.swing.w());
 }
 
 }  // namespace
@@ -186,6 +194,23 @@ void PinConstraint::getInfo2(btConstraintInfo2* info) {
     for (int k = 0; k < 3; ++k) {
         rows.spring({.linear = Vector3f::Unit(k)}, pin.pull, gap[k], pin.target.velocity[k]);
         rows.spring(turn_about(Vector3f::Unit(k)), pin.turn, turn[k], pin.target.angular_velocity[k]);
+    }
+}
+
+void GuardConstraint::getInfo1(btConstraintInfo1* info) {
+    *info = {0, 0};
+    for (const auto& [first, second] : surfaces)
+        info->m_numConstraintRows += (first ? 1 : 0) + (second ? 1 : 0);
+}
+
+void GuardConstraint::getInfo2(btConstraintInfo2* info) {
+    // These rows have no friction, so they give just enough for Bullet's own contact to bear the load.
+    constexpr float give = 0.003F;
+    RowWriter rows(*this, *info);
+    for (const std::optional<Surface>& surface :
+         {surfaces[0][0], surfaces[0][1], surfaces[1][0], surfaces[1][1]}) {
+        if (!surface) continue;
+        rows.stop({-surface->normal, cross(surface->normal, surface->arm)}, surface->gap + give);
     }
 }
 

@@ -4,6 +4,9 @@
 
 #include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
 
+#include <array>
+#include <optional>
+
 // Constraints that give Bullet's solver their own rows, because none of its stock ones fits. The 6-DoF
 // constraints work in Euler angles, which lock at 90 degrees about the middle axis, and the cone-twist motor
 // has a maximum impulse but no stiffness, damping or target velocity.
@@ -45,6 +48,23 @@ public:
     void getInfo2(btConstraintInfo2* info) override;
 
     Pin pin;
+};
+
+/// Lets each end of a capsule go as far as a surface in the coming step, but not into it.
+class GuardConstraint final : public RowConstraint {
+public:
+    struct Surface {
+        Vector3f arm;     ///< From the body's centre to its end's.
+        Vector3f normal;  ///< Towards the body.
+        float gap = 0;
+    };
+
+    explicit GuardConstraint(btRigidBody& body) : RowConstraint(body, getFixedBody()) {}
+
+    void getInfo1(btConstraintInfo1* info) override;
+    void getInfo2(btConstraintInfo2* info) override;
+
+    std::array<std::array<std::optional<Surface>, 2>, 2> surfaces;  ///< Up to two for each end.
 };
 
 }  // namespace lope

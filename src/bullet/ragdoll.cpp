@@ -2,11 +2,13 @@
 
 #include "bullet/constraints.hpp"
 #include "bullet/convert.hpp"
+#include "bullet/lookout.hpp"
 
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
+#include <algorithm>
 #include <optional>
 
 namespace lope {
@@ -15,17 +17,23 @@ struct BulletRagdoll::Part {
     explicit Part(const RigBody& definition)
         : shape(definition.radius, 2 * definition.half_length),
           body(definition.mass, nullptr, &shape, to_bullet(definition.inertia)),
-          pin(body) {}
+          pin(body),
+          guard(body) {}
 
     btCapsuleShape shape;
     btRigidBody body;
     PinConstraint pin;
+    GuardConstraint guard;
     std::optional<JointConstraint> joint;  ///< The root has none.
 };
 
 BulletRagdoll::BulletRagdoll(btDiscreteDynamicsWorld& world, const Rig& rig,
                              const BulletRagdollSettings& settings)
-    : world_(world) {
+    : world_(world), lookout_(std::make_unique<Lookout>()) {
+    // Not a constraint's own count: contacts would keep the world's, and joints would then overrule them.
+    int& iterations = world.getSolverInfo().m_numIterations;
+    iterations = std::max(iterations, settings.min_iterations);
+    world.addAction(lookout_.get());
     for (const RigBody& definition : rig.bodies()) {
         const std::size_t index = parts_.size();
         Part& part = *parts_.emplace_back(std::make_unique<Part>(definition));
@@ -42,19 +50,23 @@ BulletRagdoll::BulletRagdoll(btDiscreteDynamicsWorld& world, const Rig& rig,
         }
         world.addRigidBody(&part.body, settings.group, settings.mask);
         part.pin.setEnabled(false);
-        part.pin.setOverrideNumSolverIterations(settings.iterations);
+
         world.addConstraint(&part.pin);
+        world.addConstraint(&part.guard);
+        lookout_->guards.push_back(&part.guard);
         if (index == 0) continue;
         JointConstraint& joint = part.joint.emplace(part.body, parts_[definition.parent]->body, definition);
         joint.setEnabled(false);
-        joint.setOverrideNumSolverIterations(settings.iterations);
+
         world.addConstraint(&joint);
     }
 }
 
 BulletRagdoll::~BulletRagdoll() {
+    world_.removeAction(lookout_.get());
     for (const std::unique_ptr<Part>& part : parts_) {
         world_.removeConstraint(&part->pin);
+        world_.removeConstraint(&part->guard);
         if (part->joint) world_.removeConstraint(&*part->joint);
     }
     for (const std::unique_ptr<Part>& part : parts_) world_.removeRigidBody(&part->body);
@@ -72,10 +84,15 @@ void BulletRagdoll::place(std::size_t index, const BodyState& state) {
     part.body.setAngularVelocity(to_bullet(state.angular_velocity));
     part.body.setCenterOfMassTransform(to_bullet(state.pose));
     part.body.setCollisionFlags(part.body.getCollisionFlags() & ~btCollisionObject::CF_NO_CONTACT_RESPONSE);
+    // A change of the world's gravity passes an inactive body by.
+    if (!part.body.isActive() && (part.body.getFlags() & BT_DISABLE_WORLD_GRAVITY) == 0) {
+        part.body.setGravity(world_.getGravity());
+    }
     // Bullet also disables a body whose bounds overflow, and only this brings it back.
     part.body.forceActivationState(ACTIVE_TAG);
     part.body.setDeactivationTime(0);
     if (part.joint) part.joint->setEnabled(true);
+    part.guard.surfaces = {};
     world_.updateSingleAabb(&part.body);
 }
 

@@ -20,6 +20,7 @@ struct Anatomy {
 };
 
 constexpr float typical_mass = 70;
+constexpr float typical_min_inertia = 0.05F;
 constexpr float typical_shoulder_height = 1.44F;
 
 /// In degrees. X runs along the bone and Y to its front, so `sideways` is about Y and `forwards` about Z.
@@ -29,16 +30,18 @@ constexpr JointLimits ball_limits(float twist, float sideways, float forwards) {
 
 constexpr JointLimits hinge_limits{JointType::hinge, -5 * degree, 150 * degree};
 
-constexpr Anatomy pelvis_anatomy{"pelvis", 10.5F, 0.105F, 3000, {}};
+constexpr Anatomy pelvis_anatomy{"pelvis", 10.0F, 0.105F, 3000, {}};
 constexpr Anatomy abdomen_anatomy{"abdomen", 9.0F, 0.1F, 450, ball_limits(25, 25, 40)};
 constexpr Anatomy chest_anatomy{"chest", 14.0F, 0.115F, 400, ball_limits(35, 25, 35)};
-constexpr Anatomy head_anatomy{"head", 5.1F, 0.09F, 60, ball_limits(75, 40, 55)};
+constexpr Anatomy head_anatomy{"head", 4.8F, 0.09F, 60, ball_limits(75, 40, 55)};
+// The hand is half as heavy again as a real one, so that the body can land on it without crushing it into the
+// floor.
 constexpr Anatomy arm_anatomy[] = {{"upper_arm", 2.0F, 0.045F, 120, ball_limits(90, 110, 110)},
-                                   {"forearm", 1.2F, 0.038F, 90, hinge_limits},
-                                   {"hand", 0.5F, 0.035F, 25, ball_limits(90, 70, 70)}};
+                                   {"forearm", 1.3F, 0.038F, 90, hinge_limits},
+                                   {"hand", 0.8F, 0.04F, 25, ball_limits(90, 70, 70)}};
 constexpr Anatomy leg_anatomy[] = {{"thigh", 7.6F, 0.07F, 350, ball_limits(50, 50, 80)},
                                    {"shin", 3.3F, 0.05F, 300, hinge_limits},
-                                   {"foot", 1.1F, 0.035F, 200, ball_limits(35, 35, 55)}};
+                                   {"foot", 1.1F, 0.04F, 200, ball_limits(35, 35, 55)}};
 
 /// The axes with X along `x`, and Y as near to `y` as that allows.
 Quaternionf axes_from(const Vector3f& x, const Vector3f& y) {
@@ -120,14 +123,16 @@ private:
                         const Vector3f& from, const Vector3f& to) {
         const float radius = anatomy.radius * size_;
         const Vector3f middle = (from + to) / 2;
+        const float heft = options_.mass / typical_mass;
         // Torque goes with weight times lever.
-        const float torque = anatomy.torque * options_.torque_scale * size_ * options_.mass / typical_mass;
+        const float torque = anatomy.torque * options_.torque_scale * heft * size_;
         rig_.bodies.push_back({.name = side + anatomy.name,
                                .joint = skeleton_.joints()[joint].name,
                                .from = move_towards(from, middle, radius),
                                .to = move_towards(to, middle, radius),
                                .radius = radius,
                                .mass = anatomy.mass,
+                               .min_inertia = typical_min_inertia * heft * size_ * size_,
                                .limits = anatomy.limits,
                                .drive = {options_.frequency, options_.damping_ratio, torque}});
         return rig_.bodies.back();
@@ -167,12 +172,14 @@ private:
     }
 
     /// The two long bones of a limb, and the hinge between them. `middle` points along the middle of the
-    /// upper bone's cone. Returns the axes of the lower bone, with Y to the front.
+    /// upper bone's cone. The limb folds to the `front` if `fold` is 1, and away from it if -1. Returns the
+    /// axes of the lower bone, with Y to the front.
     Quaternionf add_long_bones(const std::string& side, std::span<const Anatomy> anatomy,
-                               const LimbJoints& joints, const Vector3f& middle, float fold) {
+                               const LimbJoints& joints, const Vector3f& middle, const Vector3f& front,
+                               float fold) {
         const Vector3f upper = normalized(at(joints[1]) - at(joints[0]), -Vector3f::UnitY());
         const Vector3f lower = normalized(at(joints[2]) - at(joints[1]), upper);
-        const Vector3f axis = fold_axis(upper, lower, Vector3f::UnitZ() * fold);
+        const Vector3f axis = fold_axis(upper, lower, front * fold);
         // Each reaches a little past the hinge, which leaves no notch there when it folds.
         const float overlap = anatomy[1].radius * size_;
 
@@ -190,7 +197,7 @@ private:
     /// `outwards` is the sign of X on this side.
     void add_arm(const std::string& side, const LimbJoints& joints, float outwards) {
         const Quaternionf axes =
-            add_long_bones(side, arm_anatomy, joints, {0.85F * outwards, -0.4F, 0.3F}, 1);
+            add_long_bones(side, arm_anatomy, joints, {0.85F * outwards, -0.4F, 0.3F}, Vector3f::UnitZ(), 1);
         const Vector3f& wrist = at(joints[2]);
         const Vector3f fingertips = wrist + rotate(axes, Vector3f::UnitX()) * (0.17F * size_);
         BodyDefinition& hand = add(side, arm_anatomy[2], joints[2], wrist, fingertips);
@@ -198,11 +205,13 @@ private:
     }
 
     void add_leg(const std::string& side, const LimbJoints& joints, float outwards) {
-        const Quaternionf axes = add_long_bones(side, leg_anatomy, joints, {0.2F * outwards, -1, 0.8F}, -1);
+        const Vector3f toes = toe_direction(joints[2]);
+        const Quaternionf axes =
+            add_long_bones(side, leg_anatomy, joints, {0.2F * outwards, -1, 0.8F}, toes, -1);
         const Vector3f& ankle = at(joints[2]);
         // The sole just clears the ground, so that a planted foot does not fight it.
         const Vector3f under(ankle.x(), (leg_anatomy[2].radius + 0.01F) * size_, ankle.z());
-        const Vector3f forward = toe_direction(joints[2]) * size_;
+        const Vector3f forward = toes * size_;
         BodyDefinition& foot =
             add(side, leg_anatomy[2], joints[2], under - forward * 0.06F, under + forward * 0.17F);
         foot.axes = foot.centre = axes;

@@ -11,7 +11,7 @@ namespace {
 
 /// A limp joint keeps these shares of its drive's damping and torque, as friction that brings it to rest.
 constexpr float limp_damping = 0.1F;
-constexpr float limp_torque = 0.01F;
+constexpr float limp_torque = 0.02F;
 /// m/s. A root that is far from the animation closes in no faster than this.
 constexpr float fastest_return = 4;
 /// Physics engines cap the turn of one step, so a character that turns further in a tick has teleported.

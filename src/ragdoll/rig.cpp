@@ -68,7 +68,7 @@ void shape_body(RigBody& body, const BodyDefinition& definition, const BodyDefin
     body.radius = definition.radius;
     body.half_length = length(Vector3f(definition.to - definition.from)) / 2;
     body.mass = definition.mass;
-    body.inertia = capsule_inertia(body.mass, body.radius, body.half_length);
+    body.inertia = capsule_inertia(body.mass, body.radius, body.half_length).cwiseMax(definition.min_inertia);
     body.in_joint = compose(inverse(Transform{joint.position, joint.rotation}), place);
     body.frame = compose(inverse(place), Transform{joint.position, normalized(definition.axes)});
     body.parent_frame =

@@ -34,6 +34,7 @@ const FieldTable& BodyDefinition::fields() {
         LOPE_FIELD(BodyDefinition, to, .unit = "m", .min = -1000, .max = 1000),
         LOPE_FIELD(BodyDefinition, radius, .unit = "m", .min = 0.001F, .max = 100),
         LOPE_FIELD(BodyDefinition, mass, .unit = "kg", .min = 0.001F, .max = 1e6F),
+        LOPE_FIELD(BodyDefinition, min_inertia, .unit = "kg m^2", .min = 0, .max = 1e9F),
         LOPE_FIELD(BodyDefinition, axes),
         LOPE_FIELD(BodyDefinition, centre),
         LOPE_FIELD(BodyDefinition, limits),

@@ -10,12 +10,15 @@ class btRigidBody;
 
 namespace lope {
 
+class Lookout;
+
 struct BulletRagdollSettings {
     int group = 1;  ///< Bullet's collision filter group for every body.
     int mask = -1;  ///< The groups that they collide with.
     float friction = 0.8F;
-    /// Solver iterations for these joints alone. With fewer, the drives are softer than they say.
-    int iterations = 40;
+    /// The world's solver iterations are raised to this, and left there. With Bullet's usual 10, drives are
+    /// softer than they say.
+    int min_iterations = 40;
 };
 
 /// A rig's bodies and joints in the host's Bullet world, for as long as this lives. The world must outlive
@@ -41,6 +44,7 @@ private:
     struct Part;
 
     btDiscreteDynamicsWorld& world_;
+    std::unique_ptr<Lookout> lookout_;
     std::vector<std::unique_ptr<Part>> parts_;
 };
 

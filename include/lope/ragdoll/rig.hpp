@@ -49,6 +49,9 @@ struct BodyDefinition {
     Vector3f to = Vector3f::Zero();    ///< The centre of the other.
     float radius = 0.05F;
     float mass = 1;  ///< kg
+    /// kg·m², about each axis. A body as easy to spin as a real hand turns further in one step of a fall than
+    /// a solver can follow, and breaks its limits.
+    float min_inertia = 0;
     /// The joint's axes, fixed in this body.
     Quaternionf axes = Quaternionf::Identity();
     /// Where those axes lie at the centre of the limits, fixed in the parent.
