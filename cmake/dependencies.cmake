@@ -9,6 +9,11 @@ if(NOT hwy_FOUND)
   message(STATUS "Lope: no Highway, so the kernels are one lane wide: slower, with the same results")
 endif()
 
+find_package(TinyGLTF QUIET)
+if(NOT TinyGLTF_FOUND)
+  message(STATUS "Lope: no tinygltf, so lope::io reads no glTF")
+endif()
+
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND AND NOT CMAKE_DISABLE_FIND_PACKAGE_Bullet)
   pkg_check_modules(lope_bullet_package QUIET IMPORTED_TARGET bullet)

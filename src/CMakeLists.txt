@@ -10,6 +10,13 @@ set_source_files_properties(core/vector_math.cpp PROPERTIES SKIP_UNITY_BUILD_INC
 
 lope_add_library(lope_io io io)
 target_link_libraries(lope_io PUBLIC lope::lope PRIVATE nlohmann_json::nlohmann_json)
+if(TinyGLTF_FOUND)
+  target_link_libraries(lope_io PRIVATE TinyGLTF::TinyGLTF)
+  target_compile_definitions(lope_io PRIVATE LOPE_HAS_TINYGLTF)
+else()
+  file(GLOB gltf_sources CONFIGURE_DEPENDS io/gltf_*.cpp)
+  set_source_files_properties(${gltf_sources} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 
 if(lope_bullet_package_FOUND)
   lope_add_library(lope_bullet bullet bullet)

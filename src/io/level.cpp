@@ -1,6 +1,7 @@
 #include <lope/io/level.hpp>
 
 #include "io/file.hpp"
+#include "io/gltf_level.hpp"
 
 #include <algorithm>
 
@@ -10,7 +11,16 @@ Result<TriangleMesh> load_level(const std::filesystem::path& path) {
     std::string extension = path_text(path.extension());
     std::transform(extension.begin(), extension.end(), extension.begin(),
                    [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
-    if (extension != ".obj") return Error{path_text(path), "extension", "a level is an .obj file"};
+    if (extension == ".gltf" || extension == ".glb") {
+#ifdef LOPE_HAS_TINYGLTF
+        return load_gltf_level(path);
+#else
+        return Error{path_text(path), "extension",
+                     "Lope was built without tinygltf, so it reads only OBJ levels"};
+#endif
+    }
+    if (extension != ".obj")
+        return Error{path_text(path), "extension", "a level is an .obj, .gltf or .glb file"};
     const Result<std::string> text = read_file(path);
     if (!text) return text.errors();
     return parse_obj(*text, path_text(path));

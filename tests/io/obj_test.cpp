@@ -126,7 +126,7 @@ TEST_CASE("published OBJ levels have the triangles that their sources list", "[d
     for (const auto& [file, count] : {Case{"recast/dungeon.obj", 10133}, Case{"recast/nav_test.obj", 1612},
                                       Case{"recast/undulating.obj", 5202}, Case{"box3d/test_map01.obj", 276},
                                       Case{"box3d/stairs.obj", 44}}) {
-        const Result<TriangleMesh> mesh = load_level(data_path("levels") / file);
+        const Result<TriangleMesh> mesh = load_level(data_path("data/levels") / file);
         CHECK(must(mesh).triangles.size() == count);
         CHECK(to_string(mesh.warnings()).empty());
     }

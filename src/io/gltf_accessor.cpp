@@ -1,0 +1,140 @@
+#include "io/gltf_document.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace lope {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "glTF's numbers are read as they lie");
+
+template <typename T>
+double load_component(const unsigned char* bytes, bool normalized) {
+    T value{};
+    std::memcpy(&value, bytes, sizeof(T));
+    if (!normalized || std::is_floating_point_v<T>) return value;
+    return std::max(static_cast<double>(value) / std::numeric_limits<T>::max(), -1.0);
+}
+
+struct ComponentType {
+    int code;
+    std::size_t size;
+    bool is_index;
+    double (*load)(const unsigned char* bytes, bool normalized);
+};
+
+const ComponentType* find_component_type(int code) {
+    static constexpr ComponentType types[] = {
+        {TINYGLTF_COMPONENT_TYPE_BYTE, 1, false, load_component<std::int8_t>},
+        {TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE, 1, true, load_component<std::uint8_t>},
+        {TINYGLTF_COMPONENT_TYPE_SHORT, 2, false, load_component<std::int16_t>},
+        {TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, 2, true, load_component<std::uint16_t>},
+        {TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, 4, true, load_component<std::uint32_t>},
+        {TINYGLTF_COMPONENT_TYPE_FLOAT, 4, false, load_component<float>}};
+    for (const ComponentType& type : types) {
+        if (type.code == code) return &type;
+    }
+    return nullptr;
+}
+
+/// Elements in a buffer view.
+struct ElementRun {
+    int view = 0;
+    std::size_t offset = 0;
+    std::size_t count = 0;
+    std::size_t width = 1;  ///< Components in an element.
+    int component_type = 0;
+    bool normalized = false;
+};
+
+/// An error has only its cause. T is float, or std::uint32_t for indices.
+template <typename T>
+Result<std::vector<T>> read_run(const tinygltf::Model& model, const ElementRun& run) {
+    const ComponentType* type = find_component_type(run.component_type);
+    if (!type || (std::is_integral_v<T> && (!type->is_index || run.normalized))) {
+        return Error{.cause = fmt::format("component type {} cannot be used here", run.component_type)};
+    }
+    if (run.view < 0 || run.count == 0) return std::vector<T>(run.count * run.width);
+    const tinygltf::BufferView& view = model.bufferViews[static_cast<std::size_t>(run.view)];
+    const std::size_t size = type->size * run.width;
+    const std::size_t stride = view.byteStride == 0 ? size : view.byteStride;
+    if (stride < size) return Error{.cause = fmt::format("elements of {} bytes are {} apart", size, stride)};
+    const std::uint64_t end = run.offset + std::uint64_t{stride} * (run.count - 1) + size;
+    if (end > view.byteLength) {
+        return Error{.cause = fmt::format("it ends at byte {} of a view of {}", end, view.byteLength)};
+    }
+    const unsigned char* bytes =
+        model.buffers[static_cast<std::size_t>(view.buffer)].data.data() + view.byteOffset + run.offset;
+    std::vector<T> values;
+    values.reserve(run.count * run.width);
+    for (std::size_t i = 0; i < run.count; ++i) {
+        for (std::size_t k = 0; k < run.width; ++k) {
+            const double value = type->load(bytes + i * stride + k * type->size, run.normalized);
+            if (!std::isfinite(value)) return Error{.cause = fmt::format("element {} is not finite", i)};
+            // A denormal would read differently in a host that flushes them to zero.
+            values.push_back(static_cast<T>(std::abs(value) < std::numeric_limits<float>::min() ? 0 : value));
+        }
+    }
+    return values;
+}
+
+template <typename T>
+Result<std::vector<T>> read_values(const tinygltf::Model& model, const tinygltf::Accessor& accessor,
+                                   int type) {
+    const auto width =
+        static_cast<std::size_t>(tinygltf::GetNumComponentsInType(static_cast<unsigned>(type)));
+    if (accessor.type != type)
+        return Error{.cause = fmt::format("expected {} components to an element", width)};
+    Result<std::vector<T>> values =
+        read_run<T>(model, {accessor.bufferView, accessor.byteOffset, accessor.count, width,
+                            accessor.componentType, accessor.normalized});
+    if (!values || !accessor.sparse.isSparse) return values;
+
+    const auto& sparse = accessor.sparse;
+    const auto count = static_cast<std::size_t>(sparse.count);
+    const auto places = read_run<std::uint32_t>(
+        model, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), count, 1,
+                sparse.indices.componentType});
+    if (!places) return located(places.errors(), "", "sparse.indices");
+    const auto changes =
+        read_run<T>(model, {sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset),
+                            count, width, accessor.componentType, accessor.normalized});
+    if (!changes) return located(changes.errors(), "", "sparse.values");
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t place = (*places)[i];
+        if (place >= accessor.count) {
+            return Error{"", "sparse.indices",
+                         fmt::format("{} is beyond the {} elements", place, accessor.count)};
+        }
+        std::copy_n(changes->data() + i * width, width, values->data() + place * width);
+    }
+    return values;
+}
+
+template <typename T>
+Result<std::vector<T>> read_accessor(const GltfDocument& document, int accessor, int type) {
+    const std::string place = fmt::format("accessors[{}]", accessor);
+    const auto& accessors = document.model.accessors;
+    if (accessor < 0 || accessor >= std::ssize(accessors)) return Error{document.name, place, "is missing"};
+    Result<std::vector<T>> values =
+        read_values<T>(document.model, accessors[static_cast<std::size_t>(accessor)], type);
+    if (!values) return located(values.errors(), document.name, place);
+    return values;
+}
+
+}  // namespace
+
+Result<std::vector<float>> read_gltf_floats(const GltfDocument& document, int accessor, int type) {
+    return read_accessor<float>(document, accessor, type);
+}
+
+Result<std::vector<std::uint32_t>> read_gltf_indices(const GltfDocument& document, int accessor) {
+    return read_accessor<std::uint32_t>(document, accessor, TINYGLTF_TYPE_SCALAR);
+}
+
+}  // namespace lope
