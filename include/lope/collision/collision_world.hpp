@@ -65,15 +65,14 @@ Aabb bounds_of(const Collider& collider, const ColliderMotion& motion);
 /// Takes the shapes that a world finds. Shapes are in their collider's own space.
 class ShapeSink {
 public:
-    /// Starts a collider; `motion` is null if it stands still in this tick. False means that its shapes are
-    /// not wanted.
+    /// Starts a collider, once; `motion` is null if it stands still in this tick. False means that its shapes
+    /// are not wanted.
     virtual bool begin(const Collider& collider, const ColliderMotion* motion) = 0;
     /// What the query covers of the current collider, in that collider's space.
     virtual Region local_region() const = 0;
 
-    /// Blocks from both sides. `index` tells it from the collider's other triangles, and breaks ties.
-    virtual void add_triangle(const Vector3f& a, const Vector3f& b, const Vector3f& c,
-                              std::uint32_t index) = 0;
+    /// Blocks from both sides.
+    virtual void add_triangle(const Vector3f& a, const Vector3f& b, const Vector3f& c) = 0;
     /// Solid. `a` and `b` are the centres of its ends, and are equal for a sphere.
     virtual void add_capsule(const Vector3f& a, const Vector3f& b, float radius) = 0;
     /// Solid. `place` is where its centre and axes are.
@@ -90,8 +89,8 @@ class CollisionWorld {
 public:
     virtual ~CollisionWorld() = default;
 
-    /// Gives `sink` every collider that touches `region` at any moment of `tick`, in any order. More than
-    /// that is fine, and changes no result.
+    /// Gives `sink` every collider that touches `region`, in any order: for one that moves in `tick`, that
+    /// means that its `bounds_of` does. More than that is fine, and changes no result.
     virtual void gather(const Region& region, Tick tick, ShapeSink& sink) const = 0;
 
     /// Lets a ControllerCache keep what it gathered: while this number stays the same, so does all in

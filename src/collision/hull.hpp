@@ -1,0 +1,11 @@
+#pragma once
+
+#include <lope/collision/shape.hpp>
+
+namespace lope {
+
+/// The convex hull, anticlockwise from outside. It has no triangles if the points lie in one plane.
+/// The points move to a grid, by up to four millionths of their spread, on which every test is exact.
+TriangleMesh convex_hull(std::span<const Vector3f> points);
+
+}  // namespace lope
