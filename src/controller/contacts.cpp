@@ -1,0 +1,161 @@
+#include "controller/contacts.hpp"
+
+#include <lope/collision/queries.hpp>
+
+namespace lope {
+namespace {
+
+/// Metres. A contact lasts while the skin is this near, pressed against it or not.
+constexpr float contact_range = 0.005F;
+
+void emit(const Solver& solver, Key type, std::uint32_t subject, float value = 0) {
+    const ControllerContext& context = solver.context;
+    if (context.events) context.events->push({type, context.tick, context.character, subject, value});
+}
+
+/// `touch.normal` may be any vector.
+void emit(const Solver& solver, Key type, const Touches::Entry& touch, float value = 0) {
+    const ControllerContext& context = solver.context;
+    if (!context.events) return;
+    const Frame& frame = solver.world.frame();
+    context.events->push({type, context.tick, context.character, touch.collider, value,
+                          world_point(frame, touch.point), out_of(frame, touch.normal)});
+}
+
+Touches::Entry ground_touch(const Solver& solver) {
+    return {solver.footing.collider, solver.footing.point, solver.footing.normal};
+}
+
+Touches::Entry touch_with(const Solver& solver, ColliderId id) {
+    if (solver.grounded() && solver.footing.collider == id) return ground_touch(solver);
+    return *std::find_if(solver.touches.begin(), solver.touches.end(),
+                         [&](const Touches::Entry& touch) { return touch.collider == id; });
+}
+
+/// The impulse that would stop two masses closing at a speed.
+float stopping_impulse(float a, float b, float speed) {
+    return std::max(speed, 0.0F) * (a * (b / (a + b)));
+}
+
+}  // namespace
+
+bool insert_id(ColliderList& list, ColliderId id) {
+    if (std::find(list.begin(), list.end(), id) != list.end()) return true;
+    for (ColliderId& kept : std::span(list.ids.data(), list.size)) {
+        if (id < kept) std::swap(id, kept);
+    }
+    if (list.size == ColliderList::capacity) return false;
+    list.ids[list.size++] = id;
+    return true;
+}
+
+bool triggers_near(Solver& solver, const Aabb& box) {
+    bool found = false;
+    solver.world.each_collider(box, [&](const Nearby& nearby) { found = found || nearby.collider.trigger; });
+    return found;
+}
+
+void TriggerSense::sample(const Solver& solver, const Vector3f& centre) {
+    struct OnlyTriggers final : ColliderFilter {
+        const Filter* filter = nullptr;
+        bool accepts(const Collider& collider) const override {
+            return collider.trigger && filter->accepts(collider);
+        }
+    } only;
+    only.filter = &solver.world.filter();
+    const Frame& frame = solver.world.frame();
+    const Capsule capsule{world_point(frame, centre),
+                          world_point(frame, centre + Vector3f(0, solver.capsule.span, 0)),
+                          solver.capsule.radius - solver.skin};
+    Hit hits[2 * ColliderList::capacity];
+    const std::size_t count =
+        overlap(solver.context.world, capsule, hits, {solver.context.tick, {.custom = &only}, true});
+    inside = {};
+    for (const Hit& hit : std::span(hits, std::min(count, std::size(hits)))) {
+        overflow = !insert_id(inside, hit.collider) || overflow;
+        overflow = !insert_id(crossed, hit.collider) || overflow;
+    }
+}
+
+bool report_contacts(Solver& solver, ControllerState& state) {
+    ColliderList now;
+    bool fits = !solver.grounded() || insert_id(now, solver.footing.collider);
+    state.hit_wall = state.hit_ceiling = false;
+    for (const Touches::Entry& touch : solver.touches) {
+        fits = insert_id(now, touch.collider) && fits;
+        state.hit_ceiling = state.hit_ceiling || touch.normal.y() <= -solver.walkable;
+        state.hit_wall = state.hit_wall || std::abs(touch.normal.y()) < solver.walkable;
+    }
+    for (const ColliderId id : state.contacts) {
+        if (std::find(now.begin(), now.end(), id) != now.end()) continue;
+        const Upright around{solver.capsule.centre, solver.capsule.span,
+                             solver.capsule.radius + contact_range};
+        const Contact contact = solver.world.deepest(around, id);
+        if (!contact || solver.touches.size == Touches::capacity) continue;
+        solver.touches.add(id, contact.point, contact.normal);
+        fits = insert_id(now, id) && fits;
+    }
+    if (solver.context.events) {
+        for (const ColliderId id : state.contacts) {
+            if (!now.contains(id)) emit(solver, events::contact_exit, id);
+        }
+        for (const ColliderId id : now) {
+            emit(solver, state.contacts.contains(id) ? events::contact_stay : events::contact_enter,
+                 touch_with(solver, id));
+        }
+    }
+    state.contacts = now;
+    return fits && !solver.touches.overflow;
+}
+
+void report_triggers(const Solver& solver, const TriggerSense& sense, ControllerState& state) {
+    for (const ColliderId id : state.triggers) {
+        if (!sense.inside.contains(id)) emit(solver, events::trigger_exit, id);
+    }
+    for (const ColliderId id : sense.crossed) {
+        if (state.triggers.contains(id) || sense.inside.contains(id)) continue;
+        emit(solver, events::trigger_enter, id);
+        emit(solver, events::trigger_exit, id);
+    }
+    for (const ColliderId id : sense.inside) {
+        emit(solver, state.triggers.contains(id) ? events::trigger_stay : events::trigger_enter, id);
+    }
+    state.triggers = sense.inside;
+}
+
+void report_pushes(Solver& solver, const ControllerSettings& settings, const Vector3f& velocity,
+                   float gravity) {
+    const float dt = solver.context.dt;
+    for (const Touches::Entry& touch : solver.touches) {
+        const float mass = find_body(solver, touch.collider, touch.point, true).mass;
+        if (!(mass > 0)) continue;
+        const float closing =
+            dot(touch.normal, Vector3f(relative_velocity(solver, touch.collider, touch.point) - velocity));
+        const float impulse =
+            std::min(stopping_impulse(settings.mass, mass, closing), settings.push_force * dt);
+        if (impulse > 0) emit(solver, events::push, {touch.collider, touch.point, touch.normal * -impulse});
+    }
+    if (!solver.grounded()) return;
+    const Body ground = find_body(solver, solver.footing.collider, solver.footing.point, true);
+    if (!(ground.mass > 0)) return;
+    const float impact = solver.landed ? solver.landing_speed + ground.carry.y() / dt : 0;
+    const float impulse = settings.mass * gravity * dt + stopping_impulse(settings.mass, ground.mass, impact);
+    if (impulse > 0)
+        emit(solver, events::push, {solver.footing.collider, solver.footing.point, {0, -impulse, 0}});
+}
+
+void report_impacts(const Solver& solver, const Vector3f& ground_velocity) {
+    if (solver.landed)
+        emit(solver, events::land, ground_touch(solver), solver.landing_speed + ground_velocity.y());
+    if (const Contact& crusher = solver.crusher) {
+        emit(solver, events::crush, {crusher.collider, crusher.point, crusher.normal}, crusher.value);
+    }
+    const Vector3f middle = solver.capsule.centre + Vector3f(0, solver.capsule.span / 2, 0);
+    for (const Fence& fence : std::span(solver.fences.list, solver.fences.size)) {
+        if (fence.met)
+            emit(solver, events::bump,
+                 {fence.other, middle - fence.normal * solver.capsule.radius, fence.normal});
+    }
+}
+
+}  // namespace lope

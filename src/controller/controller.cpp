@@ -1,0 +1,323 @@
+#include <lope/controller/controller.hpp>
+
+#include "controller/limits.hpp"
+#include "controller/posture.hpp"
+#include "controller/refuse.hpp"
+#include "controller/sweep.hpp"
+#include "controller/velocity.hpp"
+
+#include <fmt/core.h>
+
+namespace lope {
+namespace {
+
+/// m/s. Slower than this is at rest.
+constexpr float velocity_dust = 1e-6F;
+
+Vector3f bounded(const Vector3f& velocity) {
+    const Vector3f most = Vector3f::Constant(largest_input);
+    return without_dust(velocity.cwiseMax(-most).cwiseMin(most), velocity_dust);
+}
+
+/// One character's tick.
+class Move {
+public:
+    Move(const ControllerSettings& settings, ControllerState& state, const ControllerInput& input,
+         const ControllerContext& context, Surroundings& surroundings)
+        : settings_(settings),
+          state_(state),
+          context_(context),
+          solver_(surroundings, context),
+          pipeline_(settings, state, context),
+          plan_{input, {}, settings.gravity} {}
+
+    MoveReport run(float walkable, float steepest, const CrowdGrid* crowd) {
+        if (!is_plainly_sound(plan_.input))
+            report_.refused = refuse_faults(plan_, {{}, {}, settings_.gravity});
+        solver_.walkable = walkable;
+        solver_.steepest = steepest;
+        change_posture();
+        begin();
+        prepare();
+        Way way = integrate();
+        if (crowd) way.rest += share_room(*crowd, way);
+        const Vector3f start = solver_.capsule.centre;
+        const Vector3f unhindered = solver_.kinematic + solver_.dynamic;
+        TriggerSense triggers;
+        sweep(solver_, way, pipeline_, triggers, report_);
+        arrive(start, way.carry);
+        tell(triggers, unhindered);
+        if (!pipeline_.empty()) finish();
+        return report_;
+    }
+
+private:
+    /// What the input does before the character looks at the world.
+    void change_posture() {
+        const ControllerInput& input = plan_.input;
+        if (input.teleport) teleport(state_, input.destination);
+        if (length_squared(input.up) > 0) turn_up(state_, input.up);
+        shrink(state_, input);
+    }
+
+    void begin() {
+        const Frame frame = frame_of(state_);
+        Filter filter = context_.filter;
+        filter.layers &= settings_.collides_with;
+        solver_.world.begin(context_.world, context_.tick, frame, filter,
+                            into(frame, state_.velocity) * context_.dt, context_.cache != nullptr);
+        const Vector3f feet = feet_in(frame, state_);
+        const float radius = state_.radius;
+        const float skin = settings_.skin;
+        solver_.capsule = {feet + Vector3f(0, radius, 0), state_.height - 2 * radius, radius + skin};
+        solver_.skin = skin;
+        // The longest chord of the skin that misses the capsule.
+        solver_.stride = std::min(2 * std::sqrt(skin * (2 * radius + skin)), (radius + skin) / 2);
+        solver_.step_height = std::max(settings_.step_height, smallest_step);
+        solver_.placed = !state_.grounded && state_.ground.air_time == 0;
+        solver_.was_crushed = state_.crushed;
+        solver_.anchor = solver_.capsule.centre;
+        const Ground& ground = state_.ground;
+        solver_.footing = {state_.support,
+                           ground.collider,
+                           into(frame, ground.point - frame.place.position),
+                           into(frame, ground.normal),
+                           into(frame, ground.surface_normal),
+                           feet.y() + state_.step_base};
+        solver_.kinematic = into(frame, state_.kinematic_velocity);
+        solver_.dynamic = into(frame, state_.dynamic_velocity);
+        plain_ = solver_.world.is_plain(standing_reach(solver_));
+    }
+
+    void prepare() {
+        plan_.traction = state_.grounded ? settings_.ground : settings_.air;
+        if (plain_ && context_.processors.empty()) return;
+        pipeline_.collect(solver_);
+        if (pipeline_.empty()) return;
+        const MovePlan before = plan_;
+        pipeline_.run(&Processor::prepare, plan_);
+        if (const char* name = refuse_faults(plan_, before); !report_.refused) report_.refused = name;
+        report_.overflow = pipeline_.overflow();
+    }
+
+    /// Advances the velocities, and returns the way that they would take the character.
+    Way integrate() {
+        const ControllerInput& input = plan_.input;
+        const Frame& frame = solver_.world.frame();
+        const float dt = context_.dt;
+        solver_.snap = input.snap;
+        solver_.flies = input.fly;
+        Way way{ride()};
+        if (plan_.blocked) {
+            solver_.kinematic = solver_.dynamic = Vector3f::Zero();
+            return way;
+        }
+        Vector3f wished = without_dust(into(frame, input.velocity), velocity_dust);
+        if (!input.fly) wished.y() = solver_.kinematic.y() = 0;
+        if (input.clear_dynamic) solver_.dynamic.setZero();
+        Vector3f acceleration(0, -plan_.gravity * input.gravity_scale, 0);
+        if (input.external) {
+            const float per_kilogram = 1 / settings_.mass;
+            solver_.dynamic += into(frame, input.add_velocity + input.impulse * per_kilogram);
+            acceleration += into(frame, input.force * per_kilogram);
+        }
+        if (solver_.grounded()) leave_or_stay(wished, acceleration);
+
+        if (input.instant) solver_.kinematic = wished;
+        const Vector3f steered = input.instant
+                                     ? Vector3f(wished * dt)
+                                     : steer_velocity(solver_.kinematic, wished, plan_.traction, dt);
+        way.steer = level_part(steered);
+        way.rest = {0, steered.y(), 0};
+        Vector3f wind = into(frame, plan_.wind);
+        if (solver_.grounded()) wind.y() = 0;
+        if (length_squared(solver_.dynamic) + length_squared(acceleration) + length_squared(wind) > 0) {
+            way.rest += drive_velocity(solver_.dynamic, acceleration, wind, plan_.traction, dt);
+        }
+        return way;
+    }
+
+    /// How far the ground carries the character in this tick.
+    Vector3f ride() {
+        if (!solver_.grounded() || !plan_.input.ride) return Vector3f::Zero();
+        belt_ = into(solver_.world.frame(), plan_.surface_velocity);
+        if (plain_) return belt_ * context_.dt;
+        const Vector3f feet = solver_.capsule.centre - Vector3f(0, state_.radius, 0);
+        const Body ground = find_body(solver_, solver_.footing.collider, feet, false);
+        if (settings_.turn_with_platform) platform_yaw_ = ground.yaw;
+        return ground.carry + belt_ * context_.dt;
+    }
+
+    /// The ground takes all that points down, unless something lifts the character off it.
+    void leave_or_stay(Vector3f& wished, Vector3f& acceleration) {
+        Vector3f& dynamic = solver_.dynamic;
+        dynamic.y() = std::max(dynamic.y(), 0.0F) + plan_.input.jump;
+        const float updraught = plan_.traction.drag * into(solver_.world.frame(), plan_.wind).y();
+        // A lift too weak to last out the tick is no jump.
+        const float lift = dynamic.y() + (acceleration.y() + updraught) * context_.dt / 2;
+        if (lift > 1e-4F || wished.y() > 0) {
+            solver_.footing.support = Support::none;
+            plan_.traction.dynamic_friction = settings_.air.dynamic_friction;
+            return;
+        }
+        dynamic.y() = acceleration.y() = wished.y() = solver_.kinematic.y() = 0;
+    }
+
+    Vector3f share_room(const CrowdGrid& crowd, const Way& way) {
+        const float distance = length(Vector3f(way.steer + way.rest));
+        crowd.find_fences(member_of(context_.character, settings_, state_), solver_.world.frame(), distance,
+                          context_.dt, solver_.fences);
+        report_.overflow = report_.overflow || solver_.fences.overflow;
+        return solver_.fences.shove;
+    }
+
+    /// Writes the solver's result into the state.
+    void arrive(const Vector3f& start, const Vector3f& carry) {
+        const Frame& frame = solver_.world.frame();
+        const float per_second = 1 / context_.dt;
+        Vector3f move = solver_.capsule.centre - start;
+        state_.velocity = bounded(out_of(frame, move - solver_.recovered) * per_second);
+        if (state_.wished_radius > state_.radius || state_.wished_height > state_.height) {
+            move += grow(state_, settings_, solver_);
+        }
+        displace(state_, out_of(frame, move));
+
+        // Off the ground, the dynamic velocity is in the world; on it, it is relative to the ground.
+        const bool left = state_.grounded && (!solver_.grounded() || solver_.landed);
+        if (left) solver_.dynamic += carry * per_second;
+        update_ground();
+        if (solver_.grounded() && solver_.landed) {
+            const Vector3f own = level_part(solver_.dynamic);
+            const Vector3f relative = level_part(own - ground_velocity_);
+            // Ground that is landed on takes the character along at once, as it would if walked onto.
+            solver_.dynamic =
+                plan_.input.ride && length_squared(relative) < length_squared(own) ? relative : own;
+        }
+        state_.kinematic_velocity = bounded(out_of(frame, solver_.kinematic));
+        state_.dynamic_velocity = bounded(out_of(frame, solver_.dynamic));
+        state_.crushed = static_cast<bool>(solver_.crusher);
+        turn_body(state_, settings_, plan_.input, platform_yaw_, context_.dt);
+        smooth_stairs();
+    }
+
+    void update_ground() {
+        const Footing& footing = solver_.footing;
+        state_.support = footing.support;
+        state_.grounded = solver_.grounded();
+        if (!state_.grounded) {
+            state_.ground = {.air_time = state_.ground.air_time + context_.dt};
+            state_.step_base = 0;
+            return;
+        }
+        const Frame& frame = solver_.world.frame();
+        const Vector3f feet = solver_.capsule.centre - Vector3f(0, state_.radius, 0);
+        const Body body = find_body(solver_, footing.collider, feet, true);
+        if (body.moves) ground_velocity_ = body.carry / context_.dt;
+        ground_velocity_ += belt_;
+        state_.ground = {out_of(frame, footing.normal),
+                         out_of(frame, footing.face),
+                         world_point(frame, footing.point),
+                         out_of(frame, ground_velocity_),
+                         footing.collider,
+                         body.surface};
+        state_.step_base = footing.base - feet.y();
+    }
+
+    void smooth_stairs() {
+        const float offset = state_.visual_offset - solver_.stair_rise;
+        if (std::abs(offset) < 1e-4F) {
+            state_.visual_offset = 0;
+            return;
+        }
+        const float most = solver_.step_height + state_.radius;
+        state_.visual_offset =
+            std::clamp(offset, -most, most) * decay(settings_.stair_half_life, context_.dt);
+    }
+
+    void tell(const TriggerSense& triggers, const Vector3f& unhindered) {
+        if (context_.events) {
+            report_impacts(solver_, ground_velocity_);
+            if (!solver_.world.is_plain(grown(reach_of(solver_.capsule), 0.02F))) {
+                report_pushes(solver_, settings_, unhindered, plan_.gravity * plan_.input.gravity_scale);
+            }
+        }
+        const bool fits = report_contacts(solver_, state_);
+        if (state_.triggers.size + triggers.crossed.size > 0) report_triggers(solver_, triggers, state_);
+        report_.overflow = report_.overflow || !fits || triggers.overflow;
+    }
+
+    void finish() {
+        WorldTouches touches;
+        MoveEnd end{state_.kinematic_velocity, state_.dynamic_velocity, touches.of(solver_)};
+        pipeline_.run(&Processor::finish, end);
+        const auto take = [&](Vector3f& velocity, const Vector3f& changed, const char* name) {
+            if (is_finite(changed)) {
+                velocity = bounded(changed);
+            } else if (!report_.refused) {
+                report_.refused = name;
+            }
+        };
+        take(state_.kinematic_velocity, end.kinematic_velocity, "kinematic_velocity");
+        take(state_.dynamic_velocity, end.dynamic_velocity, "dynamic_velocity");
+    }
+
+    const ControllerSettings& settings_;
+    ControllerState& state_;
+    const ControllerContext& context_;
+    Solver solver_;
+    Pipeline pipeline_;
+    MovePlan plan_;
+    MoveReport report_;
+    /// Whether there is known to be nothing but still meshes where it starts.
+    bool plain_ = false;
+    float platform_yaw_ = 0;
+    Vector3f belt_ = Vector3f::Zero();
+    Vector3f ground_velocity_ = Vector3f::Zero();
+};
+
+}  // namespace
+
+ControllerCache::ControllerCache() : surroundings_(std::make_unique<Surroundings>()) {}
+ControllerCache::ControllerCache(ControllerCache&& other) noexcept = default;
+ControllerCache& ControllerCache::operator=(ControllerCache&& other) noexcept = default;
+ControllerCache::~ControllerCache() = default;
+
+Result<Controller> Controller::create(const ControllerSettings& settings) {
+    Errors errors = validate(ControllerSettings::fields(), &settings);
+    if (errors.empty() && settings.height < 2 * settings.radius) {
+        errors.push_back({"", "height", fmt::format("{:g} is less than twice the radius", settings.height)});
+    }
+    if (settings.min_pitch > settings.max_pitch) errors.push_back({"", "min_pitch", "is above max_pitch"});
+    if (!errors.empty()) return errors;
+    Controller controller;
+    controller.settings_ = settings;
+    // A slope of exactly the limit is walkable, whichever way its normal was rounded.
+    const float slope = settings.max_slope + 0.02F * degree;
+    controller.walkable_cos_ = cos(slope);
+    controller.walkable_tan_ = tan(slope);
+    return controller;
+}
+
+ControllerState Controller::spawn(const Vector3f& position, float yaw) const {
+    ControllerState state;
+    if (in_range(position)) state.position = position;
+    if (std::isfinite(yaw)) state.look_yaw = state.facing = wrap_angle(yaw);
+    state.radius = state.wished_radius = settings_.radius;
+    state.height = state.wished_height = settings_.height;
+    return state;
+}
+
+MoveReport Controller::move(ControllerState& state, const ControllerInput& input,
+                            const ControllerContext& context) const {
+    if (!(context.dt >= 1e-5F && context.dt <= 10)) return {"dt"};
+    if (!(state.radius >= smallest_radius)) return {"radius"};
+    const CrowdGrid* crowd = context.crowd ? context.crowd->grid_.get() : nullptr;
+    const auto run = [&](Surroundings& surroundings) {
+        return Move(settings_, state, input, context, surroundings).run(walkable_cos_, walkable_tan_, crowd);
+    };
+    if (context.cache && context.cache->surroundings_) return run(*context.cache->surroundings_);
+    Surroundings surroundings;
+    return run(surroundings);
+}
+
+}  // namespace lope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <lope/controller/state.hpp>
+
+#include "collision/gatherer.hpp"
+
+// A character's position is a float and its remainder. It is solved in a frame on a grid near it.
+namespace lope {
+
+/// Zero for what is too small to matter, long before a host that flushes denormals would see it differently.
+static inline Vector3f without_dust(const Vector3f& v, float dust) {
+    const auto keep = [dust](float part) { return std::abs(part) < dust ? 0.0F : part; };
+    return {keep(v.x()), keep(v.y()), keep(v.z())};
+}
+
+static inline void displace(ControllerState& state, const Vector3f& move) {
+    const Vector3f sum = state.position_remainder + move;
+    const Vector3f position = state.position + sum;
+    if (!in_range(position)) return;
+    state.position_remainder = without_dust(sum - (position - state.position), 1e-12F);
+    state.position = position;
+}
+
+/// The frame depends on the state alone, and changes seldom, so geometry cached in it stays good.
+static inline Frame frame_of(const ControllerState& state) {
+    // Adding this rounds a float to a multiple of 32.
+    const Vector3f rounder = Vector3f::Constant(402653184.0F);
+    const Vector3f rounded = state.position + rounder;
+    return {rounded - rounder, state.frame};
+}
+
+static inline Vector3f feet_in(const Frame& frame, const ControllerState& state) {
+    return into(frame, (state.position - frame.place.position) + state.position_remainder);
+}
+
+static inline Vector3f level_part(const Vector3f& v) {
+    return {v.x(), 0, v.z()};
+}
+
+}  // namespace lope

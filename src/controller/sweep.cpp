@@ -1,0 +1,199 @@
+#include "controller/sweep.hpp"
+
+#include "controller/limits.hpp"
+
+namespace lope {
+namespace {
+
+constexpr int most_steps = 8192;
+/// Metres that one cast through open air covers.
+constexpr float longest_leap = 16;
+
+void scale_way(Way& way, float share) {
+    way.carry *= share;
+    way.steer *= share;
+    way.rest *= share;
+}
+
+/// Removes a share of a way, and returns it.
+Way take_share(Way& way, float share) {
+    Way part = way;
+    scale_way(part, share);
+    way = {way.carry - part.carry, way.steer - part.steer, way.rest - part.rest};
+    return part;
+}
+
+class Sweep {
+public:
+    Sweep(Solver& solver, const Way& way, const Pipeline& pipeline, TriggerSense& triggers,
+          MoveReport& report)
+        : solver_(solver), way_(way), pipeline_(pipeline), triggers_(triggers), report_(report) {}
+
+    void run() {
+        survey();
+        while (time_ < 1) {
+            const int steps = count_steps();
+            if (steps > 2 && leap()) continue;
+            step(steps);
+        }
+        if (senses_) triggers_.sample(solver_, solver_.capsule.centre);
+    }
+
+private:
+    /// Finds out what there is to watch for on the way.
+    void survey() {
+        const float distance = length(Vector3f(way_.steer + way_.rest)) + length(way_.carry);
+        if (distance > longest_move) {
+            scale_way(way_, longest_move / distance);
+            report_.overflow = true;
+        }
+        const Aabb box = swept(standing_reach(solver_), way_.carry + way_.steer + way_.rest);
+        if (solver_.world.is_plain(box)) return;
+        const std::optional<float> fastest = fastest_mover(solver_, box, way_.carry);
+        solver_.movers = solver_.movers || fastest.has_value();
+        mover_distance_ = std::max(mover_distance_, fastest.value_or(0.0F));
+        senses_ = senses_ || triggers_near(solver_, box);
+        solids_ = true;
+    }
+
+    /// So many that nothing moves further than a stride against the capsule in one.
+    int count_steps() {
+        const Vector3f own = way_.steer + way_.rest;
+        const Vector3f world = solver_.grounded() ? Vector3f(level_part(own) + way_.carry) : own + way_.carry;
+        float distance = length(world);
+        if (solver_.movers) distance = std::max(distance, length(own) + mover_distance_ * (1 - time_));
+        if (distance <= solver_.stride) return 1;
+        const int left = std::max(most_steps - steps_taken_, 1);
+        if (distance > solver_.stride * static_cast<float>(left)) {
+            scale_way(way_, 0.5F * solver_.stride * static_cast<float>(left) / distance);
+            report_.overflow = true;
+            return left;
+        }
+        return static_cast<int>(distance / solver_.stride) + 1;
+    }
+
+    /// Crosses open air in one go.
+    bool leap() {
+        if (solver_.grounded() || solver_.movers || solver_.fences.size > 0 || !pipeline_.empty())
+            return false;
+        if (steps_taken_ == 0) check_start();
+        if (steps_taken_ < next_leap_) return false;
+        const Vector3f move = way_.carry + way_.steer + way_.rest;
+        const float distance = length(move);
+        const float range = std::min(distance, longest_leap);
+        const Contact contact = solver_.world.first(solver_.capsule, move / distance, range);
+        const float clear = contact ? contact.value - solver_.stride / 2 : range;
+        if (clear < solver_.stride) {
+            next_leap_ = steps_taken_ + 8;
+            return false;
+        }
+        const Vector3f from = solver_.capsule.centre;
+        const Way part = advance(clear / distance);
+        solver_.capsule.centre += part.carry + part.steer + part.rest;
+        after_move(from, part);
+        return true;
+    }
+
+    void step(int steps) {
+        const bool first = steps_taken_ == 0;
+        const Way part = advance(1 / static_cast<float>(steps));
+        if (solver_.movers) solver_.world.set_time(time_);
+        if (first) check_start(part.carry);
+        const Vector3f from = solver_.capsule.centre;
+        if (solver_.grounded()) {
+            walk(solver_, part.carry, level_part(part.steer + part.rest));
+        } else {
+            fly(solver_, part.carry, part.steer, part.rest);
+        }
+        after_move(from, part);
+        if (!pipeline_.empty()) tell_processors();
+        // Pressed into a corner, each further step would be the same.
+        if (!solver_.movers && length_squared(solver_.capsule.centre - from) < 1e-10F) time_ = 1;
+    }
+
+    /// A step only looks at where it ends, so a start that may be inside something is mended first.
+    void check_start(const Vector3f& carry = Vector3f::Zero()) {
+        if (checked_) return;
+        checked_ = true;
+        const bool suspect = solver_.placed || solver_.was_crushed;
+        if (!suspect && !(solids_ && solver_.world.way_out(solver_.at(solver_.capsule.centre + carry))))
+            return;
+        solver_.capsule.centre += carry;
+        recover(solver_);
+        solver_.capsule.centre -= carry;
+    }
+
+    Way advance(float share) {
+        ++steps_taken_;
+        time_ = share < 1 ? std::min(time_ + (1 - time_) * share, 0.999999F) : 1;
+        Way part = share < 1 ? take_share(way_, share) : std::exchange(way_, {});
+        solver_.anchor += part.carry;
+        return part;
+    }
+
+    void after_move(const Vector3f& from, const Way& part) {
+        if (solver_.context.debug) explain_step(solver_, from, part.carry + part.steer + part.rest);
+        if (!senses_) return;
+        const Vector3f move = solver_.capsule.centre - from;
+        const int samples = static_cast<int>(length(move) / solver_.capsule.radius) + 1;
+        for (int i = 1; i < samples + (time_ < 1 ? 1 : 0); ++i) {
+            triggers_.sample(solver_, from + move * (static_cast<float>(i) / static_cast<float>(samples)));
+        }
+    }
+
+    void tell_processors() {
+        const Frame& frame = solver_.world.frame();
+        const Vector3f feet = solver_.capsule.centre - Vector3f(0, solver_.capsule.radius - solver_.skin, 0);
+        const Vector3f remaining = out_of(frame, way_.steer + way_.rest);
+        WorldTouches touches;
+        MoveStep step{world_point(frame, feet), solver_.grounded(), touches.of(solver_), remaining};
+        pipeline_.run(&Processor::after_step, step);
+        if (step.remaining == remaining || time_ == 1) return;
+        if (!in_range(step.remaining)) {
+            if (!report_.refused) report_.refused = "remaining";
+            return;
+        }
+        const Vector3f changed = into(frame, step.remaining);
+        way_.steer = level_part(changed);
+        way_.rest = {0, changed.y(), 0};
+        survey();
+    }
+
+    Solver& solver_;
+    Way way_;
+    const Pipeline& pipeline_;
+    TriggerSense& triggers_;
+    MoveReport& report_;
+
+    /// How much of the tick has gone.
+    float time_ = 0;
+    float mover_distance_ = 0;
+    int steps_taken_ = 0;
+    int next_leap_ = 0;
+    bool senses_ = false;
+    bool solids_ = false;
+    bool checked_ = false;
+};
+
+}  // namespace
+
+std::span<const Touch> WorldTouches::of(const Solver& solver) {
+    const Frame& frame = solver.world.frame();
+    std::transform(solver.touches.begin(), solver.touches.end(), list, [&](const Touches::Entry& touch) {
+        return Touch{touch.collider, world_point(frame, touch.point), out_of(frame, touch.normal)};
+    });
+    return {list, solver.touches.size};
+}
+
+Aabb standing_reach(const Solver& solver) {
+    const float side = solver.capsule.radius + 0.06F;
+    const float step = solver.step_height + solver.stride;
+    return {solver.capsule.centre - Vector3f(side, 2 * side + step, side),
+            solver.capsule.centre + Vector3f(side, side + step + solver.capsule.span, side)};
+}
+
+void sweep(Solver& solver, Way way, const Pipeline& pipeline, TriggerSense& triggers, MoveReport& report) {
+    Sweep(solver, way, pipeline, triggers, report).run();
+}
+
+}  // namespace lope
