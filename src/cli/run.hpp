@@ -1,0 +1,19 @@
+#pragma once
+
+#include <lope/core/error.hpp>
+
+#include <string>
+
+namespace lope::cli {
+
+struct RunOptions {
+    std::string scenario;
+    /// Empty for none.
+    std::string trace;
+    bool explain = false;
+};
+
+/// Plays a scenario, and prints where each character ended up.
+Status run(const RunOptions& options);
+
+}  // namespace lope::cli

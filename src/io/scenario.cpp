@@ -1,0 +1,150 @@
+#include <lope/io/level.hpp>
+#include <lope/io/scenario.hpp>
+
+#include "io/json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace lope {
+namespace {
+
+constexpr double most_scenario_ticks = 1e9;
+
+bool read_between(const JsonNode& node, double& out, double least, double most) {
+    double value = 0;
+    if (!node.read(value)) return false;
+    if (value < least || value > most) {
+        node.fail(fmt::format("must be from {:g} to {:g}, not {:g}", least, most, value));
+        return false;
+    }
+    out = value;
+    return true;
+}
+
+/// How many ticks a time is. Halves round up.
+Tick read_ticks(const JsonNode& node, double rate) {
+    double seconds = 0;
+    read_between(node, seconds, 0, most_scenario_ticks / rate);
+    return static_cast<Tick>(std::floor(seconds * rate + 0.5));
+}
+
+/// Coordinates and speeds that the controller would refuse are refused here, by name.
+bool read_triple(const JsonNode& node, Eigen::Vector3d& out) {
+    if (!node.read(std::span(out.data(), 3))) return false;
+    if (std::max({std::abs(out.x()), std::abs(out.y()), std::abs(out.z())}) <= 1e6) return true;
+    node.fail("has a part larger than 1e+06");
+    return false;
+}
+
+std::optional<Vector3f> read_place(const JsonNode& node) {
+    Eigen::Vector3d value = Eigen::Vector3d::Zero();
+    if (!read_triple(node, value)) return std::nullopt;
+    return Vector3f(static_cast<float>(value.x()), static_cast<float>(value.y()),
+                    static_cast<float>(value.z()));
+}
+
+std::optional<float> read_amount(const JsonNode& node, double least, double most) {
+    double value = 0;
+    if (!read_between(node, value, least, most)) return std::nullopt;
+    return static_cast<float>(value);
+}
+
+template <typename Entry>
+void sort_by_tick(std::vector<Entry>& entries) {
+    std::stable_sort(entries.begin(), entries.end(),
+                     [](const Entry& a, const Entry& b) { return a.tick < b.tick; });
+}
+
+TriangleMesh read_scenario_mesh(const JsonNode& node) {
+    TriangleMesh mesh;
+    if (const JsonNode file = node["file"]; file.exists()) {
+        std::filesystem::path path;
+        if (!file.read(path)) return mesh;
+        Result<TriangleMesh> level = load_level(path);
+        if (level) return *std::move(level);
+        file.fail(to_string(level.errors()));
+        return mesh;
+    }
+    for (const JsonNode& vertex : node.required("vertices").items()) {
+        mesh.vertices.push_back(read_place(vertex).value_or(Vector3f::Zero()));
+    }
+    for (const JsonNode& triangle : node.required("triangles").items()) {
+        const std::vector<JsonNode> corners = triangle.items();
+        if (corners.size() != 3 && triangle.is_array()) triangle.fail("expected 3 indices");
+        Triangle& indices = mesh.triangles.emplace_back();
+        for (std::size_t i = 0; i < 3 && corners.size() == 3 && !mesh.vertices.empty(); ++i) {
+            std::int64_t index = 0;
+            corners[i].read(index, 0, std::ssize(mesh.vertices) - 1);
+            indices[i] = static_cast<std::uint32_t>(index);
+        }
+    }
+    return mesh;
+}
+
+Scenario::Object read_scenario_object(const JsonNode& node, double rate) {
+    Scenario::Object object;
+    const JsonNode box = node["box"];
+    const JsonNode sphere = node["sphere"];
+    const JsonNode mesh = node["mesh"];
+    const std::array given{box.exists(), sphere.exists(), mesh.exists()};
+    if (node.is_object() && std::count(given.begin(), given.end(), true) != 1) {
+        node.fail(R"(needs exactly one of "box", "sphere" and "mesh")");
+    }
+    if (const std::optional<Vector3f> size = read_place(box)) object.shape = Scenario::Box{*size};
+    if (float radius = 0; sphere.read(radius)) object.shape = Scenario::Sphere{radius};
+    if (mesh.exists()) object.shape = read_scenario_mesh(mesh);
+    object.pose.position = read_place(node["position"]).value_or(Vector3f::Zero());
+    node["rotation"].read(object.pose.rotation);
+    for (const JsonNode& entry : node["motion"].items()) {
+        Scenario::Motion& motion = object.motion.emplace_back();
+        motion.tick = read_ticks(entry.required("at"), rate) + 1;
+        read_triple(entry["velocity"], motion.velocity);
+        read_triple(entry["spin"], motion.spin);
+    }
+    sort_by_tick(object.motion);
+    return object;
+}
+
+Scenario::Actor read_scenario_actor(const JsonNode& node, double rate, float gravity) {
+    Scenario::Actor actor;
+    actor.position = read_place(node.required("position")).value_or(Vector3f::Zero());
+    actor.settings.gravity = gravity;
+    read_fields(node, actor.settings);
+    for (const JsonNode& entry : node["script"].items()) {
+        actor.script.push_back({read_ticks(entry.required("at"), rate) + 1, read_place(entry["velocity"]),
+                                read_amount(entry["jump"], 0, 1e6),
+                                read_amount(entry["height"], 2 * actor.settings.radius, 100),
+                                read_place(entry["teleport"])});
+    }
+    sort_by_tick(actor.script);
+    return actor;
+}
+
+}  // namespace
+
+Result<Scenario> load_scenario(const std::filesystem::path& path) {
+    const Result<JsonFile> file = JsonFile::load(path);
+    if (!file) return file.errors();
+    const JsonNode root = file->root();
+    file->check_version(1);
+    for (const char* key : {"about", "expect"}) root[key].allow_any_key();
+
+    Scenario scenario;
+    read_between(root["tick_rate"], scenario.tick_rate, 1, 10000);
+    scenario.ticks = read_ticks(root.required("duration"), scenario.tick_rate);
+    root["characters_collide"].read(scenario.characters_collide);
+    const float gravity = read_amount(root["gravity"], 0, 1e6).value_or(ControllerSettings().gravity);
+    for (const JsonNode& node : root["world"].items()) {
+        scenario.world.push_back(read_scenario_object(node, scenario.tick_rate));
+    }
+    for (const JsonNode& node : root.required("characters").items()) {
+        scenario.characters.push_back(read_scenario_actor(node, scenario.tick_rate, gravity));
+    }
+    if (Errors errors = file->finish(); !errors.empty()) return errors;
+    return scenario;
+}
+
+}  // namespace lope

@@ -1,0 +1,102 @@
+#include <lope/io/scenario.hpp>
+
+#include "collision/precise.hpp"
+
+#include <fmt/core.h>
+
+namespace lope {
+namespace {
+
+Result<Shape> shape_of(const Scenario::Object& object) {
+    if (const auto* box = std::get_if<Scenario::Box>(&object.shape)) return Shape::box(box->size);
+    if (const auto* sphere = std::get_if<Scenario::Sphere>(&object.shape))
+        return Shape::sphere(sphere->radius);
+    return Shape::mesh(*std::get_if<TriangleMesh>(&object.shape));
+}
+
+Quaternionf spun(const Quaternionf& rotation, const Vector3d& spin, double seconds) {
+    const double rate = std::sqrt(wide_dot(spin, spin));
+    if (rate == 0) return rotation;
+    // Whole turns come off in double, so that a long run loses nothing.
+    const auto angle = static_cast<float>(std::fmod(rate * seconds, 2 * 3.14159265358979323846));
+    return normalized(compose(axis_angle(narrow(spin / rate), angle), rotation));
+}
+
+}  // namespace
+
+Result<ScenarioPlayer> ScenarioPlayer::create(const Scenario& scenario) {
+    ScenarioPlayer player;
+    player.tick_rate_ = scenario.tick_rate;
+    for (ColliderId id = 0; id < scenario.world.size(); ++id) {
+        const Scenario::Object& object = scenario.world[id];
+        const Result<Shape> shape = shape_of(object);
+        const Status added =
+            shape ? player.world_.add(*shape, {.id = id, .pose = object.pose}) : shape.errors();
+        if (!added) return located(added.errors(), "", fmt::format("world[{}]", id));
+        if (object.motion.empty()) continue;
+        player.movers_.push_back({id, object.motion, 0, widen(object.pose.position), object.pose.rotation});
+    }
+    for (const Scenario::Actor& actor : scenario.characters) {
+        const Result<Controller> controller = Controller::create(actor.settings);
+        if (!controller)
+            return located(controller.errors(), "", fmt::format("characters[{}]", player.size()));
+        player.actors_.push_back(
+            {controller->spawn(actor.position), *controller, {}, Vector3f::Zero(), actor.script});
+    }
+    if (scenario.characters_collide && player.size() > 1) player.crowd_.emplace(player.size());
+    return player;
+}
+
+void ScenarioPlayer::move_collider(Mover& mover) {
+    // From where the motion began, rather than summed tick by tick, which would drift.
+    const auto pose_after = [&](Tick tick) {
+        if (mover.next == 0) return std::pair(mover.position, mover.rotation);
+        const Scenario::Motion& motion = mover.motion[mover.next - 1];
+        const double seconds = (tick + 1 - motion.tick) / tick_rate_;
+        return std::pair(Vector3d(mover.position + motion.velocity * seconds),
+                         spun(mover.rotation, motion.spin, seconds));
+    };
+    for (; mover.next < mover.motion.size() && mover.motion[mover.next].tick <= tick_; ++mover.next) {
+        std::tie(mover.position, mover.rotation) = pose_after(tick_ - 1);
+    }
+    const auto [position, rotation] = pose_after(tick_);
+    world_.move(mover.id, {narrow(position), rotation}, tick_);
+}
+
+MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
+    ++tick_;
+    for (Mover& mover : movers_) move_collider(mover);
+    if (crowd_) {
+        crowd_->clear();
+        for (CharacterId id = 0; id < size(); ++id)
+            crowd_->add(id, actors_[id].controller.settings(), state(id));
+        crowd_->build();
+    }
+    ControllerContext context{.world = world_,
+                              .dt = static_cast<float>(1 / tick_rate_),
+                              .tick = tick_,
+                              .events = events,
+                              .crowd = crowd_ ? &*crowd_ : nullptr,
+                              .debug = debug};
+    MoveReport first;
+    for (Actor& actor : actors_) {
+        ControllerInput input{.instant = true};
+        for (; actor.next_cue < actor.script.size() && actor.script[actor.next_cue].tick <= tick_;
+             ++actor.next_cue) {
+            const Scenario::Cue& cue = actor.script[actor.next_cue];
+            actor.velocity = cue.velocity.value_or(actor.velocity);
+            input.jump = cue.jump.value_or(input.jump);
+            input.height = cue.height.value_or(input.height);
+            input.destination = cue.teleport.value_or(input.destination);
+            input.teleport = input.teleport || cue.teleport.has_value();
+        }
+        input.velocity = actor.velocity;
+        context.cache = &actor.cache;
+        const MoveReport report = actor.controller.move(actor.state, input, context);
+        if (!first.refused && !first.overflow) first = report;
+        ++context.character;
+    }
+    return first;
+}
+
+}  // namespace lope
