@@ -81,6 +81,7 @@ struct Character::Definition {
     StateLayout layout;
     Slice graph;
     Slice trajectory;
+    Slice triggers;
     Slice animation;
     Slice ragdoll;
     StateLayout ticked;  ///< All but the ragdoll.
@@ -116,6 +117,7 @@ Result<Character> Character::create(CharacterDescription description) {
     self.layout.add("controller", ControllerState::fields());
     self.graph = add_slice(self.layout, "graph", self.parts.graph.layout());
     self.trajectory = add_slice(self.layout, "trajectory", self.parts.trajectory->layout());
+    self.triggers = add_slice(self.layout, "triggers", self.links.layout());
     if (self.parts.animation)
         self.animation = add_slice(self.layout, "animation", self.parts.animation->layout());
     self.ticked = self.layout;
@@ -156,7 +158,6 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
     assert(state.size() >= self.layout.size());
     if (!(scene.dt >= 1e-4F && scene.dt <= 1)) return {.refused = "dt"};
     ControllerState& body = body_in(state);
-    const ParameterLinks::Triggers old_triggers = self.links.set_triggers(self.graph_parameters(state));
 
     ControllerInput input;
     const char* refused = nullptr;
@@ -169,10 +170,12 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
     parts.graph.decide(self.graph.of(state), context, input);
     parts.trajectory->update(self.trajectory.of(state), trajectory_input(body, input), scene.dt);
     if (parts.animation) {
-        self.links.copy(self.graph_parameters(state), self.animation_parameters(state), old_triggers);
+        self.links.copy(self.triggers.of(state), self.graph_parameters(state),
+                        self.animation_parameters(state));
         parts.animation->advance(self.animation.of(state), scene.dt);
     }
     parts.graph.update(self.graph.of(state), context, input);
+    self.links.end_tick(self.triggers.of(state), self.graph_parameters(state));
 
     MoveReport report = self.controller.move(body, input, scene);
     if (input.teleport) parts.trajectory->reset(self.trajectory.of(state), placement(body));

@@ -3,12 +3,30 @@
 #include <fmt/core.h>
 
 namespace lope {
+namespace {
+
+struct LinkedTrigger {
+    bool handed_on = false;
+
+    static const FieldTable& fields() {
+        static constexpr Field list[] = {LOPE_FIELD(LinkedTrigger, handed_on)};
+        static constexpr auto table = make_table<LinkedTrigger>(list);
+        return table;
+    }
+};
+
+void hand_on(LinkedTrigger& trigger, bool is_set, State machine, Parameter to) {
+    if (is_set && !trigger.handed_on) set_bool(machine, to, true);
+    trigger.handed_on = is_set;
+}
+
+}  // namespace
 
 Result<ParameterLinks> ParameterLinks::create(const Parameters& graph, const Parameters& machine) {
     ParameterLinks result;
     Errors errors;
     for (const ParameterDeclaration& declaration : machine.declarations()) {
-        const Link link{graph.find(declaration.name), machine.find(declaration.name)};
+        Link link{graph.find(declaration.name), machine.find(declaration.name)};
         if (!link.from) continue;
         if (link.from.type != link.to.type) {
             errors.push_back(
@@ -17,23 +35,17 @@ Result<ParameterLinks> ParameterLinks::create(const Parameters& graph, const Par
                              declaration.name, parameter_type_names[static_cast<std::size_t>(link.to.type)],
                              parameter_type_names[static_cast<std::size_t>(link.from.type)])});
         }
+        if (link.from.type == ParameterType::trigger) {
+            link.offset = result.layout_.add(declaration.name, LinkedTrigger::fields());
+        }
         result.links_.push_back(link);
     }
     if (!errors.empty()) return errors;
     return result;
 }
 
-ParameterLinks::Triggers ParameterLinks::set_triggers(ConstState graph) const {
-    Triggers set;
-    for (std::size_t i = 0; i < links_.size(); ++i) {
-        if (links_[i].from.type == ParameterType::trigger) set[i] = get_bool(graph, links_[i].from);
-    }
-    return set;
-}
-
-void ParameterLinks::copy(ConstState graph, State machine, const Triggers& already_set) const {
-    for (std::size_t i = 0; i < links_.size(); ++i) {
-        const auto [from, to] = links_[i];
+void ParameterLinks::copy(State state, ConstState graph, State machine) const {
+    for (const auto& [from, to, offset] : links_) {
         switch (from.type) {
             case ParameterType::real:
                 set_float(machine, to, get_float(graph, from));
@@ -43,7 +55,7 @@ void ParameterLinks::copy(ConstState graph, State machine, const Triggers& alrea
                 set_int(machine, to, get_int(graph, from));
                 break;
             case ParameterType::trigger:
-                if (!already_set[i] && get_bool(graph, from)) set_bool(machine, to, true);
+                hand_on(state_at<LinkedTrigger>(state, offset), get_bool(graph, from), machine, to);
                 break;
             case ParameterType::vector:
                 set_vector(machine, to, get_vector(graph, from));
@@ -54,6 +66,13 @@ void ParameterLinks::copy(ConstState graph, State machine, const Triggers& alrea
             case ParameterType::event:
                 break;
         }
+    }
+}
+
+void ParameterLinks::end_tick(State state, ConstState graph) const {
+    for (const Link& link : links_) {
+        if (link.from.type != ParameterType::trigger || get_bool(graph, link.from)) continue;
+        state_at<LinkedTrigger>(state, link.offset).handed_on = false;
     }
 }
 

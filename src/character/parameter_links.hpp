@@ -2,33 +2,33 @@
 
 #include <lope/core/parameters.hpp>
 
-#include <bitset>
 #include <vector>
 
 namespace lope {
 
 /// Hands the graph's parameters on to the state machine's of the same names.
+///
+/// A trigger is handed on once each time it becomes set: the state machine would otherwise take a buffered
+/// one again on every tick of its lifetime. The links' own state remembers which have been.
 class ParameterLinks {
 public:
-    /// A bit for each link.
-    using Triggers = std::bitset<Parameters::capacity>;
-
     /// Refuses a name that has two types.
     static Result<ParameterLinks> create(const Parameters& graph, const Parameters& machine);
 
-    /// Which of the graph's triggers are set. Ask as a tick begins.
-    Triggers set_triggers(ConstState graph) const;
-    /// A trigger is handed on only in the tick that sets it: the state machine would otherwise take a
-    /// buffered one again on every tick of its lifetime.
-    void copy(ConstState graph, State machine, const Triggers& already_set) const;
+    const StateLayout& layout() const { return layout_; }
+    void copy(State state, ConstState graph, State machine) const;
+    /// Call it once the graph has aged its triggers.
+    void end_tick(State state, ConstState graph) const;
 
 private:
     struct Link {
         Parameter from;
         Parameter to;
+        std::uint32_t offset = 0;  ///< Of a trigger's state.
     };
 
     std::vector<Link> links_;
+    StateLayout layout_;
 };
 
 }  // namespace lope

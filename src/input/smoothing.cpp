@@ -20,8 +20,8 @@ double share_to_come(double age, double duration, double window) {
 LookSmoother::LookSmoother(float window) : window_(usable_seconds(window)) {}
 
 Vector2f LookSmoother::smooth(const Vector2f& movement, double seconds) {
+    if (window_ == 0) return finite_or_zero(movement);
     const Vector2f raw = finite_or_zero(movement);
-    if (window_ == 0) return raw;
     seconds = usable_seconds(seconds);
 
     std::size_t kept = 0;

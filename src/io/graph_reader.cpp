@@ -17,7 +17,7 @@ MotionPart read_part(const JsonNode& node, std::string type, const Registry& reg
     if (const Result<const Kind*> kind = registry.find<Kind>(part.type)) {
         part.settings = Record((*kind)->settings());
         read_fields(node, (*kind)->settings(), part.settings.data());
-    } else {
+    } else if (!part.type.empty()) {
         // Making the graph reports the type. Nothing is known of its settings.
         node.allow_any_key();
     }
@@ -71,7 +71,7 @@ std::vector<MotionConnection> read_connections(const JsonNode& list, const Regis
 
 MotionNode read_motion_node(const JsonNode& node, const Registry& registry, bool is_root) {
     MotionNode result;
-    if (!is_root && !node["states"].exists() && !node["default"].exists()) {
+    if (!is_root && (node["type"].exists() || !node["states"].exists())) {
         result.state = read_part<MotionStateType>(node, read_text(node.required("type")), registry);
     } else {
         node.required("default").read(result.default_state);
@@ -109,11 +109,12 @@ bool is_echo(const Error& made, const Error& read) {
         read.place == made.place + "_degrees") {
         return true;
     }
-    // A key is missing because it is misspelt, or because the list beside it is empty.
+    // Conditions that could not be read leave a connection with none.
+    if (made.cause.starts_with("connections with no conditions")) return true;
+    // A key is missing because one beside it is misspelt, or is an empty list.
     const auto parent = [](std::string_view place) { return place.substr(0, place.rfind('.') + 1); };
     if (made.cause != "is missing" || parent(made.place) != parent(read.place)) return false;
-    const std::string key = made.place.substr(parent(made.place).size());
-    return read.cause.ends_with("did you mean \"" + key + "\"?") || read.cause.starts_with("is empty");
+    return read.cause.starts_with("unknown key") || read.cause.starts_with("is empty");
 }
 
 Result<MotionGraph> read_graph(const Result<JsonFile>& file, const Registry& registry) {

@@ -134,7 +134,9 @@ private:
                 fail(place, "has a type, so it is a state, which has no states, entries or default");
             }
         } else if (source.states.empty()) {
-            fail(joined(place, '.', node.path.empty() ? "states" : "type"), "is missing");
+            const bool meant_as_state = !node.path.empty() && source.default_state.empty();
+            fail(joined(place, '.', meant_as_state ? "type" : "states"),
+                 meant_as_state ? "is missing" : "is empty");
         } else if (source.default_state.empty()) {
             fail(joined(place, '.', "default"), "is missing");
         } else {

@@ -229,9 +229,7 @@ private:
 
     void exit(Index node) {
         const auto list = behaviours(node);
-        for (auto behaviour = list.rbegin(); behaviour != list.rend(); ++behaviour) {
-            act(&MotionBehaviourType::exit, *behaviour);
-        }
+        for (std::size_t i = list.size(); i > 0; --i) act(&MotionBehaviourType::exit, list[i - 1]);
         act(&MotionStateType::exit, graph_.nodes[node].state);
     }
 

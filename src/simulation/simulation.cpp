@@ -102,8 +102,8 @@ TickReport Simulation::tick(const CollisionWorld& world, DebugDraw* debug) {
         scene.character = id;
         scene.cache = &seat.cache;
         const MoveReport move = character.tick(block, seat.command, seat.changes, scene);
-        const bool first_fault = !report.move.refused && !report.move.overflow;
-        if (first_fault && (move.refused || move.overflow)) report = {move, id};
+        const bool first_fault = report.move.refused == nullptr && !report.move.overflow;
+        if (first_fault && (move.refused != nullptr || move.overflow)) report = {move, id};
         seat.command = {};
         seat.changes.clear();
     }

@@ -50,6 +50,7 @@ public:
     /// The part of a block that holds the parameters' values, for `set_float` and its like.
     State parameter_state(State state) const;
     ConstState parameter_state(ConstState state) const;
+    State parameter_state(StateBlock& block) const { return parameter_state(State(block)); }
     /// The bit of the button that drives a parameter, or zero.
     Buttons button(Key parameter) const;
 
