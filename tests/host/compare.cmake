@@ -1,0 +1,25 @@
+# Runs both hosts. Lope's results must agree, and their own must not, or the flags have tested nothing.
+cmake_minimum_required(VERSION 3.21)
+
+execute_process(COMMAND "${PLAIN}" --can-run-fast RESULT_VARIABLE status)
+if(status STREQUAL 1)
+  message(STATUS "Skipped: this CPU lacks AVX2 or FMA")
+  return()
+endif()
+
+foreach(host IN ITEMS PLAIN FAST)
+  execute_process(COMMAND "${${host}}" "${CHARACTER}" OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+  if(NOT output MATCHES "lope ([0-9a-f]+) own ([0-9a-f]+)")
+    message(FATAL_ERROR "${${host}} printed no hashes: ${output}")
+  endif()
+  message(STATUS "${host}: ${CMAKE_MATCH_0}")
+  set(lope_${host} ${CMAKE_MATCH_1})
+  set(own_${host} ${CMAKE_MATCH_2})
+endforeach()
+
+if(NOT lope_PLAIN STREQUAL lope_FAST)
+  message(FATAL_ERROR "The host's flags changed what Lope computed")
+endif()
+if(own_PLAIN STREQUAL own_FAST)
+  message(FATAL_ERROR "The flags did not change even the host's own arithmetic")
+endif()
