@@ -51,3 +51,7 @@ lope_add_tests(pose)
 lope_add_tests(animation)
 lope_add_tests(mannequin lope_mannequin)
 target_link_libraries(lope-test-io PRIVATE lope_mannequin)
+
+if(TARGET lope-sandbox)
+  add_subdirectory(sandbox)
+endif()

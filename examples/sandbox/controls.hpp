@@ -1,0 +1,34 @@
+#pragma once
+
+#include <lope/input/smoothing.hpp>
+
+#include "game.hpp"
+
+#include <SDL.h>
+
+#include <bitset>
+
+namespace lope::sandbox {
+
+/// Turns keys and the mouse into a Game's input. A person's events and the tour's both come through here.
+class Controls {
+public:
+    static constexpr float radians_per_count = 0.0025F;
+
+    explicit Controls(Game& game) : game_(game) {}
+
+    void handle(const SDL_Event& event);
+    /// Plays one frame, with what has been handled since the last.
+    void play(double seconds, const std::function<void()>& after_tick = {});
+
+private:
+    void handle_key(SDL_Scancode key, bool down);
+
+    Game& game_;
+    std::bitset<SDL_NUM_SCANCODES> held_;
+    Vector2f mouse_ = Vector2f::Zero();
+    Vector2f stick_ = Vector2f::Zero();
+    LookSmoother look_smoother_;
+};
+
+}  // namespace lope::sandbox

@@ -1,0 +1,163 @@
+#include "game.hpp"
+
+#include <lope/pose/blend.hpp>
+#include <lope/ragdoll/humanoid.hpp>
+
+#include <algorithm>
+
+namespace lope::sandbox {
+namespace {
+
+/// m below the level's lowest point, at which a fall ends in a respawn.
+constexpr float abyss = 20;
+
+void to_model_space(const Skeleton& skeleton, Stance& stance) {
+    local_to_model(skeleton, stance.animated, stance.animated);
+    local_to_model(skeleton, stance.physical, stance.physical);
+}
+
+float furthest_joint(const Rig& rig, Stance stance) {
+    to_model_space(rig.skeleton(), stance);
+    float furthest = 0;
+    for (const RigBody& body : rig.bodies()) {
+        const Vector3f gap = stance.physical[body.joint].position - stance.animated[body.joint].position;
+        furthest = std::max(furthest, length(gap));
+    }
+    return furthest;
+}
+
+Result<Character> with_ragdoll(const Character& character) {
+    CharacterDescription description = character.description();
+    if (description.ragdoll) return character;
+    const Result<Rig> rig = make_humanoid_rig(description.model->skeleton, description.model->reference_pose);
+    if (!rig) return rig.errors();
+    description.ragdoll = *rig;
+    return Character::create(std::move(description));
+}
+
+}  // namespace
+
+Game::Game(Level level, Character character, Simulation simulation)
+    : level_(std::move(level)),
+      character_(std::move(character)),
+      simulation_(std::move(simulation)),
+      pose_memory_(character_.pose_memory()) {
+    if (rig()) puppet_ = make_puppet(*rig(), level_.triangles, level_.start.position);
+    tick();
+}
+
+Result<Game> Game::create(Level level, Character character) {
+    const Result<Character> equipped = with_ragdoll(character);
+    if (equipped) character = *equipped;
+
+    Result<Simulation> simulation = Simulation::create({.dt = Clock().dt(), .max_characters = 1});
+    if (!simulation) return simulation.errors();
+    const Status added = simulation->add(player, character, level.start.position, level.start.yaw);
+    if (!added) return added.errors();
+
+    Result<Game> game = Game(std::move(level), character, *std::move(simulation));
+    if (!equipped) {
+        game.warn(
+            {"", "model", "it is drawn as rods, with no ragdoll: " + equipped.errors().front().message()});
+    }
+    return game;
+}
+
+const Rig* Game::rig() const {
+    const std::optional<Rig>& ragdoll = character_.description().ragdoll;
+    return ragdoll ? &*ragdoll : nullptr;
+}
+
+void Game::set_button(Key parameter, bool down) {
+    input_.set_button(character_.description().graph.button(parameter), down);
+}
+
+void Game::advance(double seconds, const Vector2f& move, const Vector2f& look,
+                   const std::function<void()>& after_tick) {
+    const Frame frame = clock_.advance(seconds);
+    input_.add_frame(frame, move, look);
+    for (std::uint32_t count = 0; count < frame.ticks; ++count) {
+        tick();
+        if (after_tick) after_tick();
+    }
+    fraction_ = frame.fraction;
+}
+
+void Game::tick() {
+    if (body().position.y() < level_.lowest - abyss) respawn();
+    const Command command = input_.take();
+    // Someone lying on the floor can only look around.
+    simulation_.set_command(player, limp_ ? Command{.look = command.look} : command);
+    simulation_.tick(level_.world);
+
+    previous_ = current_;
+    pose();
+    if (std::exchange(teleported_, false)) previous_ = current_;
+}
+
+void Game::pose() {
+    const std::span<const JointTransform> local = character_.pose(state(), pose_memory_);
+    current_.place = character_.model_transform(state());
+    current_.animated.assign(local.begin(), local.end());
+    current_.physical = current_.animated;
+    if (!puppet_) return;
+
+    const RagdollInput input{
+        .pose = local, .place = current_.place, .strength = limp_ ? 0.0F : 1.0F, .teleported = teleported_};
+    const State ragdoll = simulation_.ragdoll_state(player);
+    ragdoll_outcome_ = puppet_->tick(input, character_.description().controller.gravity, clock_.dt(), ragdoll,
+                                     current_.physical);
+    strength_ = ragdoll_strength(ragdoll);
+    tracking_error_ = furthest_joint(*rig(), current_);
+}
+
+void Game::respawn() {
+    simulation_.queue(player, Change::teleport(level_.start.position));
+    simulation_.queue(player, Change::face(level_.start.yaw));
+    teleported_ = true;
+    limp_ = false;
+}
+
+Status Game::tune(const ControllerSettings& settings) {
+    CharacterDescription description = character_.description();
+    description.controller = settings;
+    const Result<Character> variant = Character::create(std::move(description));
+    if (!variant) return variant.errors();
+
+    const ControllerState was = body();
+    character_ = *variant;
+    simulation_.remove(player);
+    return simulation_.add(player, character_, was.position, was.look_yaw);
+}
+
+std::string_view Game::graph_state() const {
+    return character_.description().graph.current_state(character_.graph_state(state()));
+}
+
+std::string_view Game::animation_state() const {
+    const std::optional<StateMachine>& machine = character_.description().animation;
+    return machine ? machine->current_state(character_.animation_state(state())) : "";
+}
+
+float Game::speed() const {
+    return length(flatten(body().velocity, up_direction(body())));
+}
+
+Stance Game::stance() const {
+    Stance stance = current_;
+    stance.place.position =
+        previous_.place.position + fraction_ * (current_.place.position - previous_.place.position);
+    stance.place.rotation = nlerp(previous_.place.rotation, current_.place.rotation, fraction_);
+    blend(previous_.animated, current_.animated, fraction_, stance.animated);
+    blend(previous_.physical, current_.physical, fraction_, stance.physical);
+    to_model_space(model().skeleton, stance);
+    return stance;
+}
+
+Vector2f Game::look() const {
+    const ControllerSettings& settings = character_.description().controller;
+    const Vector2f look = Vector2f(body().look_yaw, body().look_pitch) + input_.pending_look();
+    return {look.x(), std::clamp(look.y(), settings.min_pitch, settings.max_pitch)};
+}
+
+}  // namespace lope::sandbox

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <lope/input/accumulator.hpp>
+#include <lope/simulation/simulation.hpp>
+
+#include "level.hpp"
+#include "puppet.hpp"
+
+#include <functional>
+
+namespace lope::sandbox {
+
+/// Where the character is and how it stands.
+struct Stance {
+    Transform place;
+    std::vector<JointTransform> animated;
+    /// The ragdoll's pose. With no ragdoll, the animated one.
+    std::vector<JointTransform> physical;
+};
+
+/// One character on a level: all that a game does with Lope, and nothing to do with a window.
+class Game {
+public:
+    /// The character must have a model. Without a ragdoll it gets the default one, or a warning.
+    static Result<Game> create(Level level, Character character);
+
+    /// Presses or releases whichever button the motion graph binds to a parameter.
+    void set_button(Key parameter, bool down);
+    /// One frame: runs the ticks that are due, and calls `after_tick` after each.
+    void advance(double seconds, const Vector2f& move, const Vector2f& look,
+                 const std::function<void()>& after_tick);
+
+    // Each takes effect in the next tick.
+    void respawn();
+    void set_limp(bool limp) { limp_ = limp && puppet_ != nullptr; }
+    /// Swaps in a variant of the character, at rest where this one is.
+    Status tune(const ControllerSettings& settings);
+
+    const Level& level() const { return level_; }
+    const Character& character() const { return character_; }
+    const Model& model() const { return *character_.description().model; }
+    /// Null if the model is not human.
+    const Rig* rig() const;
+    /// Null without a rig, or without Bullet.
+    const Puppet* puppet() const { return puppet_.get(); }
+    bool limp() const { return limp_; }
+
+    // As of the last tick.
+    ConstState state() const { return simulation_.state(player); }
+    const ControllerState& body() const { return character_.body(state()); }
+    std::span<const Event> events() const { return simulation_.events(); }
+    std::string_view graph_state() const;
+    /// Empty without a state machine.
+    std::string_view animation_state() const;
+    /// m/s, over the ground.
+    float speed() const;
+    /// m. The furthest that any of the ragdoll's joints is from the animated one.
+    float tracking_error() const { return tracking_error_; }
+    /// From 0, limp, to 1.
+    float strength() const { return strength_; }
+    RagdollOutcome ragdoll_outcome() const { return ragdoll_outcome_; }
+
+    /// For this frame: between the last two ticks, in model space.
+    Stance stance() const;
+    /// Yaw and pitch, with the movement that no tick has taken yet, so that a camera does not lag.
+    Vector2f look() const;
+
+private:
+    static constexpr CharacterId player = 1;
+
+    Game(Level level, Character character, Simulation simulation);
+    void tick();
+    void pose();
+
+    Level level_;
+    Character character_;
+    Simulation simulation_;
+    Clock clock_;
+    InputAccumulator input_;
+
+    std::unique_ptr<Puppet> puppet_;
+    std::vector<JointTransform> pose_memory_;
+    /// After the last tick but one, and the last. Their poses are local.
+    Stance previous_;
+    Stance current_;
+    float fraction_ = 0;
+    float tracking_error_ = 0;
+    float strength_ = 1;
+    RagdollOutcome ragdoll_outcome_ = RagdollOutcome::started;
+    bool limp_ = false;
+    bool teleported_ = true;
+};
+
+}  // namespace lope::sandbox

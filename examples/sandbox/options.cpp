@@ -1,0 +1,29 @@
+#include "options.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace lope::sandbox {
+
+std::optional<int> read_options(int argc, const char* const* argv, Options& options) {
+    CLI::App app("Walk a Lope character around a level.", "lope-sandbox");
+    app.add_option("--level", options.level, "An OBJ or glTF level, in metres with +Y up")->type_name("FILE");
+    CLI::Option* character =
+        app.add_option("--character", options.character, "A character, in place of the mannequin");
+    character->type_name("FILE");
+    app.add_option("--data", options.data, "Where the character's BVH files are")
+        ->type_name("DIR")
+        ->needs(character);
+    app.add_flag("--tour", options.tour, "Play a scripted tour and check it, as happens with no display");
+    CLI::Option* screenshot =
+        app.add_option("--screenshot", options.screenshot, "Play the tour, and save its PNG here");
+    screenshot->type_name("FILE")->capture_default_str();
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    options.tour = options.tour || screenshot->count() > 0;
+    return std::nullopt;
+}
+
+}  // namespace lope::sandbox

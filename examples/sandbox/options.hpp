@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace lope::sandbox {
+
+struct Options {
+    /// Empty for the built-in course.
+    std::string level;
+    /// Empty for the mannequin.
+    std::string character;
+    std::string data;
+    std::string screenshot = "lope-tour.png";
+    bool tour = false;
+};
+
+/// Returns a status to exit with if it has printed help, or what is wrong with the command line.
+std::optional<int> read_options(int argc, const char* const* argv, Options& options);
+
+}  // namespace lope::sandbox

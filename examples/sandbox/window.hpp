@@ -1,0 +1,44 @@
+#pragma once
+
+#include <lope/core/error.hpp>
+
+#include <SDL.h>
+
+#include <memory>
+
+namespace lope::sandbox {
+
+struct Size {
+    int width = 0;
+    int height = 0;
+
+    friend bool operator==(Size, Size) = default;
+};
+
+/// SDL, a window with a current OpenGL 3.3 context, and Dear ImGui. There is one at a time.
+class Window {
+public:
+    /// With no display, the window is off screen.
+    static Result<std::unique_ptr<Window>> open();
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    ~Window();
+
+    bool on_screen() const { return on_screen_; }
+    /// In pixels.
+    Size size() const;
+    void present() const;
+
+    /// ImGui's calls go between these two.
+    static void begin_interface();
+    static void draw_interface();
+
+private:
+    Window() = default;
+
+    SDL_Window* window_ = nullptr;
+    SDL_GLContext context_ = nullptr;
+    bool on_screen_ = false;
+};
+
+}  // namespace lope::sandbox

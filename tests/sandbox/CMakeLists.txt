@@ -1,0 +1,40 @@
+# The sandbox as a user runs it, off screen. The tour checks its own steps; play.cmake checks the rest.
+
+# lope_add_sandbox_test(<name> [PRINTS <regex> | REFUSES <regex>] [SKIPS] [WITH <option>...])
+# In an option, DATA/ stands for the data folder. SKIPS lets the tour leave out steps for lack of room.
+function(lope_add_sandbox_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "SKIPS" "PRINTS;REFUSES" "WITH")
+  list(JOIN test_WITH | options)
+  add_test(NAME sandbox-${name}
+    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:lope-sandbox> -DROOT=${PROJECT_SOURCE_DIR}
+      "-DOPTIONS=${options}" "-DPRINTS=${test_PRINTS}" "-DREFUSES=${test_REFUSES}" -DSKIPS=${test_SKIPS}
+      -DPICTURE=${CMAKE_CURRENT_BINARY_DIR}/${name}.png -P ${CMAKE_CURRENT_SOURCE_DIR}/play.cmake
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/files)
+  set_tests_properties(sandbox-${name} PROPERTIES LABELS sandbox SKIP_REGULAR_EXPRESSION "Skipped: no data")
+endfunction()
+
+if(TARGET lope::bullet)
+  set(whole_tour "get up +back in the pose")
+endif()
+lope_add_sandbox_test(course PRINTS "${whole_tour}")
+# The great hall's floor is at y = 10.
+lope_add_sandbox_test(accad-in-the-dungeon PRINTS "from [^,]+, 10\\.0.*${whole_tour}"
+  WITH --level DATA/levels/recast/dungeon.obj --character ${PROJECT_SOURCE_DIR}/examples/assets/accad.json
+    --data DATA/mocap/accad-male1)
+# Its floor is at y = 100, and its ceiling, which is as wide and more open from above, at 104.
+lope_add_sandbox_test(starts-inside-a-room-5-km-away PRINTS "from .50[01].\\..., 100\\.01, -50[01].\\...."
+  WITH --level far_room.obj)
+# The hollow under the block is the most open place there is. The block's top is at y = 3.
+lope_add_sandbox_test(starts-on-a-block-and-not-in-it PRINTS "from [^,]+, 3\\.01, " WITH --level block.obj)
+lope_add_sandbox_test(stands-on-a-tiny-level SKIPS PRINTS "walk +skipped.*ok +jump" WITH --level tile.obj)
+
+lope_add_sandbox_test(level-with-no-floor REFUSES "^cliff.obj: there is no place to stand" WITH --level cliff.obj)
+lope_add_sandbox_test(missing-level REFUSES "^absent.obj: .+" WITH --level absent.obj)
+lope_add_sandbox_test(malformed-level REFUSES "^broken.obj: line 5: .*9" WITH --level broken.obj)
+lope_add_sandbox_test(missing-character REFUSES "^absent.json: .+" WITH --character absent.json)
+lope_add_sandbox_test(malformed-character REFUSES "^broken.json: line 3.+" WITH --character broken.json)
+lope_add_sandbox_test(missing-data REFUSES "absent.+"
+  WITH --character ${PROJECT_SOURCE_DIR}/examples/assets/accad.json --data absent)
+lope_add_sandbox_test(unwritable-picture REFUSES "^absent/out.png: cannot be written" WITH --screenshot absent/out.png)
+# The tour's own checks can fail.
+lope_add_sandbox_test(character-that-cannot-jump REFUSES "^tour: jump: " WITH --character grounded.json)
