@@ -39,7 +39,7 @@ constexpr Anatomy head_anatomy{"head", 4.8F, 0.09F, 60, ball_limits(75, 40, 55)}
 constexpr Anatomy arm_anatomy[] = {{"upper_arm", 2.0F, 0.045F, 120, ball_limits(90, 110, 110)},
                                    {"forearm", 1.3F, 0.038F, 90, hinge_limits},
                                    {"hand", 0.8F, 0.04F, 25, ball_limits(90, 70, 70)}};
-constexpr Anatomy leg_anatomy[] = {{"thigh", 7.6F, 0.07F, 350, ball_limits(50, 50, 80)},
+constexpr Anatomy leg_anatomy[] = {{"thigh", 7.6F, 0.07F, 350, ball_limits(50, 50, 75)},
                                    {"shin", 3.3F, 0.05F, 300, hinge_limits},
                                    {"foot", 1.1F, 0.04F, 200, ball_limits(35, 35, 55)}};
 
@@ -207,7 +207,7 @@ private:
     void add_leg(const std::string& side, const LimbJoints& joints, float outwards) {
         const Vector3f toes = toe_direction(joints[2]);
         const Quaternionf axes =
-            add_long_bones(side, leg_anatomy, joints, {0.2F * outwards, -1, 0.8F}, toes, -1);
+            add_long_bones(side, leg_anatomy, joints, {0.2F * outwards, -1, 1}, toes, -1);
         const Vector3f& ankle = at(joints[2]);
         // The sole just clears the ground, so that a planted foot does not fight it.
         const Vector3f under(ankle.x(), (leg_anatomy[2].radius + 0.01F) * size_, ankle.z());
