@@ -154,6 +154,8 @@ Result<Renderer> Renderer::create(const Mesh& level) {
     self.sky_program_ = link_program(shaders::sky_vertex, shaders::sky_fragment, errors);
     if (!errors.empty()) return errors;
 
+    self.software_ =
+        std::strstr(reinterpret_cast<const char*>(glGetString(GL_RENDERER)), "llvmpipe") != nullptr;
     for (Geometry* geometry : {&self.level_, &self.figure_, &self.lines_}) geometry->create();
     self.level_.fill(level.vertices, level.triangles);
     self.level_shadow_.create();
@@ -165,11 +167,10 @@ Result<Renderer> Renderer::create(const Mesh& level) {
 }
 
 // Multisampling is in a framebuffer of our own, since an off-screen window may offer none.
-void Renderer::resize(Size size) {
+void Renderer::resize(Size size, int samples) {
     size_ = size;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     const auto attach = [&](GLuint buffer, GLenum format, GLenum attachment) {
-        constexpr int samples = 4;
         glBindRenderbuffer(GL_RENDERBUFFER, buffer);
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.width, size.height);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
@@ -190,9 +191,11 @@ void Renderer::cast_shadow(const ShadowMap& map, const View& view, const Geometr
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-void Renderer::draw(const Picture& picture, Size size) {
+void Renderer::draw(const Picture& picture, Size window) {
     const View& view = picture.view;
-    if (size != size_) resize(size);
+    const bool draft = picture.live && software_;
+    const Size size = draft ? Size{(window.width + 1) / 2, (window.height + 1) / 2} : window;
+    if (size != size_) resize(size, draft ? 0 : 4);
     figure_.fill(picture.figure.vertices, picture.figure.triangles);
     lines_.fill(picture.lines.ends, {});
 
@@ -205,8 +208,6 @@ void Renderer::draw(const Picture& picture, Size size) {
     glViewport(0, 0, size.width, size.height);
     glClear(GL_DEPTH_BUFFER_BIT);
     const Matrix4f projection = perspective(view, size);
-    use_program(sky_program_, projection);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
 
     use_program(surface_program_, projection);
     glActiveTexture(GL_TEXTURE1);
@@ -222,14 +223,17 @@ void Renderer::draw(const Picture& picture, Size size) {
     set_uniform(surface_program_, "is_level", 1);
     level_.draw(surface_program_, -view.eye);
 
+    use_program(sky_program_, projection);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+
     use_program(line_program_, projection);
     set_uniform(line_program_, "offset", Vector3f(-view.eye));
     glBindVertexArray(lines_.array);
     glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(picture.lines.ends.size()));
 
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
+    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, window.width, window.height, GL_COLOR_BUFFER_BIT,
+                      draft ? GL_LINEAR : GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 

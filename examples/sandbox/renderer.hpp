@@ -15,6 +15,8 @@ struct Picture {
     const Mesh& figure;
     Vector3f figure_origin;
     const Lines& lines;
+    /// Whether speed comes first. With no graphics card, it is then drawn smaller, with no multisampling.
+    bool live;
 };
 
 /// Draws a level and a figure, lit, shadowed and multisampled. Its OpenGL objects go with the Window's
@@ -24,7 +26,7 @@ public:
     static Result<Renderer> create(const Mesh& level);
 
     /// Draws into the window.
-    void draw(const Picture& picture, Size size);
+    void draw(const Picture& picture, Size window);
 
 private:
     struct Geometry {
@@ -51,7 +53,7 @@ private:
     };
 
     Renderer() = default;
-    void resize(Size size);
+    void resize(Size size, int samples);
     void cast_shadow(const ShadowMap& map, const View& view, const Geometry& caster,
                      const Vector3f& origin) const;
 
@@ -64,6 +66,7 @@ private:
     Geometry lines_;
     ShadowMap level_shadow_{2048, 36, 120};
     ShadowMap figure_shadow_{512, 1.7F, 6};
+    bool software_ = false;
     Size size_;
     unsigned framebuffer_ = 0;
     unsigned colour_buffer_ = 0;

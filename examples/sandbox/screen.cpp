@@ -26,7 +26,7 @@ bool for_panel(const SDL_Event& event) {
             return io.WantTextInput;
         case SDL_MOUSEMOTION:
             return !mouse_captured();
-        case SDL_MOUSEBUTTONDOWN:
+
         case SDL_MOUSEWHEEL:
             return io.WantCaptureMouse;
         default:
@@ -44,6 +44,9 @@ Screen::Screen(Window& window, const Renderer& renderer, Game& game)
       panel_(game) {}
 
 bool Screen::poll(Controls* controls) {
+    // ImGui learns where a click was only as it draws, so the scene's clicks are known a frame late.
+    if (controls && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::GetIO().WantCaptureMouse)
+        capture_mouse(true);
     SDL_Event event;
     while (SDL_PollEvent(&event) != 0) {
         if (event.type == SDL_QUIT) return false;
@@ -56,7 +59,6 @@ bool Screen::poll(Controls* controls) {
 }
 
 void Screen::handle(const SDL_Event& event) {
-    if (event.type == SDL_MOUSEBUTTONDOWN) capture_mouse(true);
     if (event.type == SDL_MOUSEWHEEL) camera_.zoom(static_cast<float>(event.wheel.y));
     if (event.type != SDL_KEYDOWN || event.key.repeat != 0) return;
     const SDL_Scancode key = event.key.keysym.scancode;
@@ -75,7 +77,7 @@ Vector3f Screen::subject(const Stance& stance, float share_of_height) const {
     return transform_point(stance.place, point);
 }
 
-void Screen::draw(const Stance& stance, const View& view) {
+void Screen::draw(const Stance& stance, const View& view, bool live) {
     Window::begin_interface();
     if (shown_.panel) panel_.show(shown_);
 
@@ -86,14 +88,15 @@ void Screen::draw(const Stance& stance, const View& view) {
     const Mesh& figure = shown_.figure
                              ? skin_.pose(physical ? stance.physical : stance.animated, stance.place.rotation)
                              : nothing;
-    renderer_.draw({view, figure, stance.place.position, lines}, window_.size());
+    renderer_.draw({view, figure, stance.place.position, lines, live}, window_.size());
     Window::draw_interface();
 }
 
 void Screen::show(float seconds) {
     const Stance stance = game_.stance();
     const Vector2f look = game_.look();
-    draw(stance, camera_.update(game_.level().world, subject(stance, 0.72F), look.x(), look.y(), seconds));
+    draw(stance, camera_.update(game_.level().world, subject(stance, 0.72F), look.x(), look.y(), seconds),
+         true);
     window_.present();
 }
 
@@ -104,7 +107,7 @@ Status Screen::photograph(const std::filesystem::path& path) {
     ImGui::EndFrame();
 
     const Stance stance = game_.stance();
-    draw(stance, portrait(game_.level().world, subject(stance, 0.55F), game_.body().facing));
+    draw(stance, portrait(game_.level().world, subject(stance, 0.55F), game_.body().facing), false);
     return save_screenshot(path, window_.size());
 }
 

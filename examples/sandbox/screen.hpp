@@ -24,7 +24,7 @@ public:
 private:
     void handle(const SDL_Event& event);
     Vector3f subject(const Stance& stance, float share_of_height) const;
-    void draw(const Stance& stance, const View& view);
+    void draw(const Stance& stance, const View& view, bool live);
 
     Window& window_;
     Renderer renderer_;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace lope::sandbox {
 namespace {
@@ -205,15 +206,20 @@ private:
     /// Plays frames for that long, or until `done`. Off screen, none is drawn.
     void wait(float seconds, const std::function<bool()>& done = {}) {
         for (long frame = std::lround(seconds / frame_seconds); frame > 0 && !closed_; --frame) {
-            const Uint64 due = SDL_GetTicks64() + std::lround(1000 * frame_seconds);
             closed_ = !screen_.poll(nullptr);
             controls_.play(frame_seconds, [this] { record(); });
-            if (screen_.visible()) {
-                screen_.show(frame_seconds);
-                SDL_Delay(static_cast<Uint32>(due - std::min(due, SDL_GetTicks64())));
-            }
+            if (screen_.visible()) show_in_real_time();
             if (done && done()) return;
         }
+    }
+
+    /// A machine that has fallen behind leaves frames undrawn until it has caught up.
+    void show_in_real_time() {
+        due_ += static_cast<Uint64>(std::lround(1000 * frame_seconds));
+        unshown_seconds_ += frame_seconds;
+        if (SDL_GetTicks64() > due_ && unshown_seconds_ < 0.5F) return;
+        screen_.show(std::exchange(unshown_seconds_, 0.0F));
+        SDL_Delay(static_cast<Uint32>(due_ - std::min(due_, SDL_GetTicks64())));
     }
 
     void press(SDL_Scancode key, bool down) {
@@ -292,6 +298,8 @@ private:
     const char* step_name_ = "";
     Vector3f step_start_ = Vector3f::Zero();
     float walking_speed_ = 0;
+    Uint64 due_ = SDL_GetTicks64();  ///< ms
+    float unshown_seconds_ = 0;
     bool photographed_ = false;
     bool closed_ = false;
     Errors errors_;
