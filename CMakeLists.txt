@@ -13,6 +13,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
   # Keeps the checkout's path out of __FILE__, so that ccache can serve a clone in another folder.
   add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endif()
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC takes a source that a unity file includes for a header, which other units might include too.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
 
 add_subdirectory(src)
 if(LOPE_BUILD_EXAMPLES OR LOPE_BUILD_TESTS)
