@@ -1,0 +1,31 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(lope-bench bench.cpp controller.cpp main.cpp)
+lope_configure(lope-bench)
+set_source_files_properties(bench.cpp controller.cpp main.cpp PROPERTIES UNITY_GROUP UnifiedSource_bench)
+target_link_libraries(lope-bench PRIVATE lope::io CLI11::CLI11 fmt::fmt)
+target_compile_definitions(lope-bench PRIVATE LOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+if(lope_bullet_package_FOUND)
+  target_sources(lope-bench PRIVATE peers/bullet.cpp)
+  target_link_libraries(lope-bench PRIVATE PkgConfig::lope_bullet_package)
+  target_compile_definitions(lope-bench PRIVATE LOPE_HAS_BULLET)
+endif()
+
+find_package(Jolt QUIET)
+if(Jolt_FOUND)
+  # conda-forge's is a Distribution build, whatever ours is: no debug renderer, profiler, asserts or RTTI.
+  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+  get_target_property(configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
+  if(configurations STREQUAL "DISTRIBUTION")
+    list(FILTER definitions EXCLUDE REGEX "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED")
+    set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions};JPH_NO_DEBUG")
+  endif()
+  # A library of its own keeps Jolt's AVX2 flags away from all else.
+  add_library(lope_bench_jolt STATIC peers/jolt.cpp)
+  lope_configure(lope_bench_jolt)
+  target_compile_options(lope_bench_jolt PRIVATE -fno-rtti)
+  target_link_libraries(lope_bench_jolt PRIVATE Jolt::Jolt)
+  target_link_libraries(lope-bench PRIVATE lope_bench_jolt)
+  target_compile_definitions(lope-bench PRIVATE LOPE_HAS_JOLT)
+endif()
