@@ -12,19 +12,6 @@
 namespace lope {
 namespace {
 
-/// Where one module's state is in a block.
-struct Slice {
-    std::size_t offset = 0;
-    std::size_t size = 0;
-
-    State of(State state) const { return state.subspan(offset, size); }
-    ConstState of(ConstState state) const { return state.subspan(offset, size); }
-};
-
-Slice add_slice(StateLayout& layout, std::string_view name, const StateLayout& inner) {
-    return {layout.add(name, inner), inner.size()};
-}
-
 /// The controller's state comes first in a block.
 ControllerState& body_in(State state) {
     return state_at<ControllerState>(state, 0);
@@ -73,6 +60,15 @@ Errors check_figure(const CharacterDescription& parts) {
 }  // namespace
 
 struct Character::Definition {
+    /// Where one module's state is in a block.
+    struct Slice {
+        std::size_t offset = 0;
+        std::size_t size = 0;
+
+        State of(State state) const { return state.subspan(offset, size); }
+        ConstState of(ConstState state) const { return state.subspan(offset, size); }
+    };
+
     CharacterDescription parts;
     Controller controller;
     std::vector<float> motion_data;
@@ -85,6 +81,10 @@ struct Character::Definition {
     Slice animation;
     Slice ragdoll;
     StateLayout ticked;  ///< All but the ragdoll.
+
+    Slice add(std::string_view name, const StateLayout& inner) {
+        return {layout.add(name, inner), inner.size()};
+    }
 
     State graph_parameters(State state) const { return parts.graph.parameter_state(graph.of(state)); }
     State animation_parameters(State state) const {
@@ -115,13 +115,12 @@ Result<Character> Character::create(CharacterDescription description) {
 
     Definition self{std::move(description), *controller, *data, *links};
     self.layout.add("controller", ControllerState::fields());
-    self.graph = add_slice(self.layout, "graph", self.parts.graph.layout());
-    self.trajectory = add_slice(self.layout, "trajectory", self.parts.trajectory->layout());
-    self.triggers = add_slice(self.layout, "triggers", self.links.layout());
-    if (self.parts.animation)
-        self.animation = add_slice(self.layout, "animation", self.parts.animation->layout());
+    self.graph = self.add("graph", self.parts.graph.layout());
+    self.trajectory = self.add("trajectory", self.parts.trajectory->layout());
+    self.triggers = self.add("triggers", self.links.layout());
+    if (self.parts.animation) self.animation = self.add("animation", self.parts.animation->layout());
     self.ticked = self.layout;
-    if (self.parts.ragdoll) self.ragdoll = add_slice(self.layout, "ragdoll", self.parts.ragdoll->layout());
+    if (self.parts.ragdoll) self.ragdoll = self.add("ragdoll", self.parts.ragdoll->layout());
 
     Character character;
     character.definition_ = std::make_shared<const Definition>(std::move(self));

@@ -117,9 +117,11 @@ int play(const Character& character) {
 
 int main(int argc, char** argv) {
     if (argc != 2) return 2;
+#ifdef __x86_64__
     if (std::string_view(argv[1]) == "--can-run-fast") {
         return __builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0 ? 0 : 1;
     }
+#endif
     const Result<Character> character = load_character(argv[1], {examples::make_mannequin()});
     if (character) return play(*character);
     std::fprintf(stderr, "%s\n", to_string(character.errors()).c_str());
