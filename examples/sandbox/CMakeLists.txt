@@ -14,6 +14,9 @@ if(TARGET lope::bullet)
   target_link_libraries(lope-sandbox PRIVATE lope::bullet)
   target_compile_definitions(lope-sandbox PRIVATE LOPE_SANDBOX_BULLET)
 endif()
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  target_compile_definitions(lope-sandbox PRIVATE LOPE_SANDBOX_KEEP_LIBRARIES)
+endif()
 # Optimising CLI11 takes longer than compiling the rest of the program.
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

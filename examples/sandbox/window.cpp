@@ -7,6 +7,14 @@
 
 #include <string_view>
 
+#ifdef LOPE_SANDBOX_KEEP_LIBRARIES
+// Mesa is unloaded with the window, and what its globals point to then looks leaked, by no module that a
+// suppression could name. While it stays loaded, nothing needs suppressing.
+extern "C" int dlclose(void* /*library*/) noexcept {
+    return 0;
+}
+#endif
+
 namespace lope::sandbox {
 namespace {
 
