@@ -16,6 +16,8 @@ namespace {
 
 /// A face outranks an edge that is this nearly as good, which hides the seams between faces.
 constexpr float face_bonus = touch_tolerance;
+/// The cosine of the largest angle at which a contact still counts as along a face's normal.
+constexpr float square_on = 0.999999F;
 
 /// Results, where scalar code can read them lane by lane.
 struct Spilled {
@@ -46,7 +48,7 @@ HWY_INLINE void complete(Contact& contact, const Packet& packet, std::size_t lan
     const float agreement = dot(face, contact.normal);
     contact.collider = packet.collider[lane];
     // An edge met square on, as a capsule's side meets those of a wall, is as good as the face.
-    contact.feature = on_face || std::abs(agreement) > 0.999999F ? Feature::face : Feature::edge;
+    contact.feature = on_face || std::abs(agreement) > square_on ? Feature::face : Feature::edge;
     contact.face = agreement < 0 ? Vector3f(Vector3f::Zero() - face) : face;
     if (agreement == 0) contact.face = contact.normal;
     if (packet.radius[lane] > 0) {
@@ -62,6 +64,25 @@ HWY_INLINE Contact spilled_contact(const Spilled& out, std::size_t i, const Vect
     contact.normal = lane_of(out.normal, i);
     if (length_squared(contact.normal) < 0.5F) contact.normal = Vector3f(1, 0, 0);
     return contact;
+}
+
+/// The lanes among `bits` whose rank is the highest, and at least `least`.
+HWY_INLINE std::uint32_t best_lanes(std::uint32_t bits, const float* ranks, float least) {
+    std::uint32_t best = 0;
+    while (bits != 0) {
+        const std::size_t i = take_lowest(bits);
+        best = (ranks[i] > least ? 0 : best) | (ranks[i] >= least ? 1U << i : 0);
+        least = std::max(least, ranks[i]);
+    }
+    return best;
+}
+
+HWY_INLINE void keep(Contact& best, const Contact& contact) {
+    if (contact.rank > best.rank) {
+        best = contact;
+    } else {
+        keep_better(best, contact);
+    }
 }
 
 /// In double, because a float cross product tilts the plane of a long sliver by centimetres.
@@ -124,31 +145,25 @@ void prepare(std::span<Packet> packets, std::size_t count) {
     }
 }
 
-void deepest_in(const Packet& packet, std::size_t lane, const Upright& capsule, Contact& best,
-                ColliderId only) {
+void deepest_in(const Packet& packet, std::size_t lane, const Upright& capsule, std::uint32_t hits, Contact& best) {
     const Triangles t = load_triangles(packet, lane, splat(capsule.centre));
-    const Real span = splat(capsule.span);
-    const Real reach = t.radius + splat(capsule.radius);
-    const Nearest near = nearest(t, span);
-    const Real depth = reach - near.distance;
-    std::uint32_t hits =
-        bits_of(hn::And(may_touch(t, span, reach - splat(touch_tolerance)), depth > splat(touch_tolerance)));
+    const Nearest near = nearest(t, splat(capsule.span));
+    const Real depth = t.radius + splat(capsule.radius) - near.distance;
+    hits &= bits_of(depth > splat(touch_tolerance));
     if (hits == 0) return;
     Spilled out;
+    alignas(64) float ranks[Packet::width];
     hn::Store(depth, tag, out.value);
+    hn::Store(hn::IfThenElse(near.on_face, depth + splat(face_bonus), depth), tag, ranks);
     spill(near.point, out.point);
     spill(near.normal, out.normal);
-    const std::uint32_t faces = bits_of(near.on_face);
-    while (hits != 0) {
+    for (hits = best_lanes(hits, ranks, best.rank); hits != 0;) {
         const std::size_t i = take_lowest(hits);
-        const bool on_face = (faces >> i & 1U) != 0;
-        const float rank = out.value[i] + (on_face ? face_bonus : 0);
-        if (rank < best.rank || (only != no_collider && packet.collider[lane + i] != only)) continue;
         Contact contact = spilled_contact(out, i, capsule.centre);
-        contact.rank = rank;
-        complete(contact, packet, lane + i, on_face);
+        contact.rank = ranks[i];
+        complete(contact, packet, lane + i, (bits_of(near.on_face) >> i & 1U) != 0);
         if (contact.value >= capsule.radius) contact.feature = Feature::inside;
-        keep_better(best, contact);
+        keep(best, contact);
     }
 }
 
@@ -159,57 +174,70 @@ void deepest(Packets packets, const Upright& capsule, Contact& best, ColliderId 
         for (std::size_t lane = 0; lane < Packet::width; lane += hn::Lanes(tag)) {
             const Triangles t = load_triangles(packet, lane, centre);
             const Real reach = t.radius + splat(capsule.radius) - splat(touch_tolerance);
-            if (!hn::AllFalse(tag, may_touch(t, span, reach))) deepest_in(packet, lane, capsule, best, only);
+            std::uint32_t hits = bits_of(may_touch(t, span, reach));
+            for (std::uint32_t rest = only == no_collider ? 0 : hits; rest != 0;) {
+                const std::size_t i = take_lowest(rest);
+                if (packet.collider[lane + i] != only) hits &= ~(1U << i);
+            }
+            if (hits != 0) deepest_in(packet, lane, capsule, hits, best);
         }
     }
 }
 
-/// Files a place to rest under what it is.
-HWY_INLINE void offer(const Contact& contact, const Drop& drop, Landing& best) {
-    const bool walkable = contact.normal.y() >= drop.walkable;
-    const bool slope = walkable && contact.feature != Feature::edge && contact.value <= drop.highest_centre;
-    if (contact.point.y() > drop.highest_contact && !slope) {
-        best.blocked_below = std::max(best.blocked_below, contact.value);
-        return;
+/// Places to rest, sorted by what they are.
+struct Sorted {
+    std::uint32_t walkable;
+    std::uint32_t steep;
+};
+
+/// Notes the places that are too high, and picks the best of the rest. `smooth` is false for an edge.
+HWY_INLINE Sorted sort_rests(Flags found, Real height, Real rank, Real upward, Flags smooth, const Drop& drop,
+                             float* heights, float* ranks, Landing& best) {
+    const Flags walkable = upward >= splat(drop.walkable);
+    const Flags slope = hn::And(hn::And(walkable, smooth), height <= splat(drop.highest_centre));
+    const Flags low = height - upward * splat(drop.capsule.radius) <= splat(drop.highest_contact);
+    const Flags allowed = hn::Or(low, slope);
+    hn::Store(height, tag, heights);
+    hn::Store(rank, tag, ranks);
+    for (std::uint32_t high = bits_of(hn::AndNot(allowed, found)); high != 0;) {
+        best.blocked_below = std::max(best.blocked_below, heights[take_lowest(high)]);
     }
-    Contact& kept = walkable ? best.walkable : best.steep;
-    if (contact.rank > kept.rank) {
-        kept = contact;
-    } else if (contact.rank == kept.rank) {
-        keep_better(kept, contact);
-    }
+    const Flags kept = hn::And(found, allowed);
+    return {best_lanes(bits_of(hn::And(kept, walkable)), ranks, best.walkable.rank),
+            best_lanes(bits_of(hn::AndNot(walkable, kept)), ranks, best.steep.rank)};
 }
 
-/// Offers the faces that the sphere rests on. For the other triangles in reach, `bounds` gets a height that
-/// their edges cannot beat.
-HWY_INLINE void land_on_faces(const Packet& packet, std::size_t lane, const Drop& drop, Real column,
-                              float* bounds, Landing& best) {
+/// Finds the faces that the sphere rests on. For the other triangles in reach, `bounds` gets a height that
+/// their edges cannot beat. False if there are no such triangles.
+HWY_INLINE bool land_on_faces(const Packet& packet, std::size_t lane, const Drop& drop, Real column, float* bounds,
+                              Landing& best) {
     const Upright& capsule = drop.capsule;
     const Triangles t = load_triangles(packet, lane, splat(capsule.centre));
     const Real reach = t.radius + splat(capsule.radius);
     const Flags near = may_touch(t, column, reach - splat(touch_tolerance / 2));
+    if (hn::AllFalse(tag, near)) return false;
     const Flags sloping = t.normal.y > splat(1e-3F);
     const Real plane = hn::IfThenElse(sloping, ratio(reach - t.height, t.normal.y), splat(1e30F));
     const Flags on_face = hn::And(hn::And(near, sloping), rests_on_face(t, reach));
-    const Real bound =
-        hn::Min(plane, hn::Max(hn::Max(t.a.y, t.b.y), t.c.y) + reach) + splat(capsule.centre.y());
-    hn::Store(hn::IfThenElse(hn::AndNot(on_face, near), bound, splat(Contact::nothing)), tag, bounds);
+    const Real bound = hn::Min(plane, hn::Max(hn::Max(t.a.y, t.b.y), t.c.y) + reach) + splat(capsule.centre.y());
+    const Flags left = hn::AndNot(on_face, near);
+    hn::Store(hn::IfThenElse(left, bound, splat(Contact::nothing)), tag, bounds);
 
     alignas(64) float heights[Packet::width];
-    hn::Store(plane + splat(capsule.centre.y()), tag, heights);
-    for (std::uint32_t hits = bits_of(on_face); hits != 0;) {
+    alignas(64) float ranks[Packet::width];
+    const Real height = plane + splat(capsule.centre.y());
+    const Sorted sorted = sort_rests(on_face, height, height + splat(face_bonus), t.normal.y, on_face, drop, heights, ranks, best);
+    for (std::uint32_t hits = sorted.walkable | sorted.steep; hits != 0;) {
         const std::size_t i = take_lowest(hits);
-        const float height = heights[i] + 0.0F;
         const Vector3f normal = lane_of(packet.normal, lane + i);
-        const Vector3f point =
-            Vector3f(capsule.centre.x(), height, capsule.centre.z()) - normal * capsule.radius;
-        offer({height + face_bonus, height, point, normal, normal, packet.collider[lane + i], Feature::face},
-              drop, best);
+        const Vector3f centre(capsule.centre.x(), heights[i] + 0.0F, capsule.centre.z());
+        keep((sorted.walkable >> i & 1U) != 0 ? best.walkable : best.steep,
+             {ranks[i], centre.y(), centre - normal * capsule.radius, normal, normal, packet.collider[lane + i], Feature::face});
     }
+    return !hn::AllFalse(tag, left);
 }
 
-void land_on_edges(const Packet& packet, std::size_t lane, const Drop& drop, const float* bounds,
-                   Landing& best) {
+void land_on_edges(const Packet& packet, std::size_t lane, const Drop& drop, const float* bounds, Landing& best) {
     const Upright& capsule = drop.capsule;
     const Triangles t = load_triangles(packet, lane, splat(capsule.centre));
     const Real reach = t.radius + splat(capsule.radius);
@@ -217,22 +245,23 @@ void land_on_edges(const Packet& packet, std::size_t lane, const Drop& drop, con
     const Real height = hn::Min(rest.height + splat(capsule.centre.y()), hn::Load(tag, bounds));
     // Of the faces that share an edge, the most level one is reported: a ledge's top, not its side.
     const Real rank = height + t.normal.y * splat(face_bonus / 2);
-    std::uint32_t hits =
-        bits_of(hn::And(height >= splat(capsule.centre.y()), rank >= splat(best.walkable.rank)));
-    if (hits == 0) return;
-    Spilled out;
-    hn::Store(height, tag, out.value);
-    spill(rest.point, out.point);
+    const Flags found = hn::And(height >= splat(capsule.centre.y()), rank >= splat(best.walkable.rank));
+    if (hn::AllFalse(tag, found)) return;
     const Real zero = hn::Zero(tag);
-    spill(along({zero, zero, zero}, minus({zero, rest.height, zero}, rest.point), splat(1.0F) / reach),
-          out.normal);
-    while (hits != 0) {
+    const Point normal = along({zero, zero, zero}, minus({zero, hn::IfThenElse(found, rest.height, zero), zero}, rest.point), splat(1.0F) / reach);
+    const Flags smooth = hn::Or(t.radius > zero, inner(normal, t.normal) > splat(square_on));
+    Spilled out;
+    alignas(64) float ranks[Packet::width];
+    const Sorted sorted = sort_rests(found, height, rank, normal.y, smooth, drop, out.value, ranks, best);
+    spill(rest.point, out.point);
+    spill(normal, out.normal);
+    for (std::uint32_t hits = sorted.walkable | sorted.steep; hits != 0;) {
         const std::size_t i = take_lowest(hits);
         Contact contact = spilled_contact(out, i, capsule.centre);
-        contact.rank = contact.value + packet.normal[1][lane + i] * (face_bonus / 2);
+        contact.rank = ranks[i];
         complete(contact, packet, lane + i, false);
         if (contact.feature == Feature::face && contact.face.y() <= 1e-3F) contact.feature = Feature::edge;
-        offer(contact, drop, best);
+        keep((sorted.walkable >> i & 1U) != 0 ? best.walkable : best.steep, contact);
     }
 }
 
@@ -240,19 +269,18 @@ void land(Packets packets, const Drop& drop, Landing& best) {
     const Upright& capsule = drop.capsule;
     const float top = std::max(drop.highest_contact + capsule.radius, drop.highest_centre);
     const Real column = splat(top - capsule.centre.y() + capsule.span);
-    alignas(64) float bounds[most_packets][Packet::width];
-    for (std::size_t p = 0; p < packets.size(); ++p) {
-        for (std::size_t lane = 0; lane < Packet::width; lane += hn::Lanes(tag)) {
-            land_on_faces(packets[p], lane, drop, column, bounds[p] + lane, best);
-        }
+    alignas(64) float bounds[most_packets * Packet::width];
+    std::uint8_t pending[most_packets * Packet::width];
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < packets.size() * Packet::width; i += hn::Lanes(tag)) {
+        pending[count] = static_cast<std::uint8_t>(i);
+        count += land_on_faces(packets[i / Packet::width], i % Packet::width, drop, column, bounds + i, best) ? 1 : 0;
     }
     // On open ground a face has won by now, and no edge is worked out.
-    for (std::size_t p = 0; p < packets.size(); ++p) {
-        for (std::size_t lane = 0; lane < Packet::width; lane += hn::Lanes(tag)) {
-            const Real bound = hn::Load(tag, bounds[p] + lane) + splat(face_bonus / 2);
-            if (hn::AllFalse(tag, bound >= splat(std::max(best.walkable.rank, capsule.centre.y())))) continue;
-            land_on_edges(packets[p], lane, drop, bounds[p] + lane, best);
-        }
+    for (const std::size_t i : std::span(pending, count)) {
+        const Real bound = hn::Load(tag, bounds + i) + splat(face_bonus / 2);
+        if (hn::AllFalse(tag, bound >= splat(std::max(best.walkable.rank, capsule.centre.y())))) continue;
+        land_on_edges(packets[i / Packet::width], i % Packet::width, drop, bounds + i, best);
     }
 }
 

@@ -17,6 +17,8 @@ struct Stance {
     /// False if it is known to overlap nothing.
     bool may_overlap = false;
     bool over_steep = false;
+    /// Something that it is known to overlap, if any is.
+    Contact obstacle;
 };
 
 /// The rise of a plane for each metre along X and Z.
@@ -40,18 +42,15 @@ float advance_over(const Solver& solver, const Contact& contact, float highest) 
 
 /// Whether going on over a steep contact leads to a place to stand within the step height. That tells a step
 /// of any shape from the foot of a wall.
-bool leads_to_footing(Solver& solver, Drop drop, const Contact& start) {
-    const Vector3f ahead = -normalized(level_part(start.normal));
-    const float least = start.point.y() - (start.feature == Feature::edge ? 0.01F : 0.0F);
+bool leads_to_footing(Solver& solver, Drop drop, Landing landing) {
+    const Vector3f ahead = -normalized(level_part(landing.steep.normal));
+    const float least = landing.steep.point.y() - (landing.steep.feature == Feature::edge ? 0.01F : 0.0F);
     drop.highest_centre = drop.capsule.centre.y();
-    drop.capsule.centre += ahead * advance_over(solver, start, drop.highest_contact);
     for (int round = 0; round < most_rounds; ++round) {
-        const Landing landing = solver.world.land(drop);
-        const Contact& top = highest_of(landing);
+        const Contact& top = round == 0 ? landing.steep : highest_of(landing);
         if (!top || top.point.y() < least) return false;
         const Vector3f centre(drop.capsule.centre.x(), top.value + hover, drop.capsule.centre.z());
-        if (const Contact wall =
-                landing.blocked_below > centre.y() ? solver.world.deepest(solver.at(centre)) : Contact{}) {
+        if (const Contact wall = landing.blocked_below > centre.y() ? solver.world.deepest(solver.at(centre)) : Contact{}) {
             // A wall at an angle is slid along, as it would be on the way up.
             const float share = length(level_part(wall.normal));
             if (share < 0.5F || dot(wall.normal, ahead) < -0.9F * share) return false;
@@ -61,14 +60,31 @@ bool leads_to_footing(Solver& solver, Drop drop, const Contact& start) {
         } else {
             drop.capsule.centre += ahead * advance_over(solver, top, drop.highest_contact);
         }
+        landing = solver.world.land(drop);
     }
     return false;
 }
 
+/// Whether a wall that already holds the step bars the way on over a contact.
+bool is_walled_off(const Constraints& constraints, const Vector3f& move, const Contact& contact) {
+    const Vector3f back = normalized(level_part(contact.normal));
+    for (std::size_t i = 0; i < constraints.planes.size(); ++i) {
+        if (constraints.sources[i].fence || dot(constraints.planes.normal(i), back) < 0.9F) continue;
+        if (constraints.holds(i, move)) return true;
+    }
+    return false;
+}
+
+/// How far a steep contact reaches into a capsule that stands at `height`, below where it would rest on it.
+float depth_below(const Solver& solver, const Contact& steep, float height) {
+    if (steep.feature != Feature::edge) return (steep.value - height) * steep.normal.y();
+    const float radius = solver.capsule.radius;
+    const Vector3f way = level_part(steep.normal) * radius + Vector3f(0, std::max(height - steep.point.y(), 0.0F), 0);
+    return radius - length(way);
+}
+
 /// A steep contact holds while it is being mounted, or with floor close beneath it: a stair, not a ledge.
-bool holds_on(Solver& solver, const Drop& drop, const Landing& landing, const Vector3f& move) {
-    const Contact& steep = landing.steep;
-    const Footing& last = solver.footing;
+bool holds_on(Solver& solver, const Drop& drop, const Landing& landing, const Vector3f& move, const Constraints& constraints) { const Contact& steep = landing.steep; const Footing& last = solver.footing;
     const float step = solver.step_height + height_tolerance;
     if (steep.point.y() < last.base - step) return false;
     Contact floor = landing.walkable;
@@ -81,7 +97,7 @@ bool holds_on(Solver& solver, const Drop& drop, const Landing& landing, const Ve
     const bool floored =
         floor && floor.point.y() >= std::max(steep.point.y(), edge ? Contact::nothing : last.base) - step;
     if (floored && edge && steep.point.y() <= last.point.y() + 0.01F) return true;
-    return (floored || dot(move, steep.normal) < 0) && leads_to_footing(solver, drop, steep);
+    return (floored || dot(move, steep.normal) < 0) && !is_walled_off(constraints, move, steep) && leads_to_footing(solver, drop, landing);
 }
 
 Footing footing_on(const Contact& contact, float base) {
@@ -89,7 +105,7 @@ Footing footing_on(const Contact& contact, float base) {
     return {support, contact.collider, contact.point, contact.normal, contact.face, base};
 }
 
-Stance stand(Solver& solver, const Vector3f& from, const Vector3f& move) {
+Stance stand(Solver& solver, const Vector3f& from, const Vector3f& move, const Constraints& constraints) {
     const Footing& last = solver.footing;
     const float run = length(move);
     const float rise = last.support == Support::edge ? 0 : dot(gradient_of(last.normal), move);
@@ -106,9 +122,9 @@ Stance stand(Solver& solver, const Vector3f& from, const Vector3f& move) {
     const Contact& steep = landing.steep;
 
     bool on_floor = floor && (floor.point.y() >= deepest || floor.value >= lowest);
-    const bool over_steep = steep.rank > floor.rank;
+    const bool over_steep = steep.rank > floor.rank && (!on_floor || depth_below(solver, steep, floor.value + hover) > touch_tolerance);
     if (over_steep) {
-        if (holds_on(solver, drop, landing, move)) {
+        if (holds_on(solver, drop, landing, move, constraints)) {
             Footing footing = footing_on(steep, std::min(last.base, steep.point.y()));
             footing.support = Support::edge;
             return {
@@ -120,9 +136,13 @@ Stance stand(Solver& solver, const Vector3f& from, const Vector3f& move) {
                    (steep.value - floor.value) * steep.normal.y() <= reach * length(level_part(steep.normal));
     }
     if (on_floor) {
-        return {{place.x(), floor.value + hover, place.z()},
-                footing_on(floor, floor.point.y()),
-                over_steep || landing.blocked_below > floor.value};
+        Stance stance{{place.x(), floor.value + hover, place.z()}, footing_on(floor, floor.point.y()),
+                      over_steep || landing.blocked_below > floor.value + hover};
+        if (over_steep && steep.feature == Feature::face) {
+            stance.obstacle = steep;
+            stance.obstacle.value = depth_below(solver, steep, stance.centre.y());
+        }
+        return stance;
     }
     Stance loose{place, last, true, over_steep};
     loose.footing.support = Support::none;
@@ -133,15 +153,26 @@ Stance stand(Solver& solver, const Vector3f& from, const Vector3f& move) {
 /// Adds the upright plane that takes a capsule out of a contact as it follows the ground.
 bool add_wall(const Solver& solver, const Stance& stance, const Contact& contact, const Vector3f& move,
               Constraints& constraints) {
+    const Footing& last = solver.footing;
     const bool loose = stance.footing.support == Support::none;
-    const bool follows = loose ? solver.footing.support == Support::wedge
+    const bool follows = loose ? last.support == Support::wedge
                                : stance.footing.support == Support::face || contact.normal.y() < 0;
-    const Vector3f gradient = follows ? gradient_of(stance.footing.normal) : Vector3f::Zero();
+    Vector3f gradient = follows ? gradient_of(stance.footing.normal) : Vector3f::Zero();
+    float depth = contact.value;
+    if (!loose && contact.feature == Feature::face && contact.normal.y() > 0 && last.normal.y() >= solver.walkable) {
+        // Inside a steep face the stance is lifted by whatever lies at its foot, which hides how deep it
+        // is. The ground that the step began on says where it really meets the face.
+        const float lift = stance.centre.y() - solver.capsule.centre.y() - dot(gradient_of(last.normal), move);
+        if (lift > 0) {
+            gradient = gradient_of(last.normal);
+            depth += lift * contact.normal.y();
+        }
+    }
     const Vector3f way = level_part(contact.normal) + gradient * contact.normal.y();
     const float rate = length(way);
     if (rate < 0.01F || contact.feature == Feature::inside) return false;
     const Vector3f normal = way / rate;
-    float distance = contact.value / rate;
+    float distance = depth / rate;
     if (contact.feature == Feature::edge && contact.normal.y() != 0) {
         // Round an edge, the capsule's end curves away, and is clear sooner than a plane would be.
         const float radius = solver.capsule.radius;
@@ -157,7 +188,7 @@ bool add_wall(const Solver& solver, const Stance& stance, const Contact& contact
 
 /// What the stance overlaps, other than by rounding on the very edge that it stands on.
 Contact obstacle_at(Solver& solver, const Stance& stance) {
-    if (!stance.may_overlap) return {};
+    if (stance.obstacle || !stance.may_overlap) return stance.obstacle;
     const Contact contact = solver.world.deepest(solver.at(stance.centre));
     const bool underfoot = stance.footing.support != Support::none && contact.value < height_tolerance &&
                            dot(contact.normal, stance.footing.normal) > 0.999F;
@@ -205,7 +236,7 @@ bool try_walk(Solver& solver, const Vector3f& wished) {
     for (int round = 0; round < most_rounds; ++round) {
         const std::optional<Vector3f> move = constraints.planes.nearest(wished);
         if (!move || length_squared(*move) > 0.8F * solver.capsule.radius * solver.capsule.radius) break;
-        const Stance stance = stand(solver, from, *move);
+        const Stance stance = stand(solver, from, *move, constraints);
         if (const Contact contact = obstacle_at(solver, stance)) {
             trace(solver, "blocked by", contact);
             if (!add_wall(solver, stance, contact, *move, constraints)) {
@@ -249,7 +280,7 @@ bool stand_here(Solver& solver, const Contact& ground) {
     const Footing last = solver.footing;
     solver.footing = footing_on(ground, ground.point.y());
     const bool snap = std::exchange(solver.snap, true);
-    const Stance stance = stand(solver, solver.capsule.centre, Vector3f::Zero());
+    const Stance stance = stand(solver, solver.capsule.centre, Vector3f::Zero(), Constraints());
     solver.snap = snap;
     const bool stands = stance.footing.support != Support::none && !obstacle_at(solver, stance);
     solver.footing = stands ? stance.footing : last;

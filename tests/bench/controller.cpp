@@ -42,7 +42,9 @@ PeerScene for_peers(const Scenario& scenario) {
         Vector3f velocity = Vector3f::Zero();
         for (const Scenario::Cue& cue : script) {
             velocity = cue.velocity.value_or(velocity);
-            scene.characters.back().script.push_back({cue.tick, {triple_of(velocity), cue.jump.value_or(0)}});
+            Order order{triple_of(velocity), cue.jump.value_or(0)};
+            if (cue.teleport) order.teleport = triple_of(*cue.teleport);
+            scene.characters.back().script.emplace_back(cue.tick, order);
         }
     }
     return scene;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 // Other libraries' controllers. No Eigen here: Jolt's file is built with AVX2, and must share no template.
@@ -14,6 +16,7 @@ using Triple = std::array<float, 3>;
 struct Order {
     Triple velocity{};
     float jump = 0;
+    std::optional<Triple> teleport;
 };
 
 /// A still mesh, and characters that do not block each other.
@@ -42,9 +45,9 @@ public:
 
     const Order& next() {
         ++tick_;
-        order_.jump = 0;
+        order_ = {order_.velocity};
         while (index_ < script_->size() && (*script_)[index_].first <= tick_)
-            order_ = (*script_)[index_++].second;
+            { const Order& cue = (*script_)[index_++].second; order_ = {cue.velocity, std::max(cue.jump, order_.jump), cue.teleport ? cue.teleport : order_.teleport}; }
         return order_;
     }
 

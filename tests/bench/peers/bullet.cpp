@@ -37,6 +37,11 @@ public:
     void tick() {
         for (Walker& walker : walkers_) {
             const Order& order = walker.script.next();
+            if (order.teleport) {
+                const btScalar half_height = walker.capsule.getHalfHeight() + walker.capsule.getRadius();
+                walker.controller.warp(to_bullet(*order.teleport) + btVector3(0, half_height, 0));
+                walker.controller.reset(&world_);
+            }
             walker.controller.setWalkDirection(to_bullet(order.velocity) * scene_.dt);
             if (order.jump > 0 && walker.controller.canJump()) walker.controller.jump({0, order.jump, 0});
             walker.controller.updateAction(&world_, scene_.dt);

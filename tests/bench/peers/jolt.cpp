@@ -45,10 +45,14 @@ public:
         const JPH::Vec3 gravity(0, -scene_.gravity, 0);
         for (Walker& walker : walkers_) {
             const Order& order = walker.script.next();
+            if (order.teleport) {
+                walker.body->SetPosition(to_jolt(*order.teleport));
+                walker.body->SetLinearVelocity(JPH::Vec3::sZero());
+            }
             const float rising = walker.body->GetLinearVelocity().GetY();
             const bool standing =
                 walker.body->GetGroundState() == JPH::CharacterBase::EGroundState::OnGround && rising < 0.1F;
-            const JPH::Vec3 vertical(0, standing ? order.jump : rising, 0);
+            const JPH::Vec3 vertical(0, standing && !order.teleport ? order.jump : rising, 0);
             walker.body->SetLinearVelocity(to_jolt(order.velocity) + vertical + gravity * scene_.dt);
             walker.body->ExtendedUpdate(scene_.dt, gravity, walker.update, {}, {}, {}, {}, allocator_);
         }
