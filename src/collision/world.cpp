@@ -11,10 +11,6 @@
 #include <unordered_map>
 
 namespace lope {
-namespace {
-
-/// Metres. A collider moves this far before the tree has to be changed.
-constexpr float tree_slack = 0.25F;
 
 struct WorldBody {
     Collider collider;
@@ -29,6 +25,11 @@ struct WorldBody {
     bool mover = false;
     BoxTree::Handle mover_leaf = 0;
 };
+
+namespace {
+
+/// Metres. A collider moves this far before the tree has to be changed.
+constexpr float tree_slack = 0.25F;
 
 std::uint64_t hash_of(const WorldBody& body) {
     const Collider& collider = body.collider;

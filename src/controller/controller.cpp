@@ -282,6 +282,10 @@ ControllerCache::ControllerCache(ControllerCache&& other) noexcept = default;
 ControllerCache& ControllerCache::operator=(ControllerCache&& other) noexcept = default;
 ControllerCache::~ControllerCache() = default;
 
+void ControllerCache::prefetch() const {
+    if (surroundings_) surroundings_->prefetch(packets_in_use_);
+}
+
 Result<Controller> Controller::create(const ControllerSettings& settings) {
     Errors errors = validate(ControllerSettings::fields(), &settings);
     if (errors.empty() && settings.height < 2 * settings.radius) {
@@ -315,7 +319,11 @@ MoveReport Controller::move(ControllerState& state, const ControllerInput& input
     const auto run = [&](Surroundings& surroundings) {
         return Move(settings_, state, input, context, surroundings).run(walkable_cos_, walkable_tan_, crowd);
     };
-    if (context.cache && context.cache->surroundings_) return run(*context.cache->surroundings_);
+    if (ControllerCache* cache = context.cache; cache && cache->surroundings_) {
+        const MoveReport report = run(*cache->surroundings_);
+        cache->packets_in_use_ = cache->surroundings_->packet_count();
+        return report;
+    }
     Surroundings surroundings;
     return run(surroundings);
 }

@@ -28,8 +28,8 @@ bool moves_near(const Nearby& nearby, const Frame& frame, const Aabb& box) {
 }
 
 Body find_body(Solver& solver, ColliderId id, const Vector3f& point, bool arrived) {
-    Body body;
-    const Frame& frame = solver.world.frame();
+    if (const std::optional<std::uint32_t> surface = solver.world.lone_surface(id)) return {*surface};
+    Body body; const Frame& frame = solver.world.frame();
     const Aabb box = grown(reach_of(solver.capsule), 0.02F);
     solver.world.each_collider(box, [&](const Nearby& nearby) {
         if (nearby.collider.id != id) return;

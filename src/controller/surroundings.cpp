@@ -105,6 +105,13 @@ void Surroundings::begin(const CollisionWorld& world, Tick tick, const Frame& fr
     }
 }
 
+void Surroundings::prefetch([[maybe_unused]] std::size_t packets) const {
+#ifdef __GNUC__
+    const auto* end = reinterpret_cast<const std::byte*>(packets_ + packets);
+    for (const auto* line = reinterpret_cast<const std::byte*>(this); line < end; line += 64) __builtin_prefetch(line, 0, 2);
+#endif
+}
+
 bool Surroundings::accepts(const Collider& collider) const {
     return std::find(excluded_, excluded_ + excluded_count_, collider.id) == excluded_ + excluded_count_ &&
            filter_.accepts(collider);
@@ -153,6 +160,8 @@ void Surroundings::fill(const Aabb& region) {
     movers_ = false;
     Filler filler(*this, region);
     filler.run(*world_, tick_);
+    lone_id_ = collider_count_ == 1 ? colliders()->collider.id : no_collider;
+    if (collider_count_ == 1) lone_surface_ = colliders()->collider.surface;
     if (!complete_ || filler.triangles > 2 * Packet::width) {
         margin_ = std::max(margin_ * 0.7F, complete_ ? 0.25F : 0.05F);
     } else if (filler.triangles < Packet::width * 3 / 4) {

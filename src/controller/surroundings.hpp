@@ -29,6 +29,10 @@ public:
     void begin(const CollisionWorld& world, Tick tick, const Frame& frame, const Filter& filter,
                const Vector3f& heading, bool lasting);
 
+    /// Starts to fetch what the next tick will read, without waiting for any of it.
+    void prefetch(std::size_t packets) const;
+    std::size_t packet_count() const { return packet_count_; }
+
     /// How far through the tick moving colliders are taken.
     void set_time(float time);
     /// Leaves a collider out for the rest of the tick. False if too many are.
@@ -43,6 +47,11 @@ public:
     /// True if the box is known to hold only still, plain meshes and rounds: no mover, solid, trigger,
     /// processor or dynamic body. False promises nothing.
     bool is_plain(const Aabb& box) { return keep(box) && plain_; }
+
+    /// The surface of a collider, if it is the only one kept, and is plain.
+    std::optional<std::uint32_t> lone_surface(ColliderId id) const {
+        return plain_ && complete_ && id == lone_id_ ? std::optional(lone_surface_) : std::nullopt;
+    }
 
     /// Calls `visit(const Nearby&)` for each accepted collider that touches the box, and perhaps for others.
     template <typename Visit>
@@ -71,7 +80,7 @@ private:
     bool keep(const Aabb& box) { return encloses(region_, box) ? complete_ : refill(box); }
     bool refill(const Aabb& box);
     void fill(const Aabb& region);
-    void forget() { region_ = empty_box(); }
+    void forget() { region_ = empty_box(); complete_ = false; }
     bool accepts(const Collider& collider) const;
     bool verdicts_hold() const;
     void stream_colliders(const Aabb& box, const void* target, Visitor visitor);
@@ -103,10 +112,12 @@ private:
     /// Metres gathered beyond what is asked for. It adapts to how fine the geometry is.
     float margin_ = 0.5F;
     ColliderId excluded_[most_excluded];
+    ColliderId lone_id_ = no_collider;
+    std::uint32_t lone_surface_ = 0;
 
     // Left uninitialised: a move without a cache makes one of these on the stack.
-    alignas(Nearby) std::byte collider_bytes_[most_colliders * sizeof(Nearby)];
     Packet packets_[most_packets];
+    alignas(Nearby) std::byte collider_bytes_[most_colliders * sizeof(Nearby)];
 };
 
 }  // namespace lope

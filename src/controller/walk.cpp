@@ -155,8 +155,7 @@ bool add_wall(const Solver& solver, const Stance& stance, const Contact& contact
               Constraints& constraints) {
     const Footing& last = solver.footing;
     const bool loose = stance.footing.support == Support::none;
-    const bool follows = loose ? last.support == Support::wedge
-                               : stance.footing.support == Support::face || contact.normal.y() < 0;
+    const bool follows = loose ? last.support == Support::wedge : stance.footing.normal.y() >= solver.walkable || contact.normal.y() < 0;
     Vector3f gradient = follows ? gradient_of(stance.footing.normal) : Vector3f::Zero();
     float depth = contact.value;
     if (!loose && contact.feature == Feature::face && contact.normal.y() > 0 && last.normal.y() >= solver.walkable) {
@@ -246,7 +245,7 @@ bool try_walk(Solver& solver, const Vector3f& wished) {
             continue;
         }
         // Only ever getting nearer to the goal is what keeps it from shaking between curved things.
-        const bool gains = 2 * dot(*move, wished) >= length_squared(*move) - 1e-8F;
+        const bool gains = 2 * dot(*move, wished) >= length_squared(*move) || length_squared(*move) < 1e-8F;
         if (round > 0 && !gains && !pushed_by_mover(solver, constraints)) break;
         take_stance(solver, stance, from, *move);
         if (constraints.planes.size() > 0) meet(solver, constraints, *move, true, true);

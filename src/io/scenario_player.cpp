@@ -80,6 +80,7 @@ MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
                               .debug = debug};
     MoveReport first;
     for (Actor& actor : actors_) {
+        if (context.character + 1 < size()) actors_[context.character + 1].cache.prefetch();
         ControllerInput input{.instant = true};
         for (; actor.next_cue < actor.script.size() && actor.script[actor.next_cue].tick <= tick_;
              ++actor.next_cue) {

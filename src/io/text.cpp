@@ -9,8 +9,9 @@ namespace lope {
 
 std::optional<std::string_view> Lines::next() {
     if (rest_.empty()) return std::nullopt;
-    const auto end = std::find_if(rest_.begin(), rest_.end(), [](char c) { return c == '\n' || c == '\r'; });
-    const std::string_view line(rest_.begin(), end);
+    std::size_t size = 0;
+    while (size < rest_.size() && rest_[size] != '\n' && rest_[size] != '\r') ++size;
+    const std::string_view line = rest_.substr(0, size);
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
     ++number_;
@@ -19,10 +20,11 @@ std::optional<std::string_view> Lines::next() {
 
 std::string_view take_word(std::string_view& line) {
     const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; };
-    const auto start = std::find_if_not(line.begin(), line.end(), blank);
-    const auto end = std::find_if(start, line.end(), blank);
-    const std::string_view word(start, end);
-    line = {end, line.end()};
+    while (!line.empty() && blank(line.front())) line.remove_prefix(1);
+    std::size_t size = 0;
+    while (size < line.size() && !blank(line[size])) ++size;
+    const std::string_view word = line.substr(0, size);
+    line.remove_prefix(size);
     return word;
 }
 

@@ -47,9 +47,14 @@ public:
     ControllerCache& operator=(ControllerCache&& other) noexcept;
     ~ControllerCache();
 
+    /// With thousands of characters the caches outgrow the CPU's. Call this for the next character before
+    /// moving the present one, and its memory arrives meanwhile.
+    void prefetch() const;
+
 private:
     friend class Controller;
     std::unique_ptr<Surroundings> surroundings_;
+    std::size_t packets_in_use_ = 0;
 };
 
 /// Where and when a move happens. The host owns all that it points to; only `world` and `dt` are needed.
