@@ -25,13 +25,14 @@ Aabb bounds_of(const Region& region) {
 }
 
 Aabb bounds_of(const Collider& collider, const ColliderMotion& motion) {
-    const Aabb ends =
-        merged(transformed(motion.from, motion.bounds), transformed(collider.pose, motion.bounds));
+    // Queries take a quaternion that is a little off unit length for the exact rotation, and so must this.
+    const Transform from{motion.from.position, normalized(motion.from.rotation)};
+    const Transform to{collider.pose.position, normalized(collider.pose.rotation)};
+    const Aabb ends = merged(transformed(from, motion.bounds), transformed(to, motion.bounds));
     // A point's arc leaves the line between its ends by at most its radius times 1 - cos(angle / 2).
     const float radius =
         length(Vector3f(motion.bounds.min.cwiseAbs().cwiseMax(motion.bounds.max.cwiseAbs())));
-    return grown(ends,
-                 radius * std::max(0.0F, 1 - std::abs(dot(motion.from.rotation, collider.pose.rotation))));
+    return grown(ends, radius * std::max(0.0F, 1 - std::abs(dot(from.rotation, to.rotation))));
 }
 
 bool Filter::accepts(const Collider& collider) const {

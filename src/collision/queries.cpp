@@ -3,6 +3,7 @@
 #include "collision/gatherer.hpp"
 
 #include <tuple>
+#include <utility>
 
 namespace lope {
 namespace {
@@ -38,7 +39,8 @@ public:
 protected:
     ~EachCollider() = default;
 
-    virtual void found(const Hit& hit) = 0;
+    /// `face` is the normal of the face that was touched, if any, and otherwise the hit's own.
+    virtual void found(Hit hit, const Vector3f& face) = 0;
 
     const Upright& capsule() const { return stood_.capsule; }
 
@@ -56,8 +58,9 @@ private:
     void finish_collider() {
         if (!best) return;
         const Frame& frame = stood_.frame;
-        found({best.value, world_point(frame, best.point), out_of(frame, best.normal), best.collider,
-               surface_});
+        found(
+            {best.value, world_point(frame, best.point), out_of(frame, best.normal), best.collider, surface_},
+            best.feature == Feature::round ? out_of(frame, best.normal) : out_of(frame, best.face));
         best = {};
     }
 
@@ -84,11 +87,16 @@ private:
     void consume(Packets packets) override { find_first(packets, capsule(), direction_, distance_, best); }
 
     void inside(const Contact& way_out) override {
-        best = way_out;
+        keep_better(best, way_out);
         best.value = 0;
     }
 
-    void found(const Hit& hit) override {
+    void found(Hit hit, const Vector3f& face) override {
+        // A ray has no side to touch an edge with: at a seam, it has met one of the faces. Its frame is not
+        // turned.
+        const float facing = dot(face, direction_);
+        if (capsule().radius == 0 && capsule().span == 0 && hit.distance > 0 && std::abs(facing) > 1e-4F)
+            hit.normal = facing < 0 ? face : Vector3f(Vector3f::Zero() - face);
         if (!first || comes_before(hit, *first)) first = hit;
     }
 
@@ -111,14 +119,13 @@ private:
     }
 
     void inside(const Contact& way_out) override {
-        best = way_out;
-        within_solid_ = true;
+        if (!std::exchange(within_solid_, true)) best = {};
+        keep_better(best, way_out);
     }
 
-    void found(const Hit& deep) override {
+    void found(Hit hit, const Vector3f& /*face*/) override {
         within_solid_ = false;
-        Hit hit = deep;
-        hit.distance = -deep.distance;
+        hit.distance = -hit.distance;
         for (Hit& kept : hits_.first(std::min(count, hits_.size()))) {
             if (comes_before(hit, kept)) std::swap(hit, kept);
         }

@@ -12,20 +12,27 @@ namespace {
 
 constexpr std::size_t most_hull_points = 1024;
 constexpr std::size_t most_triangles = std::size_t{1} << 28U;
+/// Metres. However a shape is turned, its corners stay within `farthest` of a query that touches it.
+constexpr float largest_shape = farthest / 10;
 
 bool is_size(float metres) {
-    return metres > 0 && metres <= farthest;
+    return metres > 0 && metres <= largest_shape;
+}
+
+bool is_shape_point(const Vector3f& point) {
+    return std::abs(point.x()) <= largest_shape && std::abs(point.y()) <= largest_shape &&
+           std::abs(point.z()) <= largest_shape;
 }
 
 Error size_error(const char* place, float metres) {
-    return {"", place, fmt::format("must be above zero and at most {:g} m, not {:g}", farthest, metres)};
+    return {"", place, fmt::format("must be above zero and at most {:g} m, not {:g}", largest_shape, metres)};
 }
 
 Errors point_errors(const char* list, std::span<const Vector3f> points) {
     for (std::size_t i = 0; i < points.size(); ++i) {
-        if (in_range(points[i])) continue;
+        if (is_shape_point(points[i])) continue;
         return {{"", fmt::format("{}[{}]", list, i),
-                 is_finite(points[i]) ? fmt::format("is over {:g} m away", farthest) : "is not finite"}};
+                 is_finite(points[i]) ? fmt::format("is over {:g} m away", largest_shape) : "is not finite"}};
     }
     return {};
 }
@@ -142,19 +149,20 @@ Result<Shape> Shape::mesh(const TriangleMesh& mesh) {
 }
 
 Result<Shape> Shape::height_field(HeightField field) {
-    if (field.columns < 2 || field.rows < 2) return Error{"", "columns", "a height field is at least 2 by 2"};
+    if (field.columns < 2 || field.rows < 2)
+        return Error{"", field.columns < 2 ? "columns" : "rows", "a height field is at least 2 by 2"};
     if (field.heights.size() != std::uint64_t{field.columns} * field.rows) {
         return Error{"", "heights",
                      fmt::format("{} do not fill {} by {}", field.heights.size(), field.columns, field.rows)};
     }
-    if (!is_size(field.spacing * static_cast<float>(std::max(field.columns, field.rows)))) {
-        return size_error("spacing", field.spacing);
-    }
+    if (!is_size(field.spacing)) return size_error("spacing", field.spacing);
+    if (!is_size(field.spacing * static_cast<float>(std::max(field.columns, field.rows) - 1)))
+        return Error{"", "spacing", fmt::format("makes the field over {:g} m wide", largest_shape)};
     auto data = new_shape(ShapeData::Kind::height_field, {});
     for (std::size_t i = 0; i < field.heights.size(); ++i) {
         const Vector3f point = sample_of(field, static_cast<std::uint32_t>(i % field.columns),
                                          static_cast<std::uint32_t>(i / field.columns));
-        if (!in_range(point))
+        if (!is_shape_point(point))
             return Error{"", fmt::format("heights[{}]", i), "is not finite, or is too far away"};
         include_point(*data, point);
     }

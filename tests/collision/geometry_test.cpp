@@ -334,7 +334,7 @@ TEST_CASE("A ray reports the normal of the face that it meets, from either side"
 }
 
 TEST_CASE("Rays from far away, and floors of any size that is accepted, still hit") {
-    const float size = GENERATE(10.0F, 1e3F, 1e5F, 1e7F);
+    const float size = GENERATE(10.0F, 1e3F, 1e5F, 1e6F);
     World world;
     must(world.add(Shape::box({size, 2, size}), {.pose = {{0, -1, 0}}}));
     Dice dice(2);

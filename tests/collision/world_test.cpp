@@ -225,10 +225,11 @@ TEST_CASE("The bounds of a turning collider hold its corners all through the tic
     }
 }
 
-TEST_CASE("A rotation typed with two decimals hides no part of a long collider") {
+TEST_CASE("A rotation typed with two decimals hides no part of a collider") {
+    const TriangleMesh mesh{{{100, -0.1F, 0}, {100, 0.1F, 0}, {100.2F, 0, 0}}, {{0, 1, 2}}};
     World world;
-    must(world.add(Shape::box({100, 1, 1}), {.pose = {{0, 0, 0}, Quaternionf(0.705F, 0, 0, 0.70F)}}));
-    CHECK(cast_ray(world, {0.36F, 49.9F, 5}, {0, 0, -10}).value_or(Hit{}).distance == within(4.5, 1e-4));
+    must(world.add(Shape::mesh(mesh), {.pose = {{0, 0, 0}, Quaternionf(0.71F, 0, 0, 0.71F)}}));
+    CHECK(cast_ray(world, {0, 100.1F, 5}, {0, 0, -10}).value_or(Hit{}).distance == within(5, 1e-4));
 }
 
 TEST_CASE("The revision changes with anything in its bounds, and is zero while something there moves") {
@@ -314,7 +315,7 @@ TEST_CASE("Four threads that query one world get what one thread gets") {
 }
 
 TEST_CASE("Shapes that cannot be are refused by name") {
-    const float bad = GENERATE(0.0F, -1.0F, no_number, unbounded, 1e20F);
+    const float bad = GENERATE(0.0F, -1.0F, no_number, unbounded, 2e6F);
     CHECK(contains(refusal(Shape::box({1, bad, 1})), "size: must be above zero"));
     CHECK(contains(refusal(Shape::sphere(bad)), "radius: must be above zero"));
     CHECK(contains(refusal(Shape::capsule(bad, 2)), "radius: must be above zero"));
@@ -333,6 +334,8 @@ TEST_CASE("Lists of points and indices are refused by the entry at fault") {
     CHECK(contains(refusal(Shape::hull(points)), "points[2]: is not finite"));
     CHECK(contains(refusal(Shape::mesh({points, {{0, 1, 2}}})), "vertices[2]: is not finite"));
     CHECK(contains(refusal(Shape::height_field({1, 2, 1, {0, 0}})), "columns: "));
+    CHECK(
+        contains(refusal(Shape::height_field({3, 2, 6e5F, {0, 0, 0, 0, 0, 0}})), "spacing: makes the field"));
     CHECK(contains(refusal(Shape::height_field({2, 1, 1, {0, 0}})), "rows: "));
     CHECK(contains(refusal(Shape::height_field({2, 2, 1, {0, 0, 0}})), "heights: 3 do not fill 2 by 2"));
     CHECK(contains(refusal(Shape::height_field({2, 2, 1, {0, no_number, 0, 0}})), "heights[1]: "));
