@@ -84,6 +84,11 @@ TriangleMesh read_scenario_mesh(const JsonNode& node) {
     return mesh;
 }
 
+/// Names the fault by the file's own key, which the shape's maker does not know.
+void check_shape(const JsonNode& node, const Result<Shape>& shape) {
+    if (!shape) node.fail(shape.errors().front().cause);
+}
+
 Scenario::Object read_scenario_object(const JsonNode& node, double rate) {
     Scenario::Object object;
     const JsonNode box = node["box"];
@@ -93,8 +98,14 @@ Scenario::Object read_scenario_object(const JsonNode& node, double rate) {
     if (node.is_object() && std::count(given.begin(), given.end(), true) != 1) {
         node.fail(R"(needs exactly one of "box", "sphere" and "mesh")");
     }
-    if (const std::optional<Vector3f> size = read_place(box)) object.shape = Scenario::Box{*size};
-    if (float radius = 0; sphere.read(radius)) object.shape = Scenario::Sphere{radius};
+    if (const std::optional<Vector3f> size = read_place(box)) {
+        object.shape = Scenario::Box{*size};
+        check_shape(box, Shape::box(*size));
+    }
+    if (float radius = 0; sphere.read(radius)) {
+        object.shape = Scenario::Sphere{radius};
+        check_shape(sphere, Shape::sphere(radius));
+    }
     if (mesh.exists()) object.shape = read_scenario_mesh(mesh);
     object.pose.position = read_place(node["position"]).value_or(Vector3f::Zero());
     node["rotation"].read(object.pose.rotation);
