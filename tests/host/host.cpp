@@ -99,7 +99,7 @@ int play(const Character& character) {
             simulation->set_command(id, command);
             if (const auto change = test::scripted_change(id, tick)) simulation->queue(id, *change);
         }
-        if (simulation->tick(world).move.refused) return 1;
+        if (simulation->tick(world).move.refused != nullptr) return 1;
 
         lopes.add(simulation->hash());
         for (CharacterId id = 0; id < characters; ++id)
@@ -119,7 +119,7 @@ int main(int argc, char** argv) {
     if (argc != 2) return 2;
 #ifdef __x86_64__
     if (std::string_view(argv[1]) == "--can-run-fast") {
-        return __builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0 ? 0 : 1;
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? 0 : 1;
     }
 #endif
     const Result<Character> character = load_character(argv[1], {examples::make_mannequin()});
