@@ -267,7 +267,7 @@ TEST_CASE("ice, a conveyor and wind follow their closed forms") {
     }
     SECTION("wind in a volume, against the ground's friction") {
         rig.floor();
-        rig.sphere(50, {.trigger = true, .processor = &wind});
+        rig.sphere(90, {.trigger = true, .processor = &wind});
         rig.stand();
         rig.run(8);
         CHECK(rig.state.velocity.x() == within(30 - 20, 0.01));

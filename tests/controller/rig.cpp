@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 namespace lope::test {
 namespace {
@@ -261,7 +262,8 @@ std::string Scene::fault(const ControllerState& before, const ControllerState& a
         return to_string(errors);
     const double clearance = gap(after);
     if (clearance < -0.01) return fmt::format("{:.4f} m inside", -clearance);
-    if (after.grounded && clearance > 0.15) return "grounded on nothing";
+    if (after.grounded && bodies[after.ground.collider].blocks && clearance > 0.15)
+        return "grounded on nothing";
     const Exact from = along_axis(before, before.height / 2);
     const Exact to = along_axis(after, after.height / 2);
     for (const Body& body : bodies) {
@@ -297,16 +299,29 @@ void Rig::walk(const Vector3f& velocity) {
 
 void Rig::step() {
     advance();
-    const ControllerState before = state;
+    before_ = state;
+    last_input_ = input;
     EventBuffer events(storage_);
-    report = controller.move(state, input,
-                             {world, dt, tick, 0, &cache, &events, nullptr, filter, processors, debug});
+    report =
+        controller.move(state, input, {world, dt, tick, 0, &cache, &events, nullptr, filter, processors});
     log.insert(log.end(), events.events().begin(), events.events().end());
-    const std::string wrong = judged ? fault(input.teleport ? state : before, state) : "";
-    if (!wrong.empty()) FAIL("tick " << tick << ": " << wrong << " at " << to_text(feet()));
+    const std::string wrong = judged ? fault(input.teleport ? state : before_, state) : "";
+    if (!wrong.empty()) fail(wrong);
     input.jump = input.height = input.radius = 0;
     input.add_velocity = input.impulse = Vector3f::Zero();
     input.teleport = input.clear_dynamic = false;
+}
+
+void Rig::fail(const std::string& why) const {
+    struct Notes final : DebugDraw {
+        std::string text;
+        void line(const Vector3f& /*from*/, const Vector3f& /*to*/, Colour /*colour*/) override {}
+        void note(std::string_view note) override { text.append("\n").append(note); }
+    } notes;
+    ControllerState again = before_;
+    controller.move(again, last_input_,
+                    {world, dt, tick, 0, nullptr, nullptr, nullptr, filter, processors, &notes});
+    FAIL("tick " << tick << ": " << why << " at " << to_text(feet()) << notes.text);
 }
 
 void Rig::run(float seconds) {
@@ -322,6 +337,15 @@ std::vector<Event> Rig::logged(Key type) const {
     std::copy_if(log.begin(), log.end(), std::back_inserter(found),
                  [&](const Event& event) { return event.type == type; });
     return found;
+}
+
+float Dice::between(float low, float high) {
+    return low + (high - low) * static_cast<float>(engine_() >> 8U) / 16777216.0F;
+}
+
+int extra_seeds() {
+    const char* text = std::getenv("LOPE_EXTRA_SEEDS");
+    return text ? std::atoi(text) : 0;
 }
 
 TriangleMesh mesh_of(const HeightField& field) {

@@ -6,6 +6,7 @@
 #include "support/test.hpp"
 
 #include <array>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -83,6 +84,8 @@ public:
     /// The inputs that are commands, such as `jump`, last for one tick.
     void step();
     void run(float seconds);
+    /// Ends the test, with the controller's own account of the last tick.
+    void fail(const std::string& why) const;
 
     /// Relative to `origin`.
     Vector3f feet() const;
@@ -94,7 +97,6 @@ public:
     ControllerCache cache;
     Filter filter;
     std::vector<const Processor*> processors;
-    DebugDraw* debug = nullptr;
     /// Off while it is meant to be inside something.
     bool judged = true;
     MoveReport report;
@@ -102,7 +104,28 @@ public:
 
 private:
     std::array<Event, 48> storage_;
+    ControllerState before_;
+    ControllerInput last_input_;
 };
+
+/// The same numbers on every standard library.
+class Dice {
+public:
+    explicit Dice(int seed) : engine_(static_cast<std::uint32_t>(seed)) {}
+
+    float between(float low, float high);
+    bool chance(float share) { return between(0, 1) < share; }
+    /// Each part is within `reach` of zero.
+    Vector3f vector(float reach) {
+        return {between(-reach, reach), between(-reach, reach), between(-reach, reach)};
+    }
+
+private:
+    std::mt19937 engine_;
+};
+
+/// How many random cases to add to the fixed ones: LOPE_EXTRA_SEEDS, or none.
+int extra_seeds();
 
 inline Collider at(const Vector3f& position, const Quaternionf& rotation = Quaternionf::Identity()) {
     return {.pose = {position, rotation}};
