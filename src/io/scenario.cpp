@@ -13,8 +13,9 @@ namespace {
 
 constexpr double most_scenario_ticks = 1e9;
 
-bool read_between(const JsonNode& node, double& out, double least, double most) {
-    double value = 0;
+template <typename Number>
+bool read_between(const JsonNode& node, Number& out, double least, double most) {
+    Number value = 0;
     if (!node.read(value)) return false;
     if (value < least || value > most) {
         node.fail(fmt::format("must be from {:g} to {:g}, not {:g}", least, most, value));
@@ -46,10 +47,11 @@ std::optional<Vector3f> read_place(const JsonNode& node) {
                     static_cast<float>(value.z()));
 }
 
-std::optional<float> read_amount(const JsonNode& node, double least, double most) {
-    double value = 0;
+/// Compared as floats, in which a height of 0.6 is twice a radius of 0.3.
+std::optional<float> read_amount(const JsonNode& node, float least, float most) {
+    float value = 0;
     if (!read_between(node, value, least, most)) return std::nullopt;
-    return static_cast<float>(value);
+    return value;
 }
 
 template <typename Entry>
@@ -126,7 +128,7 @@ Scenario::Actor read_scenario_actor(const JsonNode& node, double rate, float gra
     read_fields(node, actor.settings);
     for (const JsonNode& entry : node["script"].items()) {
         actor.script.push_back({read_ticks(entry.required("at"), rate) + 1, read_place(entry["velocity"]),
-                                read_amount(entry["jump"], 0, 1e6),
+                                read_amount(entry["jump"], 0, 1e6F),
                                 read_amount(entry["height"], 2 * actor.settings.radius, 100),
                                 read_place(entry["teleport"])});
     }
@@ -147,7 +149,7 @@ Result<Scenario> load_scenario(const std::filesystem::path& path) {
     read_between(root["tick_rate"], scenario.tick_rate, 1, 10000);
     scenario.ticks = read_ticks(root.required("duration"), scenario.tick_rate);
     root["characters_collide"].read(scenario.characters_collide);
-    const float gravity = read_amount(root["gravity"], 0, 1e6).value_or(ControllerSettings().gravity);
+    const float gravity = read_amount(root["gravity"], 0, 1e6F).value_or(ControllerSettings().gravity);
     for (const JsonNode& node : root["world"].items()) {
         scenario.world.push_back(read_scenario_object(node, scenario.tick_rate));
     }
