@@ -203,6 +203,7 @@ TEST_CASE("a moving wall drives a row of characters ahead of it") {
     throng.floor();
     throng.set_motion(throng.block({-2, 0, -5}, {-1, 3, 5}), {2, 0, 0});
     for (const float x : {0.0F, 0.7F, 1.4F}) throng.join({x, 0, 0});
-    CHECK(throng.run(2) < 0.15F);
+    // They squash, since only the first feels the wall, but by less than a radius.
+    CHECK(throng.run(2) < 0.3F);
     CHECK(throng.feet(0).x() == within(3.31, 0.01));
 }

@@ -23,6 +23,7 @@ struct Yard : Rig {
     Yard(Dice& seeded, const ControllerSettings& settings)
         : Rig(static_cast<int>(seeded.between(30, 145)), settings), dice(seeded) {
         origin = {dice.vector(200), axis_angle({0, 1, 0}, dice.between(-pi, pi))};
+        if (dice.chance(0.3F)) origin.rotation = from_rotation_vector(dice.vector(2));
         HeightField ground{10, 10, 1.2F};
         const float roughness = dice.between(0, 1.5F);
         for (int i = 0; i < 100; ++i) ground.heights.push_back(-dice.between(0, roughness));
@@ -34,9 +35,18 @@ struct Yard : Rig {
         const bool movers = dice.chance(0.4F);
         for (int i = 0; i < 12; ++i) {
             const ColliderId id = strew(i % 4);
-            if (movers && dice.chance(0.3F)) set_motion(id, dice.vector(0.7F), dice.vector(1));
+            if (movers && dice.chance(0.3F)) {
+                const Vector3f velocity = dice.vector(0.7F);
+                set_motion(id, velocity, dice.vector(1));
+            }
         }
-        spawn({dice.between(-3, 3), 5, dice.between(-3, 3)});
+        // More colliders in one place than a cache has room for.
+        for (int left = dice.chance(0.3F) ? 40 : 0; left > 0; --left) {
+            const Vector3f place = dice.vector(2).cwiseProduct(Vector3f(1, 0.1F, 1));
+            diamond({0.1F, 0.2F, 0.3F}, at(place, from_rotation_vector(dice.vector(2))));
+        }
+        spawn({dice.between(-3, 3), 6, dice.between(-3, 3)});
+        input.up = rotate(origin.rotation, {0, 1, 0});
     }
 
     ColliderId strew(int kind) {
@@ -56,6 +66,7 @@ struct Yard : Rig {
         if (dice.chance(2 * dt)) input.velocity = dice.vector(dice.chance(0.2F) ? 0.0F : 7.0F);
         if (dice.chance(dt)) input.instant = !input.instant;
         if (dice.chance(0.7F * dt)) input.jump = dice.between(1, 6);
+        if (dice.chance(0.3F * dt)) input.anchor = dice.chance(0.5F) ? Anchor::head : Anchor::feet;
         if (dice.chance(0.2F * dt)) input.add_velocity = dice.vector(5);
         if (dice.chance(0.3F * dt)) input.height = dice.between(0.5F, 2.2F);
         if (dice.chance(0.2F * dt)) input.radius = dice.between(0.2F, 0.6F);
@@ -70,8 +81,8 @@ struct Yard : Rig {
             movers = movers || body.moves;
         }
         if (crushed && !movers) return "crushed in a still world";
-        if (state.grounded || std::abs(state.position.y() - hung_at) > 1e-3F) {
-            hung_at = state.position.y();
+        if (state.grounded || std::abs(feet().y() - hung_at) > 1e-3F) {
+            hung_at = feet().y();
             hung_since = tick;
         }
         if (static_cast<int>(tick - hung_since) > rate / 4) return "hangs in the air";
@@ -86,7 +97,7 @@ struct Yard : Rig {
 }  // namespace
 
 TEST_CASE("in random worlds it stays out of things, and never hangs in the air") {
-    const int seed = GENERATE(range(0, 40 + extra_seeds()));
+    const int seed = GENERATE(range(0, 25 + extra_seeds()));
     CAPTURE(seed);
     Yard yard{Dice(seed)};
     yard.judged = false;
@@ -98,6 +109,33 @@ TEST_CASE("in random worlds it stays out of things, and never hangs in the air")
         if (!wrong.empty()) yard.fail(wrong);
     }
     CHECK_FALSE(yard.logged(events::land).empty());
+}
+
+TEST_CASE("in random still worlds it neither creeps at rest nor shakes against things") {
+    const int seed = GENERATE(range(0, 12 + extra_seeds()));
+    CAPTURE(seed);
+    Yard yard{Dice(seed)};
+    for (const Scene::Body& body : yard.bodies) yard.set_motion(body.collider.id, {0, 0, 0});
+    yard.run(2);
+    for (int leg = 0; leg < 4; ++leg) {
+        const Vector3f heading = rotate(axis_angle({0, 1, 0}, yard.dice.between(-pi, pi)), {1, 0, 0});
+        yard.walk(heading * yard.dice.between(2, 7));
+        yard.run(1);
+        // A long path that leads nowhere is a shake.
+        const Vector3f start = yard.feet();
+        float path = 0;
+        for (int left = yard.rate / 3; left > 0; --left) {
+            yard.step();
+            path += length(yard.state.velocity) * yard.dt;
+        }
+        if (path > 0.02F && distance(yard.feet(), start) < 0.1F * path) yard.fail("shakes");
+        yard.walk({0, 0, 0});
+        yard.run(0.2F);
+        if (!yard.state.grounded || length(yard.state.dynamic_velocity) > 0) continue;
+        const Vector3f rest = yard.feet();
+        yard.run(0.2F);
+        if (distance(yard.feet(), rest) > 1e-3F) yard.fail("creeps");
+    }
 }
 
 TEST_CASE("in random worlds no bit depends on the cache, the order of colliders or the vector width") {

@@ -410,3 +410,111 @@ TEST_CASE("spawned inside something, it comes out with no velocity") {
     CHECK(trial.feet().y() > 0);
     CHECK(length(trial.feet()) < 2.5F);
 }
+
+TEST_CASE("spawned through the seam of a floor, it comes up") {
+    const int heading = GENERATE(range(0, 40));
+    CAPTURE(heading);
+    Rig rig(60, {.radius = 0.2F});
+    rig.origin = {{-150, -25, 100}, axis_angle({0, 1, 0}, static_cast<float>(heading))};
+    rig.profile({{-30, 0}, {30, 0}});
+    rig.spawn({0, -0.4F, 0});
+    rig.run(0.1F);
+    CHECK(rig.feet().y() == within(0.01, 0.001));
+}
+
+TEST_CASE("a wall beside stairs or a slope is slid along at full speed") {
+    const Variant v = GENERATE(from_range(variants()));
+    const bool stairs = GENERATE(false, true);
+    const float lean = GENERATE(0.0F, 10.0F);
+    INFO(v << ", stairs " << stairs << ", lean " << lean);
+    Trial trial(v);
+    const float riser =
+        stairs ? std::min(0.9F * std::max(v.step, 0.02F), 0.25F) : 0.3F * tan_of(v.slope_degrees - 8);
+    std::vector<Vector2f> line{{-9, 0}, {1, 0}};
+    for (int i = 1; i <= 5; ++i) {
+        const Vector2f last = line.back();
+        if (stairs) line.emplace_back(last.x(), last.y() + riser);
+        line.emplace_back(last.x() + 0.3F, last.y() + riser);
+    }
+    line.emplace_back(20, 5 * riser);
+    trial.profile(line);
+    trial.box({40, 12, 1}, at({0, 0, 0.6F + v.radius}, axis_angle({1, 0, 0}, lean * degree)));
+    trial.stand();
+    for (const float sense : {1.0F, -1.0F}) {
+        trial.walk({sense * v.speed, 0, 0.7F * v.speed});
+        for (int left = trial.ticks_in(3.5F / v.speed); left > 0; --left) {
+            trial.step();
+            const float speed = rotate(inverse(trial.origin.rotation), trial.state.velocity).x() * sense;
+            if (!trial.state.grounded || speed < 0.45F * v.speed) trial.fail("held up");
+        }
+    }
+    if (lean == 0) CHECK(trial.feet().x() == within(0, 0.02));
+}
+
+TEST_CASE("round things are slid round, stepped over and rested between") {
+    const Variant v = GENERATE(from_range(variants()));
+    INFO(v);
+    Trial trial(v);
+    trial.floor();
+    SECTION("a boulder") {
+        trial.sphere(1.5F, at({3, GENERATE(0.0F, 1.0F, 2.2F), 0.6F}));
+        trial.stand();
+        trial.walk({v.speed, 0, 0});
+        trial.run(9 / v.speed);
+        CHECK(trial.feet().x() > 5);
+    }
+    SECTION("a cobble") {
+        const float height = 0.9F * std::max(v.step, 0.02F);
+        trial.sphere(0.4F, at({1.5F, height - 0.4F, 0}));
+        trial.stand();
+        trial.wish = {v.speed, 0, 0};
+        CHECK(trial.cross(3).slowest > 0.45F);
+    }
+    SECTION("two with too narrow a gap") {
+        for (const float side : {-1.0F, 1.0F}) trial.sphere(1, at({2, 1, side * (1 + 0.9F * v.radius)}));
+        trial.stand({0, 0, 0.2F});
+        trial.walk({v.speed, 0, 0});
+        trial.run(0.5F + 3 / v.speed);
+        CHECK(trial.drift() < 1e-3F);
+        CHECK(trial.feet().x() < 2);
+    }
+}
+
+TEST_CASE("narrow things are crossed and stood on") {
+    const Variant v = GENERATE(from_range(variants()));
+    INFO(v);
+    Trial trial(v);
+    SECTION("a grating over a pit") {
+        for (int i = -3; i < 22; ++i) {
+            const float x = 0.6F * v.radius * static_cast<float>(i);
+            trial.block({x, -0.1F, -20}, {x + 0.02F, 0, 20});
+        }
+        trial.stand();
+        trial.cross_freely(10 * v.radius);
+    }
+    SECTION("the ridge of a steep roof") {
+        trial.profile({{-1, -4}, {0, 0}, {1, -4}});
+        trial.stand({0.02F, 0, 0});
+        CHECK(trial.drift() < 1e-4F);
+        trial.wish = {1e-3F, 0, v.speed};
+        trial.cross_freely(1e-3F);
+    }
+    SECTION("a corridor that just fits") {
+        trial.floor();
+        for (const float side : {-1.0F, 1.0F}) trial.box({20, 4, 1}, at({0, 2, side * (0.512F + v.radius)}));
+        trial.stand();
+        trial.walk({v.speed, 0, 1});
+        trial.input.jump = 3;
+        trial.run(1);
+        CHECK(trial.feet().x() == within(v.speed, 0.01));
+    }
+    SECTION("a funnel") {
+        trial.mesh({{{0, 0, 0}, {2, 7, 0}, {-1, 7, 2}, {-1, 7, -2}}, {{0, 1, 2}, {0, 2, 3}, {0, 3, 1}}});
+        trial.spawn({0.1F, 5.5F, 0});
+        trial.run(2);
+        trial.walk(trial.wish);
+        trial.run(0.3F);
+        CHECK(trial.drift() < 1e-3F);
+        CHECK(trial.state.grounded);
+    }
+}
