@@ -145,7 +145,8 @@ void prepare(std::span<Packet> packets, std::size_t count) {
     }
 }
 
-void deepest_in(const Packet& packet, std::size_t lane, const Upright& capsule, std::uint32_t hits, Contact& best) {
+void deepest_in(const Packet& packet, std::size_t lane, const Upright& capsule, std::uint32_t hits,
+                Contact& best) {
     const Triangles t = load_triangles(packet, lane, splat(capsule.centre));
     const Nearest near = nearest(t, splat(capsule.span));
     const Real depth = t.radius + splat(capsule.radius) - near.distance;
@@ -209,8 +210,8 @@ HWY_INLINE Sorted sort_rests(Flags found, Real height, Real rank, Real upward, F
 
 /// Finds the faces that the sphere rests on. For the other triangles in reach, `bounds` gets a height that
 /// their edges cannot beat. False if there are no such triangles.
-HWY_INLINE bool land_on_faces(const Packet& packet, std::size_t lane, const Drop& drop, Real column, float* bounds,
-                              Landing& best) {
+HWY_INLINE bool land_on_faces(const Packet& packet, std::size_t lane, const Drop& drop, Real column,
+                              float* bounds, Landing& best) {
     const Upright& capsule = drop.capsule;
     const Triangles t = load_triangles(packet, lane, splat(capsule.centre));
     const Real reach = t.radius + splat(capsule.radius);
@@ -219,25 +220,29 @@ HWY_INLINE bool land_on_faces(const Packet& packet, std::size_t lane, const Drop
     const Flags sloping = t.normal.y > splat(1e-3F);
     const Real plane = hn::IfThenElse(sloping, ratio(reach - t.height, t.normal.y), splat(1e30F));
     const Flags on_face = hn::And(hn::And(near, sloping), rests_on_face(t, reach));
-    const Real bound = hn::Min(plane, hn::Max(hn::Max(t.a.y, t.b.y), t.c.y) + reach) + splat(capsule.centre.y());
+    const Real bound =
+        hn::Min(plane, hn::Max(hn::Max(t.a.y, t.b.y), t.c.y) + reach) + splat(capsule.centre.y());
     const Flags left = hn::AndNot(on_face, near);
     hn::Store(hn::IfThenElse(left, bound, splat(Contact::nothing)), tag, bounds);
 
     alignas(64) float heights[Packet::width];
     alignas(64) float ranks[Packet::width];
     const Real height = plane + splat(capsule.centre.y());
-    const Sorted sorted = sort_rests(on_face, height, height + splat(face_bonus), t.normal.y, on_face, drop, heights, ranks, best);
+    const Sorted sorted = sort_rests(on_face, height, height + splat(face_bonus), t.normal.y, on_face, drop,
+                                     heights, ranks, best);
     for (std::uint32_t hits = sorted.walkable | sorted.steep; hits != 0;) {
         const std::size_t i = take_lowest(hits);
         const Vector3f normal = lane_of(packet.normal, lane + i);
         const Vector3f centre(capsule.centre.x(), heights[i] + 0.0F, capsule.centre.z());
         keep((sorted.walkable >> i & 1U) != 0 ? best.walkable : best.steep,
-             {ranks[i], centre.y(), centre - normal * capsule.radius, normal, normal, packet.collider[lane + i], Feature::face});
+             {ranks[i], centre.y(), centre - normal * capsule.radius, normal, normal,
+              packet.collider[lane + i], Feature::face});
     }
     return !hn::AllFalse(tag, left);
 }
 
-void land_on_edges(const Packet& packet, std::size_t lane, const Drop& drop, const float* bounds, Landing& best) {
+void land_on_edges(const Packet& packet, std::size_t lane, const Drop& drop, const float* bounds,
+                   Landing& best) {
     const Upright& capsule = drop.capsule;
     const Triangles t = load_triangles(packet, lane, splat(capsule.centre));
     const Real reach = t.radius + splat(capsule.radius);
@@ -248,7 +253,9 @@ void land_on_edges(const Packet& packet, std::size_t lane, const Drop& drop, con
     const Flags found = hn::And(height >= splat(capsule.centre.y()), rank >= splat(best.walkable.rank));
     if (hn::AllFalse(tag, found)) return;
     const Real zero = hn::Zero(tag);
-    const Point normal = along({zero, zero, zero}, minus({zero, hn::IfThenElse(found, rest.height, zero), zero}, rest.point), splat(1.0F) / reach);
+    const Point normal =
+        along({zero, zero, zero}, minus({zero, hn::IfThenElse(found, rest.height, zero), zero}, rest.point),
+              splat(1.0F) / reach);
     const Flags smooth = hn::Or(t.radius > zero, inner(normal, t.normal) > splat(square_on));
     Spilled out;
     alignas(64) float ranks[Packet::width];
@@ -267,14 +274,15 @@ void land_on_edges(const Packet& packet, std::size_t lane, const Drop& drop, con
 
 void land(Packets packets, const Drop& drop, Landing& best) {
     const Upright& capsule = drop.capsule;
-    const float top = std::max(drop.highest_contact + capsule.radius, drop.highest_centre);
-    const Real column = splat(top - capsule.centre.y() + capsule.span);
+    const Real column = splat(column_of(drop));
     alignas(64) float bounds[most_packets * Packet::width];
     std::uint8_t pending[most_packets * Packet::width];
     std::size_t count = 0;
     for (std::size_t i = 0; i < packets.size() * Packet::width; i += hn::Lanes(tag)) {
         pending[count] = static_cast<std::uint8_t>(i);
-        count += land_on_faces(packets[i / Packet::width], i % Packet::width, drop, column, bounds + i, best) ? 1 : 0;
+        count += land_on_faces(packets[i / Packet::width], i % Packet::width, drop, column, bounds + i, best)
+                     ? 1
+                     : 0;
     }
     // On open ground a face has won by now, and no edge is worked out.
     for (const std::size_t i : std::span(pending, count)) {

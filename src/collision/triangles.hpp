@@ -2,6 +2,7 @@
 
 #include <lope/collision/collision_world.hpp>
 
+#include <algorithm>
 #include <span>
 
 // The narrow phase. Every shape is reduced to triangles with a radius, in a frame whose Y is the axis of the
@@ -82,9 +83,23 @@ struct Landing {
     float blocked_below = Contact::nothing;
 };
 
-/// All that a query can touch.
-Aabb reach_of(const Upright& capsule);
-Aabb reach_of(const Drop& drop);
+/// All that a query can touch, with room for the rounding in a kernel's own tests.
+static inline Aabb reach_of(const Upright& capsule) {
+    const float side = capsule.radius + 1e-3F;
+    return {capsule.centre - Vector3f::Constant(side),
+            capsule.centre + Vector3f(side, side + capsule.span, side)};
+}
+
+/// How far the axis reaches above its lowest place, at any height where it may rest.
+static inline float column_of(const Drop& drop) {
+    const Upright& capsule = drop.capsule;
+    return std::max(drop.highest_contact + capsule.radius, drop.highest_centre) - capsule.centre.y() +
+           capsule.span;
+}
+
+static inline Aabb reach_of(const Drop& drop) {
+    return reach_of(Upright{drop.capsule.centre, column_of(drop), drop.capsule.radius});
+}
 
 /// Fills in the planes of packets whose corners are set, and the lanes past the first `count`.
 void prepare_packets(std::span<Packet> packets, std::size_t count);

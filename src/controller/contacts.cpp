@@ -32,6 +32,15 @@ Touches::Entry touch_with(const Solver& solver, ColliderId id) {
                          [&](const Touches::Entry& touch) { return touch.collider == id; });
 }
 
+Capsule world_capsule(const Frame& frame, const Upright& capsule) {
+    return {world_point(frame, capsule.centre),
+            world_point(frame, capsule.centre + Vector3f(0, capsule.span, 0)), capsule.radius};
+}
+
+Upright without_skin(const Solver& solver, const Vector3f& centre) {
+    return {centre, solver.capsule.span, solver.capsule.radius - solver.skin};
+}
+
 /// The impulse that would stop two masses closing at a speed.
 float stopping_impulse(float a, float b, float speed) {
     return std::max(speed, 0.0F) * (a * (b / (a + b)));
@@ -49,6 +58,32 @@ bool insert_id(ColliderList& list, ColliderId id) {
     return true;
 }
 
+bool meets_collider(const Solver& solver, ColliderId id, const Upright& capsule, const Vector3f& move) {
+    struct Only final : ColliderFilter {
+        ColliderId id = no_collider;
+        bool accepts(const Collider& collider) const override { return collider.id == id; }
+    } only;
+    only.id = id;
+    const Frame& frame = solver.world.frame();
+    const Query query{solver.context.tick, {.custom = &only}, true};
+    return cast_capsule(solver.context.world, world_capsule(frame, capsule), out_of(frame, move), query)
+        .has_value();
+}
+
+void TriggerSense::sweep_movers(Solver& solver, const Vector3f& start) {
+    const Frame& frame = solver.world.frame();
+    const Aabb box = merged(reach_of(solver.at(start)), reach_of(solver.capsule));
+    solver.world.each_collider(box, [&](const Nearby& nearby) {
+        if (!nearby.collider.trigger || !moves_near(nearby, frame, box)) return;
+        // As the trigger sees it, from where it ends up.
+        const Vector3f from = start + carried_by(nearby, frame, start, false);
+        if (!meets_collider(solver, nearby.collider.id, without_skin(solver, from),
+                            solver.capsule.centre - from))
+            return;
+        overflow = !insert_id(crossed, nearby.collider.id) || overflow;
+    });
+}
+
 bool triggers_near(Solver& solver, const Aabb& box) {
     bool found = false;
     solver.world.each_collider(box, [&](const Nearby& nearby) { found = found || nearby.collider.trigger; });
@@ -63,10 +98,7 @@ void TriggerSense::sample(const Solver& solver, const Vector3f& centre) {
         }
     } only;
     only.filter = &solver.world.filter();
-    const Frame& frame = solver.world.frame();
-    const Capsule capsule{world_point(frame, centre),
-                          world_point(frame, centre + Vector3f(0, solver.capsule.span, 0)),
-                          solver.capsule.radius - solver.skin};
+    const Capsule capsule = world_capsule(solver.world.frame(), without_skin(solver, centre));
     Hit hits[2 * ColliderList::capacity];
     const std::size_t count =
         overlap(solver.context.world, capsule, hits, {solver.context.tick, {.custom = &only}, true});
@@ -78,9 +110,13 @@ void TriggerSense::sample(const Solver& solver, const Vector3f& centre) {
 }
 
 bool report_contacts(Solver& solver, ControllerState& state) {
+    state.hit_wall = state.hit_ceiling = false;
+    const bool only_ground =
+        solver.grounded() ? state.contacts.size == 1 && state.contacts.ids[0] == solver.footing.collider
+                          : state.contacts.size == 0;
+    if (only_ground && solver.touches.size == 0 && !solver.context.events) return true;
     ColliderList now;
     bool fits = !solver.grounded() || insert_id(now, solver.footing.collider);
-    state.hit_wall = state.hit_ceiling = false;
     for (const Touches::Entry& touch : solver.touches) {
         fits = insert_id(now, touch.collider) && fits;
         state.hit_ceiling = state.hit_ceiling || touch.normal.y() <= -solver.walkable;

@@ -13,10 +13,15 @@ struct TriggerSense {
 
     /// Tests the capsule at one place on its way.
     void sample(const Solver& solver, const Vector3f& centre);
+    /// Adds the moving triggers that passed over it on its way from `start`.
+    void sweep_movers(Solver& solver, const Vector3f& start);
 };
 
 /// Keeps the order, and the lowest ids. False if one had to be left out.
 bool insert_id(ColliderList& list, ColliderId id);
+
+/// Whether a capsule meets one collider, a trigger or not, on a straight move.
+bool meets_collider(const Solver& solver, ColliderId id, const Upright& capsule, const Vector3f& move);
 
 /// Whether a trigger may be in the box.
 bool triggers_near(Solver& solver, const Aabb& box);

@@ -11,12 +11,11 @@
 namespace lope {
 namespace {
 
-/// m/s. Slower than this is at rest.
-constexpr float velocity_dust = 1e-6F;
-
 Vector3f bounded(const Vector3f& velocity) {
     const Vector3f most = Vector3f::Constant(largest_input);
-    return without_dust(velocity.cwiseMax(-most).cwiseMin(most), velocity_dust);
+    if (length_squared(velocity) > largest_input * largest_input)
+        return without_dust(velocity.cwiseMax(-most).cwiseMin(most));
+    return without_dust(velocity);
 }
 
 /// One character's tick.
@@ -43,12 +42,19 @@ public:
         if (crowd) way.rest += share_room(*crowd, way);
         const Vector3f start = solver_.capsule.centre;
         const Vector3f unhindered = solver_.kinematic + solver_.dynamic;
-        TriggerSense triggers;
-        sweep(solver_, way, pipeline_, triggers, report_);
+        if (plain_ && pipeline_.empty() && state_.triggers.size == 0 && is_one_step(solver_, way)) {
+            // Most ticks: nothing to watch for on the way.
+            take_step(solver_, way);
+        } else {
+            TriggerSense triggers;
+            sweep(solver_, way, pipeline_, triggers, report_);
+            report_triggers(solver_, triggers, state_);
+            report_.overflow = report_.overflow || triggers.overflow;
+        }
         arrive(start, way.carry);
-        tell(triggers, unhindered);
+        tell(unhindered);
         if (!pipeline_.empty()) finish();
-        return report_;
+        return {report_.refused, report_.overflow};
     }
 
 private:
@@ -57,7 +63,8 @@ private:
         const ControllerInput& input = plan_.input;
         if (input.teleport) teleport(state_, input.destination);
         if (length_squared(input.up) > 0) turn_up(state_, input.up);
-        shrink(state_, input);
+        const bool sized = state_.height <= state_.wished_height && state_.radius <= state_.wished_radius;
+        if (input.height > 0 || input.radius > 0 || !sized) shrink(state_, input);
     }
 
     void begin() {
@@ -112,7 +119,7 @@ private:
             solver_.kinematic = solver_.dynamic = Vector3f::Zero();
             return way;
         }
-        Vector3f wished = without_dust(into(frame, input.velocity), velocity_dust);
+        Vector3f wished = without_dust(into(frame, input.velocity));
         if (!input.fly) wished.y() = solver_.kinematic.y() = 0;
         if (input.clear_dynamic) solver_.dynamic.setZero();
         Vector3f acceleration(0, -plan_.gravity * input.gravity_scale, 0);
@@ -141,11 +148,22 @@ private:
     Vector3f ride() {
         if (!solver_.grounded() || !plan_.input.ride) return Vector3f::Zero();
         belt_ = into(solver_.world.frame(), plan_.surface_velocity);
-        if (plain_) return belt_ * context_.dt;
+        if (plain_ && pipeline_.empty()) return Vector3f::Zero();
         const Vector3f feet = solver_.capsule.centre - Vector3f(0, state_.radius, 0);
         const Body ground = find_body(solver_, solver_.footing.collider, feet, false);
         if (settings_.turn_with_platform) platform_yaw_ = ground.yaw;
+        // A belt is only known of in the tick after landing on it.
+        if (length_squared(belt_) > 0)
+            join_ground(ground.carry / context_.dt + belt_ -
+                        into(solver_.world.frame(), state_.ground.velocity));
         return ground.carry + belt_ * context_.dt;
+    }
+
+    /// Makes the dynamic velocity relative to ground that it has come onto. It never grows by this: such
+    /// ground takes the character along at once, as it would if walked onto.
+    void join_ground(const Vector3f& velocity) {
+        const Vector3f relative = solver_.dynamic - level_part(velocity);
+        if (length_squared(relative) < length_squared(solver_.dynamic)) solver_.dynamic = relative;
     }
 
     /// The ground takes all that points down, unless something lifts the character off it.
@@ -176,7 +194,7 @@ private:
         const Frame& frame = solver_.world.frame();
         const float per_second = 1 / context_.dt;
         Vector3f move = solver_.capsule.centre - start;
-        state_.velocity = bounded(out_of(frame, move - solver_.recovered) * per_second);
+        state_.velocity = without_dust(out_of(frame, move - solver_.recovered) * per_second);
         if (state_.wished_radius > state_.radius || state_.wished_height > state_.height) {
             move += grow(state_, settings_, solver_);
         }
@@ -186,17 +204,16 @@ private:
         const bool left = state_.grounded && (!solver_.grounded() || solver_.landed);
         if (left) solver_.dynamic += carry * per_second;
         update_ground();
-        if (solver_.grounded() && solver_.landed) {
-            const Vector3f own = level_part(solver_.dynamic);
-            const Vector3f relative = level_part(own - ground_velocity_);
-            // Ground that is landed on takes the character along at once, as it would if walked onto.
-            solver_.dynamic =
-                plan_.input.ride && length_squared(relative) < length_squared(own) ? relative : own;
-        }
-        state_.kinematic_velocity = bounded(out_of(frame, solver_.kinematic));
+        if (solver_.grounded() && solver_.landed && plan_.input.ride) join_ground(ground_velocity_);
+        state_.kinematic_velocity = without_dust(out_of(frame, solver_.kinematic));
         state_.dynamic_velocity = bounded(out_of(frame, solver_.dynamic));
         state_.crushed = static_cast<bool>(solver_.crusher);
-        turn_body(state_, settings_, plan_.input, platform_yaw_, context_.dt);
+        const ControllerInput& input = plan_.input;
+        const bool turns =
+            input.look_yaw != 0 || input.look_pitch != 0 || input.turn != 0 || platform_yaw_ != 0;
+        if (turns || input.face != Face::look || state_.facing != state_.look_yaw) {
+            turn_body(state_, settings_, input, platform_yaw_, context_.dt);
+        }
         smooth_stairs();
     }
 
@@ -211,15 +228,19 @@ private:
         }
         const Frame& frame = solver_.world.frame();
         const Vector3f feet = solver_.capsule.centre - Vector3f(0, state_.radius, 0);
-        const Body body = find_body(solver_, footing.collider, feet, true);
-        if (body.moves) ground_velocity_ = body.carry / context_.dt;
+        std::optional<std::uint32_t> surface = solver_.world.lone_surface(footing.collider);
+        if (!surface) {
+            const Body body = find_body(solver_, footing.collider, feet, true);
+            surface = body.surface;
+            ground_velocity_ = body.carry / context_.dt;
+        }
         ground_velocity_ += belt_;
         state_.ground = {out_of(frame, footing.normal),
                          out_of(frame, footing.face),
                          world_point(frame, footing.point),
                          out_of(frame, ground_velocity_),
                          footing.collider,
-                         body.surface};
+                         *surface};
         state_.step_base = footing.base - feet.y();
     }
 
@@ -234,16 +255,14 @@ private:
             std::clamp(offset, -most, most) * decay(settings_.stair_half_life, context_.dt);
     }
 
-    void tell(const TriggerSense& triggers, const Vector3f& unhindered) {
+    void tell(const Vector3f& unhindered) {
         if (context_.events) {
             report_impacts(solver_, ground_velocity_);
             if (!solver_.world.is_plain(grown(reach_of(solver_.capsule), 0.02F))) {
                 report_pushes(solver_, settings_, unhindered, plan_.gravity * plan_.input.gravity_scale);
             }
         }
-        const bool fits = report_contacts(solver_, state_);
-        if (state_.triggers.size + triggers.crossed.size > 0) report_triggers(solver_, triggers, state_);
-        report_.overflow = report_.overflow || !fits || triggers.overflow;
+        if (!report_contacts(solver_, state_)) report_.overflow = true;
     }
 
     void finish() {
@@ -306,6 +325,7 @@ ControllerState Controller::spawn(const Vector3f& position, float yaw) const {
     ControllerState state;
     if (in_range(position)) state.position = position;
     if (std::isfinite(yaw)) state.look_yaw = state.facing = wrap_angle(yaw);
+    state.look_pitch = std::clamp(0.0F, settings_.min_pitch, settings_.max_pitch);
     state.radius = state.wished_radius = settings_.radius;
     state.height = state.wished_height = settings_.height;
     return state;

@@ -3,7 +3,15 @@
 namespace lope {
 namespace {
 
-/// From the change of pose, not from a velocity, so that a rider neither lags nor spirals outwards.
+Vector3f spin_of(const Nearby& mover, const Frame& frame) {
+    if (mover.motion.from.rotation.coeffs() == mover.collider.pose.rotation.coeffs()) return Vector3f::Zero();
+    return into(frame, to_rotation_vector(
+                           compose(mover.collider.pose.rotation, inverse(mover.motion.from.rotation))));
+}
+
+}  // namespace
+
+// From the change of pose, not from a velocity, so that a rider neither lags nor spirals outwards.
 Vector3f carried_by(const Nearby& mover, const Frame& frame, const Vector3f& point, bool arrived) {
     const Transform& from = arrived ? mover.collider.pose : mover.motion.from;
     const Transform& to = arrived ? mover.motion.from : mover.collider.pose;
@@ -15,21 +23,13 @@ Vector3f carried_by(const Nearby& mover, const Frame& frame, const Vector3f& poi
     return into(frame, narrow(arrived ? Vector3d(-move) : move));
 }
 
-Vector3f spin_of(const Nearby& mover, const Frame& frame) {
-    if (mover.motion.from.rotation.coeffs() == mover.collider.pose.rotation.coeffs()) return Vector3f::Zero();
-    return into(frame, to_rotation_vector(
-                           compose(mover.collider.pose.rotation, inverse(mover.motion.from.rotation))));
-}
-
-}  // namespace
-
 bool moves_near(const Nearby& nearby, const Frame& frame, const Aabb& box) {
     return nearby.moves && overlaps(bounds_of(nearby.collider, nearby.motion), transformed(frame.place, box));
 }
 
 Body find_body(Solver& solver, ColliderId id, const Vector3f& point, bool arrived) {
-    if (const std::optional<std::uint32_t> surface = solver.world.lone_surface(id)) return {*surface};
-    Body body; const Frame& frame = solver.world.frame();
+    Body body;
+    const Frame& frame = solver.world.frame();
     const Aabb box = grown(reach_of(solver.capsule), 0.02F);
     solver.world.each_collider(box, [&](const Nearby& nearby) {
         if (nearby.collider.id != id) return;

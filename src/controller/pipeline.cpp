@@ -1,28 +1,8 @@
 #include "controller/pipeline.hpp"
 
-#include <lope/collision/queries.hpp>
-
-#include "controller/movers.hpp"
+#include "controller/contacts.hpp"
 
 namespace lope {
-namespace {
-
-/// Whether a collider is still where the last tick found it, and has not been put somewhere else.
-bool is_still_there(const Solver& solver, ColliderId id) {
-    struct Only final : ColliderFilter {
-        ColliderId id = no_collider;
-        bool accepts(const Collider& collider) const override { return collider.id == id; }
-    } only;
-    only.id = id;
-    const Frame& frame = solver.world.frame();
-    const Upright& capsule = solver.capsule;
-    const Capsule around{world_point(frame, capsule.centre),
-                         world_point(frame, capsule.centre + Vector3f(0, capsule.span, 0)),
-                         capsule.radius + 0.02F};
-    return overlap(solver.context.world, around, {}, {solver.context.tick, {.custom = &only}, true}) > 0;
-}
-
-}  // namespace
 
 void Pipeline::add(Entry entry) {
     for (Entry& kept : std::span(entries_, size_)) {
@@ -57,7 +37,11 @@ void Pipeline::collect_from_colliders(Solver& solver) {
         const ColliderId id = nearby.collider.id;
         if (!nearby.collider.processor || count == std::size(found)) return;
         if (!state_.contacts.contains(id) && !state_.triggers.contains(id)) return;
-        if (!moves_near(nearby, solver.world.frame(), box) && !is_still_there(solver, id)) return;
+        // It may have been put somewhere else since.
+        const Upright around{solver.capsule.centre, solver.capsule.span, solver.capsule.radius + 0.02F};
+        if (!moves_near(nearby, solver.world.frame(), box) &&
+            !meets_collider(solver, id, around, Vector3f::Zero()))
+            return;
         Entry entry{nearby.collider.processor, id};
         for (Entry& kept : std::span(found, count)) {
             if (entry.collider < kept.collider) std::swap(entry, kept);

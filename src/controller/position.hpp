@@ -7,17 +7,17 @@
 // A character's position is a float and its remainder. It is solved in a frame on a grid near it.
 namespace lope {
 
-/// Zero for what is too small to matter, long before a host that flushes denormals would see it differently.
-static inline Vector3f without_dust(const Vector3f& v, float dust) {
-    const auto keep = [dust](float part) { return std::abs(part) < dust ? 0.0F : part; };
-    return {keep(v.x()), keep(v.y()), keep(v.z())};
+/// Rounds away what is under 1e-16, long before a host that flushes denormals would see it differently.
+static inline Vector3f without_dust(const Vector3f& v) {
+    const Vector3f sum = v + Vector3f::Constant(1e-9F);
+    return sum - Vector3f::Constant(1e-9F);
 }
 
 static inline void displace(ControllerState& state, const Vector3f& move) {
     const Vector3f sum = state.position_remainder + move;
     const Vector3f position = state.position + sum;
-    if (!in_range(position)) return;
-    state.position_remainder = without_dust(sum - (position - state.position), 1e-12F);
+    if (!(length_squared(position) < 4 * farthest * farthest)) return;
+    state.position_remainder = without_dust(sum - (position - state.position));
     state.position = position;
 }
 

@@ -3,7 +3,7 @@
 #include "controller/limits.hpp"
 #include "core/field_values.hpp"
 
-#include <cmath>
+#include <bit>
 #include <cstring>
 
 namespace lope {
@@ -36,11 +36,14 @@ const char* reset_faults(const FieldTable& table, void* object, const void* fall
 bool is_plainly_sound(const ControllerInput& input) {
     // The floats come first, one after another.
     constexpr std::size_t count = offsetof(ControllerInput, face) / sizeof(float);
-    float parts[count];
+    std::uint32_t parts[count];
     std::memcpy(parts, &input, sizeof(parts));
+    // A float's bits rise with its size, NaN's most of all, so one that is too large carries into the sign.
+    constexpr std::uint32_t magnitude = 0x7FFFFFFF;
+    constexpr std::uint32_t headroom = magnitude - std::bit_cast<std::uint32_t>(largest_input);
     std::uint32_t faults = 0;
-    for (const float part : parts) faults |= std::abs(part) <= largest_input ? 0U : 1U;
-    return faults == 0 && std::min({input.jump, input.turn_speed, input.height, input.radius}) >= 0 &&
+    for (const std::uint32_t part : parts) faults |= (part & magnitude) + headroom;
+    return faults <= magnitude && std::min({input.jump, input.turn_speed, input.height, input.radius}) >= 0 &&
            input.height + 2 * input.radius <= largest_size && input.face <= Face::keep &&
            input.anchor <= Anchor::head;
 }

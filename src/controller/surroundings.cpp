@@ -1,5 +1,6 @@
 #include "controller/surroundings.hpp"
 
+#include <cstring>
 #include <new>
 
 namespace lope {
@@ -85,30 +86,33 @@ void Surroundings::begin(const CollisionWorld& world, Tick tick, const Frame& fr
                          const Vector3f& heading, bool lasting) {
     const bool by_layers = filter.ignore.empty() && !filter.custom;
     const bool same_filter = by_layers && by_layers_ && filter.layers == filter_.layers;
-    const bool same_place = &world == world_ && frame.place.position == frame_.place.position &&
-                            frame.place.rotation.coeffs() == frame_.place.rotation.coeffs();
-    // With an up direction that keeps changing, nothing gathered ahead would be used.
-    if (world_ && frame.place.rotation.coeffs() != frame_.place.rotation.coeffs()) margin_ = 0.1F;
-    const bool unspoilt = excluded_count_ == 0 && revision_ != 0 && !movers_;
-    world_ = &world;
+    const bool same_up = std::memcmp(frame.place.rotation.coeffs().data(),
+                                     frame_.place.rotation.coeffs().data(), 4 * sizeof(float)) == 0;
+    const bool reusable = same_up && &world == world_ && frame.place.position == frame_.place.position &&
+                          excluded_count_ == 0 && revision_ != 0 && !movers_;
     tick_ = tick;
     time_ = 1;
+    heading_ = heading;
+    if (reusable && same_filter && world.revision(world_region_, tick) == revision_) return;
+
+    // With an up direction that keeps changing, nothing gathered ahead would be used.
+    if (world_ && !same_up) margin_ = 0.1F;
+    world_ = &world;
     frame_ = frame;
     filter_ = filter;
     by_layers_ = by_layers;
-    heading_ = heading;
     lasting_ = lasting;
     excluded_count_ = 0;
-    if (!same_place || !unspoilt || !(same_filter || verdicts_hold()) ||
-        world.revision(world_region_, tick) != revision_) {
+    if (!reusable || same_filter || !verdicts_hold() || world.revision(world_region_, tick) != revision_)
         forget();
-    }
 }
 
 void Surroundings::prefetch([[maybe_unused]] std::size_t packets) const {
 #ifdef __GNUC__
     const auto* end = reinterpret_cast<const std::byte*>(packets_ + packets);
-    for (const auto* line = reinterpret_cast<const std::byte*>(this); line < end; line += 64) __builtin_prefetch(line, 0, 2);
+    for (const auto* line = reinterpret_cast<const std::byte*>(this); line < end; line += 256) {
+        for (int i = 0; i < 4; ++i) __builtin_prefetch(line + std::ptrdiff_t{64} * i, 0, 3);
+    }
 #endif
 }
 
@@ -194,7 +198,9 @@ void Surroundings::stream_colliders(const Aabb& box, const void* target, Visitor
 
 Contact Surroundings::deepest(const Upright& capsule, ColliderId only) {
     Contact best;
-    const auto consume = [&](Packets batch) { find_deepest(batch, capsule, best, only); };
+    const auto consume = [&](Packets batch) {
+        if (!batch.empty()) find_deepest(batch, capsule, best, only);
+    };
     const Aabb box = reach_of(capsule);
     keep(box) ? consume(packets()) : stream({box}, consume);
     return best;
@@ -210,7 +216,9 @@ Landing Surroundings::land(const Drop& drop) {
 
 Contact Surroundings::first(const Upright& capsule, const Vector3f& direction, float distance) {
     Contact best;
-    const auto consume = [&](Packets batch) { find_first(batch, capsule, direction, distance, best); };
+    const auto consume = [&](Packets batch) {
+        if (!batch.empty()) find_first(batch, capsule, direction, distance, best);
+    };
     // A cast stops a little short of what it hits, by up to this much on the largest triangles.
     const Region region{grown(reach_of(capsule), 0.005F), direction * distance};
     keep(swept(region.box, region.sweep)) ? consume(packets()) : stream(region, consume);

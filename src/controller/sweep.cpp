@@ -30,21 +30,24 @@ public:
         : solver_(solver), way_(way), pipeline_(pipeline), triggers_(triggers), report_(report) {}
 
     void run() {
+        const Vector3f start = solver_.capsule.centre;
         survey();
         while (time_ < 1) {
             const int steps = count_steps();
-            if (steps > 2 && leap()) continue;
+            if (steps > 1 && leap()) continue;
             step(steps);
         }
-        if (senses_) triggers_.sample(solver_, solver_.capsule.centre);
+        if (!senses_) return;
+        triggers_.sample(solver_, solver_.capsule.centre);
+        triggers_.sweep_movers(solver_, start);
     }
 
 private:
     /// Finds out what there is to watch for on the way.
     void survey() {
-        const float distance = length(Vector3f(way_.steer + way_.rest)) + length(way_.carry);
-        if (distance > longest_move) {
-            scale_way(way_, longest_move / distance);
+        const float squared = std::max(length_squared(way_.steer + way_.rest), length_squared(way_.carry));
+        if (squared > longest_move * longest_move) {
+            scale_way(way_, longest_move / std::sqrt(squared));
             report_.overflow = true;
         }
         const Aabb box = swept(standing_reach(solver_), way_.carry + way_.steer + way_.rest);
@@ -59,8 +62,7 @@ private:
     /// So many that nothing moves further than a stride against the capsule in one.
     int count_steps() {
         const Vector3f own = way_.steer + way_.rest;
-        const Vector3f world = solver_.grounded() ? Vector3f(level_part(own) + way_.carry) : own + way_.carry;
-        float distance = length(world);
+        float distance = length(Vector3f(own + way_.carry));
         if (solver_.movers) distance = std::max(distance, length(own) + mover_distance_ * (1 - time_));
         if (distance <= solver_.stride) return 1;
         const int left = std::max(most_steps - steps_taken_, 1);
@@ -83,7 +85,7 @@ private:
         const float range = std::min(distance, longest_leap);
         const Contact contact = solver_.world.first(solver_.capsule, move / distance, range);
         const float clear = contact ? contact.value - solver_.stride / 2 : range;
-        if (clear < solver_.stride) {
+        if (contact && clear < solver_.stride) {
             next_leap_ = steps_taken_ + 8;
             return false;
         }
@@ -100,11 +102,7 @@ private:
         if (solver_.movers) solver_.world.set_time(time_);
         if (first) check_start(part.carry);
         const Vector3f from = solver_.capsule.centre;
-        if (solver_.grounded()) {
-            walk(solver_, part.carry, level_part(part.steer + part.rest));
-        } else {
-            fly(solver_, part.carry, part.steer, part.rest);
-        }
+        take_step(solver_, part);
         after_move(from, part);
         if (!pipeline_.empty()) tell_processors();
         // Pressed into a corner, each further step would be the same.
@@ -126,9 +124,7 @@ private:
     Way advance(float share) {
         ++steps_taken_;
         time_ = share < 1 ? std::min(time_ + (1 - time_) * share, 0.999999F) : 1;
-        Way part = share < 1 ? take_share(way_, share) : std::exchange(way_, {});
-        solver_.anchor += part.carry;
-        return part;
+        return share < 1 ? take_share(way_, share) : std::exchange(way_, {});
     }
 
     void after_move(const Vector3f& from, const Way& part) {
@@ -185,14 +181,8 @@ std::span<const Touch> WorldTouches::of(const Solver& solver) {
     return {list, solver.touches.size};
 }
 
-Aabb standing_reach(const Solver& solver) {
-    const float side = solver.capsule.radius + 0.06F;
-    const float step = solver.step_height + solver.stride;
-    return {solver.capsule.centre - Vector3f(side, 2 * side + step, side),
-            solver.capsule.centre + Vector3f(side, side + step + solver.capsule.span, side)};
-}
-
-void sweep(Solver& solver, Way way, const Pipeline& pipeline, TriggerSense& triggers, MoveReport& report) {
+void sweep(Solver& solver, const Way& way, const Pipeline& pipeline, TriggerSense& triggers,
+           MoveReport& report) {
     Sweep(solver, way, pipeline, triggers, report).run();
 }
 

@@ -15,6 +15,7 @@ struct DragTerms {
 
 DragTerms drag_terms(float drag, float dt) {
     const float x = drag * dt;
+    if (x == 0) return {1, dt, dt * dt / 2};
     if (x > 0.1F) {
         const float kept = exp(-x);
         return {kept, (1 - kept) / drag, (dt - (1 - kept) / drag) / drag};
@@ -54,13 +55,16 @@ Vector3f drive_velocity(Vector3f& velocity, const Vector3f& acceleration, const 
     velocity = start * terms.kept + pull * terms.once;
     Vector3f way = start * terms.once + pull * terms.twice;
 
+    if (length_squared(velocity) < 1e-12F) velocity.setZero();
+
     const float friction = traction.dynamic_friction;
+    if (friction == 0) return way;
     const Vector3f sliding = level_part(velocity);
     const float speed = length(sliding);
-    if (speed > friction * terms.once && speed > 0) {
+    if (speed > friction * terms.once) {
         velocity -= sliding * (friction * terms.once / speed);
         way -= sliding * (friction * terms.twice / speed);
-    } else if (friction > 0) {
+    } else {
         // It comes to rest within the tick.
         const float was = length(level_part(start));
         const float braking = friction - dot(pull, normalized(level_part(start)));

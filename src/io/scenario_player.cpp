@@ -7,6 +7,9 @@
 namespace lope {
 namespace {
 
+/// About how many characters' geometry a CPU's own cache holds.
+constexpr std::size_t cached_characters = 300;
+
 Result<Shape> shape_of(const Scenario::Object& object) {
     if (const auto* box = std::get_if<Scenario::Box>(&object.shape)) return Shape::box(box->size);
     if (const auto* sphere = std::get_if<Scenario::Sphere>(&object.shape))
@@ -78,19 +81,14 @@ MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
                               .events = events,
                               .crowd = crowd_ ? &*crowd_ : nullptr,
                               .debug = debug};
+    const bool prefetch = size() > cached_characters;
     MoveReport first;
+    ControllerInput input{.instant = true};
     for (Actor& actor : actors_) {
-        if (context.character + 1 < size()) actors_[context.character + 1].cache.prefetch();
-        ControllerInput input{.instant = true};
-        for (; actor.next_cue < actor.script.size() && actor.script[actor.next_cue].tick <= tick_;
-             ++actor.next_cue) {
-            const Scenario::Cue& cue = actor.script[actor.next_cue];
-            actor.velocity = cue.velocity.value_or(actor.velocity);
-            input.jump = cue.jump.value_or(input.jump);
-            input.height = cue.height.value_or(input.height);
-            input.destination = cue.teleport.value_or(input.destination);
-            input.teleport = input.teleport || cue.teleport.has_value();
-        }
+        if (prefetch && context.character + 1 < size()) actors_[context.character + 1].cache.prefetch();
+        input.jump = input.height = 0;
+        input.teleport = false;
+        if (actor.next_tick <= tick_) take_cues(actor, input);
         input.velocity = actor.velocity;
         context.cache = &actor.cache;
         const MoveReport report = actor.controller.move(actor.state, input, context);
@@ -98,6 +96,19 @@ MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
         ++context.character;
     }
     return first;
+}
+
+void ScenarioPlayer::take_cues(Actor& actor, ControllerInput& input) const {
+    for (; actor.next_cue < actor.script.size() && actor.script[actor.next_cue].tick <= tick_;
+         ++actor.next_cue) {
+        const Scenario::Cue& cue = actor.script[actor.next_cue];
+        actor.velocity = cue.velocity.value_or(actor.velocity);
+        input.jump = cue.jump.value_or(input.jump);
+        input.height = cue.height.value_or(input.height);
+        input.destination = cue.teleport.value_or(input.destination);
+        input.teleport = input.teleport || cue.teleport.has_value();
+    }
+    actor.next_tick = actor.next_cue < actor.script.size() ? actor.script[actor.next_cue].tick : ~Tick{0};
 }
 
 }  // namespace lope

@@ -80,6 +80,7 @@ private:
         Vector3f velocity;
         std::vector<Scenario::Cue> script;
         std::size_t next_cue = 0;
+        Tick next_tick = 0;
     };
 
     struct Mover {
@@ -93,6 +94,7 @@ private:
 
     ScenarioPlayer() = default;
     void move_collider(Mover& mover);
+    void take_cues(Actor& actor, ControllerInput& input) const;
 
     double tick_rate_ = 60;
     Tick tick_ = 0;
