@@ -309,12 +309,14 @@ Approach approach(const Packet& packet, std::size_t lane, const Upright& capsule
     const Real reach = first.radius + splat(capsule.radius);
     const Real size =
         hn::Sqrt(hn::Max(hn::Max(inner(first.a, first.a), inner(first.b, first.b)), inner(first.c, first.c)));
-    const Real tolerance = splat(1e-5F) + hn::Min(size, splat(1e4F)) * splat(4e-7F);
+    const Real tolerance = splat(1e-5F) + hn::Min(size, splat(1e7F)) * splat(4e-7F);
     const Nearest at_start = nearest(first, span);
     Approach result{zero, at_start, at_start.distance < reach - splat(touch_tolerance)};
     Flags going = hn::AndNot(result.hit, reach >= zero);
     for (int round = 0; round < 40; ++round) {
-        const Real left = hn::Max(result.near.distance - reach, zero);
+        // From afar, rounding can pick the wrong edge and tilt the normal, so a long step stops short.
+        const Real whole = hn::Max(result.near.distance - reach, zero);
+        const Real left = hn::IfThenElse(whole > tolerance * splat(1000.0F), whole * splat(0.99F), whole);
         const Real closing = hn::Neg(inner(result.near.normal, way));
         const Real next = result.travelled + hn::Min(ratio(left, closing), splat(1e9F));
         going = hn::And(going, hn::And(closing > splat(1e-6F), next <= splat(distance)));

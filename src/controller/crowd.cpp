@@ -74,11 +74,12 @@ struct Shoves {
     }
 };
 
-Fence fence_between(const CrowdMember& me, const CrowdMember& other, float dt, Shoves& shoves) {
+Fence fence_between(const CrowdMember& me, const CrowdMember& other, float dt, Shoves& shoves,
+                    Shoves& parting) {
     const Vector3f normal =
         me.id < other.id ? dividing_normal(me, other, dt) : Vector3f(-dividing_normal(other, me, dt));
     const float gap = gap_along(normal, me, other);
-    if (gap < -1e-3F) shoves.add(normal * (std::min(-gap, parting_speed * dt) / 2));
+    if (gap < -1e-3F) parting.add(normal * (-gap / 2));
     if (const float push = claim(other.wished, normal, dt); other.pushes && gap < push) {
         shoves.add(flatten(normal, me.up) * (push * other.mass / (other.mass + me.mass)));
     }
@@ -201,15 +202,20 @@ void CrowdGrid::find_fences(const CrowdMember& me, const Frame& frame, float dis
     const float range = distance + parting_speed * dt;
     const Vector3f reach = extent_of(me) + extent_ + Vector3f::Constant(2 * range + largest_claim);
     Shoves shoves;
+    Shoves parting;
     each_in({me.middle - reach, me.middle + reach}, [&](const CrowdMember& other) {
         if (other.id == me.id || (me.layers & other.collides_with) == 0 ||
             (other.layers & me.collides_with) == 0)
             return;
-        Fence fence = fence_between(me, other, dt, shoves);
+        Fence fence = fence_between(me, other, dt, shoves, parting);
         fence.normal = into(frame, fence.normal);
         if (fence.room < range + largest_claim / 2) keep_tightest(fences, fence);
     });
-    fences.shove = into(frame, shoves.total());
+    // No fence bars the way out of an overlap, so those in the middle of a heap pass it on.
+    const Vector3f out = into(frame, move_towards(Vector3f::Zero(), parting.total(), parting_speed * dt));
+    for (Fence& fence : std::span(fences.list, fences.size))
+        fence.room = std::max(fence.room, -dot(fence.normal, out));
+    fences.shove = into(frame, shoves.total()) + out;
 }
 
 Crowd::Crowd(std::size_t capacity) : grid_(std::make_unique<CrowdGrid>(capacity)) {}

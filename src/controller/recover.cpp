@@ -78,8 +78,11 @@ Contact deepest_mover(Solver& solver) {
         if (count < std::size(movers)) movers[count++] = id;
     });
     const Contact solid = solver.world.way_out(solver.capsule);
+    // The lift that it stands on presses it too, though it hovers above that.
+    Upright around = solver.capsule;
+    around.radius += 2 * hover;
     for (const ColliderId id : std::span(movers, count)) {
-        const Contact contact = solid.collider == id ? solid : solver.world.deepest(solver.capsule, id);
+        const Contact contact = solid.collider == id ? solid : solver.world.deepest(around, id);
         if (contact) keep_better(deepest, contact);
     }
     return deepest;
@@ -121,7 +124,9 @@ bool recover(Solver& solver) {
     const Contact mover = deepest_mover(solver);
     const bool pushed = mover && !solver.placed;
     // Only what is inside something may leap. Anything else would be squirted through a wall.
-    const bool leaps = contact.feature == Feature::inside && !pushed && !solver.was_crushed;
+    // An axis through the seam between two faces may be found to touch only their edge.
+    const bool inside = contact.feature == Feature::inside || contact.value > solver.capsule.radius - 1e-3F;
+    const bool leaps = inside && !pushed && !solver.was_crushed;
     if (squeeze_out(solver, leaps ? farthest_escape : solver.capsule.radius, pushed)) return true;
     if (const std::optional<Vector3f> move = leaps ? search_for_room(solver) : std::nullopt) {
         shift_by(solver, *move, false);
