@@ -5,7 +5,9 @@ lope_configure(lope_test_support)
 lope_add_folders(lope_test_support support)
 target_include_directories(lope_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(lope_test_support PUBLIC lope::io Catch2::Catch2 fmt::fmt)
-target_compile_definitions(lope_test_support PRIVATE LOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(lope_test_support PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+set_source_files_properties(support/source_path.cpp PROPERTIES
+  COMPILE_DEFINITIONS LOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKIP_UNITY_BUILD_INCLUSION ON)
 
 # lope_add_tests(<folder> [<library>...]): one program for a module's tests, labelled with its name.
 # Cases tagged [data] read LOPE_DATA_DIR, and run apart so that they can report themselves skipped.

@@ -2,6 +2,7 @@
 
 #include "controller/limits.hpp"
 #include "controller/posture.hpp"
+#include "controller/prefetch.hpp"
 #include "controller/refuse.hpp"
 #include "controller/sweep.hpp"
 #include "controller/velocity.hpp"
@@ -30,7 +31,8 @@ public:
           pipeline_(settings, state, context),
           plan_{input, {}, settings.gravity} {}
 
-    MoveReport run(float walkable, float steepest, const CrowdGrid* crowd) {
+    MoveReport run(float walkable, float steepest, const CrowdGrid* crowd, Prefetch next) {
+        next.some();
         if (!is_plainly_sound(plan_.input))
             report_.refused = refuse_faults(plan_, {{}, {}, settings_.gravity});
         solver_.walkable = walkable;
@@ -39,7 +41,9 @@ public:
         begin();
         prepare();
         Way way = integrate();
+        next.some();
         if (crowd) way.rest += share_room(*crowd, way);
+        next.some();
         const Vector3f start = solver_.capsule.centre;
         const Vector3f unhindered = solver_.kinematic + solver_.dynamic;
         if (plain_ && pipeline_.empty() && state_.triggers.size == 0 && is_one_step(solver_, way)) {
@@ -51,7 +55,9 @@ public:
             report_triggers(solver_, triggers, state_);
             report_.overflow = report_.overflow || triggers.overflow;
         }
+        next.some();
         arrive(start, way.carry);
+        next.some();
         tell(unhindered);
         if (!pipeline_.empty()) finish();
         return {report_.refused, report_.overflow};
@@ -301,10 +307,6 @@ ControllerCache::ControllerCache(ControllerCache&& other) noexcept = default;
 ControllerCache& ControllerCache::operator=(ControllerCache&& other) noexcept = default;
 ControllerCache::~ControllerCache() = default;
 
-void ControllerCache::prefetch() const {
-    if (surroundings_) surroundings_->prefetch(packets_in_use_);
-}
-
 Result<Controller> Controller::create(const ControllerSettings& settings) {
     Errors errors = validate(ControllerSettings::fields(), &settings);
     if (errors.empty() && settings.height < 2 * settings.radius) {
@@ -336,8 +338,13 @@ MoveReport Controller::move(ControllerState& state, const ControllerInput& input
     if (!(context.dt >= 1e-5F && context.dt <= 10)) return {"dt"};
     if (!(state.radius >= smallest_radius)) return {"radius"};
     const CrowdGrid* crowd = context.crowd ? context.crowd->grid_.get() : nullptr;
+    Prefetch next;
+    if (const ControllerCache* cache = context.next_cache; cache && cache->surroundings_) {
+        next = {cache->surroundings_.get(), Surroundings::bytes_in_use(cache->packets_in_use_)};
+    }
     const auto run = [&](Surroundings& surroundings) {
-        return Move(settings_, state, input, context, surroundings).run(walkable_cos_, walkable_tan_, crowd);
+        return Move(settings_, state, input, context, surroundings)
+            .run(walkable_cos_, walkable_tan_, crowd, next);
     };
     if (ControllerCache* cache = context.cache; cache && cache->surroundings_) {
         const MoveReport report = run(*cache->surroundings_);

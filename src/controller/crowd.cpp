@@ -148,10 +148,10 @@ bool CrowdGrid::add(const CrowdMember& member) {
 }
 
 CrowdGrid::Cell CrowdGrid::cell_of(const Vector3f& point) const {
-    const auto index = [&](float metres) {
-        return static_cast<std::int32_t>(double{metres} / cell_size_ + 1e9);
+    const auto index = [&](int axis) {
+        return static_cast<std::int32_t>(point[axis] * density_[axis] + 1e9);
     };
-    return {index(point.x()), index(point.y()), index(point.z())};
+    return {index(0), index(1), index(2)};
 }
 
 std::size_t CrowdGrid::bucket_of(const Cell& cell) const {
@@ -160,7 +160,7 @@ std::size_t CrowdGrid::bucket_of(const Cell& cell) const {
 }
 
 void CrowdGrid::build() {
-    cell_size_ = 2 * std::max({extent_.x(), extent_.y(), extent_.z()}) + 2 * largest_claim;
+    for (int axis = 0; axis < 3; ++axis) density_[axis] = 1 / (4.0 * extent_[axis] + 5 * largest_claim);
     bucket_mask_ = std::bit_ceil(2 * members_.size() + 1) - 1;
     starts_.assign(bucket_mask_ + 2, 0);
     for (const CrowdMember& member : members_) ++starts_[bucket_of(cell_of(member.middle))];
@@ -174,25 +174,35 @@ void CrowdGrid::build() {
 
 template <typename Visit>
 void CrowdGrid::each_in(const Aabb& box, const Visit& visit) const {
-    const auto offer = [&](const Entry& entry) {
-        if (encloses(box, {entry.middle, entry.middle})) visit(members_[entry.member]);
-    };
-    const Vector3f cells = (box.max - box.min) / cell_size_ + Vector3f::Ones();
-    if (cells.x() * cells.y() * cells.z() > static_cast<float>(entries_.size())) {
-        std::for_each(entries_.begin(), entries_.end(), offer);
-        return;
-    }
     const Cell low = cell_of(box.min);
     const Cell high = cell_of(box.max);
+    // Whether an entry is in the box is a coin toss, so it is worked out without a branch.
+    const auto search = [&](std::size_t from, std::size_t to, const Cell& first, const Cell& last) {
+        for (std::size_t i = from; i < to; ++i) {
+            const Entry& entry = entries_[i];
+            const Vector3f out = (box.min - entry.middle).cwiseMax(entry.middle - box.max);
+            const std::int32_t astray = (entry.cell[0] - first[0]) | (last[0] - entry.cell[0]) |
+                                        (entry.cell[1] - first[1]) | (last[1] - entry.cell[1]) |
+                                        (entry.cell[2] - first[2]) | (last[2] - entry.cell[2]);
+            const float worst =
+                std::max(std::max(out.x(), out.y()), std::max(out.z(), -static_cast<float>(astray)));
+            if (worst <= 0) visit(members_[entry.member]);
+        }
+    };
+    const auto across = [&](std::size_t axis) { return static_cast<double>(high[axis] - low[axis] + 1); };
+    if (across(0) * across(1) * across(2) > static_cast<double>(entries_.size())) {
+        search(0, entries_.size(), low, high);
+        return;
+    }
+    // The cells of a row along X have neighbouring buckets, unless the row wraps round the table's end.
     for (std::int32_t z = low[2]; z <= high[2]; ++z) {
         for (std::int32_t y = low[1]; y <= high[1]; ++y) {
-            for (std::int32_t x = low[0]; x <= high[0]; ++x) {
-                const std::size_t bucket = bucket_of({x, y, z});
-                for (std::uint32_t i = starts_[bucket]; i < starts_[bucket + 1]; ++i) {
-                    const Entry& entry = entries_[i];
-                    if (entry.cell[0] == x && entry.cell[1] == y && entry.cell[2] == z) offer(entry);
-                }
-            }
+            const Cell first{low[0], y, z};
+            const Cell last{high[0], y, z};
+            const std::size_t from = bucket_of(first);
+            const std::size_t to = bucket_of(last);
+            search(starts_[from], to < from ? entries_.size() : starts_[to + 1], first, last);
+            if (to < from) search(0, starts_[to + 1], first, last);
         }
     }
 }

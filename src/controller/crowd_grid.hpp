@@ -83,7 +83,8 @@ private:
     std::size_t bucket_mask_ = 0;
     /// The most that any member reaches from its middle, along each axis.
     Vector3f extent_ = Vector3f::Zero();
-    float cell_size_ = 1;
+    /// Cells to the metre along each axis. A usual search covers two each way.
+    Vector3d density_ = Vector3d::Ones();
 };
 
 }  // namespace lope

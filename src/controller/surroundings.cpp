@@ -107,13 +107,8 @@ void Surroundings::begin(const CollisionWorld& world, Tick tick, const Frame& fr
         forget();
 }
 
-void Surroundings::prefetch([[maybe_unused]] std::size_t packets) const {
-#ifdef __GNUC__
-    const auto* end = reinterpret_cast<const std::byte*>(packets_ + packets);
-    for (const auto* line = reinterpret_cast<const std::byte*>(this); line < end; line += 256) {
-        for (int i = 0; i < 4; ++i) __builtin_prefetch(line + std::ptrdiff_t{64} * i, 0, 3);
-    }
-#endif
+std::size_t Surroundings::bytes_in_use(std::size_t packets) {
+    return sizeof(Surroundings) - sizeof(collider_bytes_) - (most_packets - packets) * sizeof(Packet);
 }
 
 bool Surroundings::accepts(const Collider& collider) const {

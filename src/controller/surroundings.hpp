@@ -29,8 +29,8 @@ public:
     void begin(const CollisionWorld& world, Tick tick, const Frame& frame, const Filter& filter,
                const Vector3f& heading, bool lasting);
 
-    /// Starts to fetch what the next tick will read, without waiting for any of it.
-    void prefetch(std::size_t packets) const;
+    /// How much of this object, from its start, a tick reads.
+    static std::size_t bytes_in_use(std::size_t packets);
     std::size_t packet_count() const { return packet_count_; }
 
     /// How far through the tick moving colliders are taken.
@@ -80,7 +80,10 @@ private:
     bool keep(const Aabb& box) { return encloses(region_, box) ? complete_ : refill(box); }
     bool refill(const Aabb& box);
     void fill(const Aabb& region);
-    void forget() { region_ = empty_box(); complete_ = false; }
+    void forget() {
+        region_ = empty_box();
+        complete_ = false;
+    }
     bool accepts(const Collider& collider) const;
     bool verdicts_hold() const;
     void stream_colliders(const Aabb& box, const void* target, Visitor visitor);

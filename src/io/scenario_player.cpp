@@ -85,7 +85,7 @@ MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
     MoveReport first;
     ControllerInput input{.instant = true};
     for (Actor& actor : actors_) {
-        if (prefetch && context.character + 1 < size()) actors_[context.character + 1].cache.prefetch();
+        context.next_cache = prefetch && &actor != &actors_.back() ? &(&actor + 1)->cache : nullptr;
         input.jump = input.height = 0;
         input.teleport = false;
         if (actor.next_tick <= tick_) take_cues(actor, input);

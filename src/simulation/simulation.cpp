@@ -101,6 +101,7 @@ TickReport Simulation::tick(const CollisionWorld& world, DebugDraw* debug) {
         Seat& seat = seats_[i];
         scene.character = id;
         scene.cache = &seat.cache;
+        scene.next_cache = i + 1 < seats_.size() ? &seats_[i + 1].cache : nullptr;
         const MoveReport move = character.tick(block, seat.command, seat.changes, scene);
         const bool first_fault = report.move.refused == nullptr && !report.move.overflow;
         if (first_fault && (move.refused != nullptr || move.overflow)) report = {move, id};

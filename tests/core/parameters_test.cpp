@@ -29,7 +29,7 @@ struct Fixture {
         return ticks;
     }
 
-    bool passes(Comparison comparison) {
+    bool passes(Comparison comparison) const {
         REQUIRE(bind(comparison, parameters).empty());
         return holds(comparison, state);
     }

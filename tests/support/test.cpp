@@ -17,10 +17,6 @@ float angle_between(const Quaternionf& a, const Quaternionf& b) {
     return a.angularDistance(b);
 }
 
-std::filesystem::path source_path(const std::filesystem::path& relative) {
-    return std::filesystem::path(LOPE_SOURCE_DIR) / relative;
-}
-
 std::filesystem::path data_path(const std::filesystem::path& relative) {
     const char* chosen = std::getenv("LOPE_DATA_DIR");
     const std::filesystem::path folder = source_path(chosen ? chosen : "../shared");

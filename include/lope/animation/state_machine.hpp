@@ -37,6 +37,7 @@ public:
     /// The part of a block that holds the parameters' values, for `set_float` and its like.
     State parameter_state(State state) const;
     ConstState parameter_state(ConstState state) const;
+    State parameter_state(StateBlock& block) const { return parameter_state(State(block)); }
 
     /// Moves the clips on by `dt` seconds, takes the transitions that hold, moves the fades on and ages the
     /// triggers. It reads no joint keys. A `dt` that is below zero or not finite counts as zero.

@@ -47,10 +47,6 @@ public:
     ControllerCache& operator=(ControllerCache&& other) noexcept;
     ~ControllerCache();
 
-    /// With thousands of characters the caches outgrow the CPU's. Call this for the next character before
-    /// moving the present one, and its memory arrives meanwhile.
-    void prefetch() const;
-
 private:
     friend class Controller;
     std::unique_ptr<Surroundings> surroundings_;
@@ -72,6 +68,9 @@ struct ControllerContext {
     /// This character's own. Those of the colliders that it touches join them.
     std::span<const Processor* const> processors;
     DebugDraw* debug = nullptr;
+    /// The cache of the character which this thread moves next. Its memory is fetched meanwhile, which pays
+    /// once there are more than a few hundred characters.
+    const ControllerCache* next_cache = nullptr;
 };
 
 /// What went wrong in a move, if anything.
