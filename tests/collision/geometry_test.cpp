@@ -288,7 +288,9 @@ TEST_CASE("Overlaps are as deep as the reference says") {
 }
 
 TEST_CASE("No ray slips through the edges and corners that triangles share") {
-    for (std::uint32_t seed = 0; seed < 24; ++seed) {
+    // Past the first dozen, each seed has a ray that a full step of Newton's method takes through the ground.
+    for (const std::uint32_t seed :
+         {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 42, 208, 271, 308, 437, 815, 830, 988, 1118}) {
         Dice dice(seed);
         const HeightField field = rough_field(dice, 8, 8, seed % 3 == 0 ? 0 : 0.1F);
         const TriangleMesh mesh = mesh_of(field);
@@ -296,7 +298,7 @@ TEST_CASE("No ray slips through the edges and corners that triangles share") {
                              seed % 4 < 2 ? Quaternionf::Identity() : dice.rotation()};
         World world;
         must(world.add(seed % 2 == 0 ? Shape::mesh(mesh) : Shape::height_field(field), {.pose = pose}));
-        for (int i = 0; i < 100; ++i) {
+        for (int i = 0; i < 220; ++i) {
             const std::uint32_t column = 2 + dice.below(4);
             const std::uint32_t corner = column + 8 * (2 + dice.below(4));
             const std::uint32_t others[] = {corner, corner + 1, corner + 8, corner + 9};
@@ -338,7 +340,7 @@ TEST_CASE("Rays from far away, and floors of any size that is accepted, still hi
     World world;
     must(world.add(Shape::box({size, 2, size}), {.pose = {{0, -1, 0}}}));
     Dice dice(2);
-    for (int i = 0; i < 100; ++i) {
+    for (int i = 0; i < 300; ++i) {
         const Vector3f up = normalized(Vector3f(0, 1, 0) + dice.within_box(0.5F));
         const float back = exp(dice.between(0, 12));
         const std::optional<Hit> hit = cast_ray(world, up * back, up * (-2 * back));
