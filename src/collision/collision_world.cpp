@@ -38,7 +38,7 @@ Aabb bounds_of(const Collider& collider, const ColliderMotion& motion) {
 bool Filter::accepts(const Collider& collider) const {
     if ((layers & collider.layers) == 0) return false;
     if (std::find(ignore.begin(), ignore.end(), collider.id) != ignore.end()) return false;
-    return !custom || custom->accepts(collider);
+    return custom == nullptr || custom->accepts(collider);
 }
 
 }  // namespace lope
