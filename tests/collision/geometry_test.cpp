@@ -21,7 +21,8 @@ std::optional<Hit> at_every_width(const Ask& ask) {
         if (!same_bits(ask(), best)) differing += hwy::TargetName(left & -left);
     }
     hwy::SetSupportedTargetsForTest(supported);
-    REQUIRE(differing == std::string());
+    CAPTURE(differing);
+    REQUIRE(differing.empty());
 #endif
     return best;
 }
