@@ -64,7 +64,10 @@ protected:
 
     void flush();
     /// Takes no more triangles.
-    void stop() { storage_ = {}; }
+    void stop() {
+        storage_ = {};
+        count_ = 0;
+    }
     std::size_t triangle_count() const { return count_; }
 
 private:

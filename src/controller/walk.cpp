@@ -50,7 +50,8 @@ bool leads_to_footing(Solver& solver, Drop drop, Landing landing) {
         const Contact& top = round == 0 ? landing.steep : highest_of(landing);
         if (!top || top.point.y() < least) return false;
         const Vector3f centre(drop.capsule.centre.x(), top.value + hover, drop.capsule.centre.z());
-        if (const Contact wall = landing.blocked_below > centre.y() ? solver.world.deepest(solver.at(centre)) : Contact{}) {
+        if (const Contact wall =
+                landing.blocked_below > centre.y() ? solver.world.deepest(solver.at(centre)) : Contact{}) {
             // A wall at an angle is slid along, as it would be on the way up.
             const float share = length(level_part(wall.normal));
             if (share < 0.5F || dot(wall.normal, ahead) < -0.9F * share) return false;
@@ -79,12 +80,16 @@ bool is_walled_off(const Constraints& constraints, const Vector3f& move, const C
 float depth_below(const Solver& solver, const Contact& steep, float height) {
     if (steep.feature != Feature::edge) return (steep.value - height) * steep.normal.y();
     const float radius = solver.capsule.radius;
-    const Vector3f way = level_part(steep.normal) * radius + Vector3f(0, std::max(height - steep.point.y(), 0.0F), 0);
+    const Vector3f way =
+        level_part(steep.normal) * radius + Vector3f(0, std::max(height - steep.point.y(), 0.0F), 0);
     return radius - length(way);
 }
 
 /// A steep contact holds while it is being mounted, or with floor close beneath it: a stair, not a ledge.
-bool holds_on(Solver& solver, const Drop& drop, const Landing& landing, const Vector3f& move, const Constraints& constraints) { const Contact& steep = landing.steep; const Footing& last = solver.footing;
+bool holds_on(Solver& solver, const Drop& drop, const Landing& landing, const Vector3f& move,
+              const Constraints& constraints) {
+    const Contact& steep = landing.steep;
+    const Footing& last = solver.footing;
     const float step = solver.step_height + height_tolerance;
     if (steep.point.y() < last.base - step) return false;
     Contact floor = landing.walkable;
@@ -97,7 +102,22 @@ bool holds_on(Solver& solver, const Drop& drop, const Landing& landing, const Ve
     const bool floored =
         floor && floor.point.y() >= std::max(steep.point.y(), edge ? Contact::nothing : last.base) - step;
     if (floored && edge && steep.point.y() <= last.point.y() + 0.01F) return true;
-    return (floored || dot(move, steep.normal) < 0) && !is_walled_off(constraints, move, steep) && leads_to_footing(solver, drop, landing);
+    return (floored || dot(move, steep.normal) < 0) && !is_walled_off(constraints, move, steep) &&
+           leads_to_footing(solver, drop, landing);
+}
+
+/// An upright wall that reaches above the step height. It goes before a step: while the capsule is inside it,
+/// the edges within the wall hide whether the step can be climbed.
+Contact wall_above(Solver& solver, const Vector3f& centre, float highest) {
+    Upright upper = solver.at(centre);
+    const float lift = std::clamp(highest + upper.radius - centre.y(), 0.0F, upper.span);
+    upper.centre.y() += lift;
+    upper.span -= lift;
+    Contact wall = solver.world.deepest(upper);
+    if (!wall || wall.feature != Feature::face || std::abs(wall.normal.y()) > 1e-3F) return {};
+    // Just clear of it, so that those edges are not even grazed.
+    wall.value += touch_tolerance;
+    return wall;
 }
 
 Footing footing_on(const Contact& contact, float base) {
@@ -122,7 +142,8 @@ Stance stand(Solver& solver, const Vector3f& from, const Vector3f& move, const C
     const Contact& steep = landing.steep;
 
     bool on_floor = floor && (floor.point.y() >= deepest || floor.value >= lowest);
-    const bool over_steep = steep.rank > floor.rank && (!on_floor || depth_below(solver, steep, floor.value + hover) > touch_tolerance);
+    const bool over_steep = steep.rank > floor.rank &&
+                            (!on_floor || depth_below(solver, steep, floor.value + hover) > touch_tolerance);
     if (over_steep) {
         if (holds_on(solver, drop, landing, move, constraints)) {
             Footing footing = footing_on(steep, std::min(last.base, steep.point.y()));
@@ -136,17 +157,22 @@ Stance stand(Solver& solver, const Vector3f& from, const Vector3f& move, const C
                    (steep.value - floor.value) * steep.normal.y() <= reach * length(level_part(steep.normal));
     }
     if (on_floor) {
-        Stance stance{{place.x(), floor.value + hover, place.z()}, footing_on(floor, floor.point.y()),
-                      over_steep || landing.blocked_below > floor.value + hover};
+        Stance stance{{place.x(), floor.value + hover, place.z()},
+                      footing_on(floor, floor.point.y()),
+                      steep.rank > floor.rank || landing.blocked_below > floor.value + hover};
         if (over_steep && steep.feature == Feature::face) {
             stance.obstacle = steep;
             stance.obstacle.value = depth_below(solver, steep, stance.centre.y());
+        } else if (over_steep && landing.blocked_below > steep.value) {
+            stance.obstacle = wall_above(solver, stance.centre, drop.highest_contact);
         }
         return stance;
     }
     Stance loose{place, last, true, over_steep};
     loose.footing.support = Support::none;
     if (last.support == Support::wedge) loose.centre.y() += rise;
+    if (over_steep && landing.blocked_below > steep.value)
+        loose.obstacle = wall_above(solver, loose.centre, drop.highest_contact);
     return loose;
 }
 
@@ -155,16 +181,20 @@ bool add_wall(const Solver& solver, const Stance& stance, const Contact& contact
               Constraints& constraints) {
     const Footing& last = solver.footing;
     const bool loose = stance.footing.support == Support::none;
-    const bool follows = loose ? last.support == Support::wedge : stance.footing.normal.y() >= solver.walkable || contact.normal.y() < 0;
+    const bool follows = loose ? last.support == Support::wedge
+                               : stance.footing.normal.y() >= solver.walkable || contact.normal.y() < 0;
     Vector3f gradient = follows ? gradient_of(stance.footing.normal) : Vector3f::Zero();
     float depth = contact.value;
-    if (!loose && contact.feature == Feature::face && contact.normal.y() > 0 && last.normal.y() >= solver.walkable) {
+    if (!loose && contact.normal.y() > 0 && last.normal.y() >= solver.walkable) {
         // Inside a steep face the stance is lifted by whatever lies at its foot, which hides how deep it
         // is. The ground that the step began on says where it really meets the face.
-        const float lift = stance.centre.y() - solver.capsule.centre.y() - dot(gradient_of(last.normal), move);
-        if (lift > 0) {
+        const float lift =
+            stance.centre.y() - solver.capsule.centre.y() - dot(gradient_of(last.normal), move);
+        if (lift > 0 && contact.feature == Feature::face) {
             gradient = gradient_of(last.normal);
             depth += lift * contact.normal.y();
+        } else if (lift > 0 && stance.footing.support == Support::edge) {
+            gradient = gradient_of(last.normal);
         }
     }
     const Vector3f way = level_part(contact.normal) + gradient * contact.normal.y();
