@@ -78,6 +78,9 @@ Status run(const RunOptions& options) {
     bool warned = false;
     while (player->tick() < scenario->ticks) {
         const MoveReport report = options.explain ? explain_step(*player) : player->step();
+        if (report.refused)
+            return Error{options.scenario, fmt::format("tick {}", player->tick()),
+                         fmt::format("{} is out of range", report.refused)};
         if (report.overflow && !std::exchange(warned, true)) {
             fmt::print(stderr,
                        "{}: tick {}: warning: a move was too long, or touched too much, to handle in full\n",

@@ -34,8 +34,8 @@ static inline Vector3f world_point(const Frame& frame, const Vector3f& point) {
 class Gatherer : public ShapeSink {
 public:
     /// `region` is in the frame. With no `storage`, only colliders and solids are reported.
-    Gatherer(const Frame& frame, const Region& region, std::span<Packet> storage)
-        : frame_(frame), region_(region), storage_(storage) {}
+    Gatherer(const Frame& frame, Region region, std::span<Packet> storage)
+        : frame_(frame), region_(std::move(region)), storage_(storage) {}
 
     /// How far through the tick moving colliders are taken.
     float time = 1;

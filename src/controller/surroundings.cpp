@@ -214,7 +214,7 @@ Contact Surroundings::first(const Upright& capsule, const Vector3f& direction, f
     const auto consume = [&](Packets batch) {
         if (!batch.empty()) find_first(batch, capsule, direction, distance, best);
     };
-    // A cast stops a little short of what it hits, by up to this much on the largest triangles.
+    // A cast stops a little short of what it hits, by up to this much on triangles of 10 km.
     const Region region{grown(reach_of(capsule), 0.005F), direction * distance};
     keep(swept(region.box, region.sweep)) ? consume(packets()) : stream(region, consume);
     return best;

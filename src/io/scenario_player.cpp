@@ -28,6 +28,8 @@ Quaternionf spun(const Quaternionf& rotation, const Vector3d& spin, double secon
 }  // namespace
 
 Result<ScenarioPlayer> ScenarioPlayer::create(const Scenario& scenario) {
+    if (!(scenario.tick_rate >= 1 && scenario.tick_rate <= 10000))
+        return Error{"", "tick_rate", "must be from 1 to 10000"};
     ScenarioPlayer player;
     player.tick_rate_ = scenario.tick_rate;
     for (ColliderId id = 0; id < scenario.world.size(); ++id) {

@@ -156,7 +156,10 @@ void controller(const Options& options, Scoreboard& scores) {
     race_levels(options, scores);
     race_growth("200,000 triangles against 20,000", wandering(100, 200, false), wandering(316, 200, false),
                 1.3, options, scores);
-    race_growth("2,000 characters against 200", wandering(43, 200, true), wandering(132, 2000, true), 12,
+    // By square metres a character, inside the bank.
+    race_growth("2,000 characters against 200, 8 m2", wandering(43, 200, true), wandering(132, 2000, true),
+                12, options, scores);
+    race_growth("2,000 characters against 200, 2 m2", wandering(22, 200, true), wandering(65, 2000, true), 12,
                 options, scores);
     constexpr std::size_t size = sizeof(ControllerState) - 2 * sizeof(ColliderList);
     scores.at_most("state, lists aside", fmt::format("{} B", size), "192 B", size / 192.0, 1);

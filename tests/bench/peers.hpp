@@ -46,8 +46,11 @@ public:
     const Order& next() {
         ++tick_;
         order_ = {order_.velocity};
-        while (index_ < script_->size() && (*script_)[index_].first <= tick_)
-            { const Order& cue = (*script_)[index_++].second; order_ = {cue.velocity, std::max(cue.jump, order_.jump), cue.teleport ? cue.teleport : order_.teleport}; }
+        while (index_ < script_->size() && (*script_)[index_].first <= tick_) {
+            const Order& cue = (*script_)[index_++].second;
+            order_ = {cue.velocity, std::max(cue.jump, order_.jump),
+                      cue.teleport ? cue.teleport : order_.teleport};
+        }
         return order_;
     }
 
