@@ -143,8 +143,8 @@ TEST_CASE("in random worlds no bit depends on the cache, the order of colliders 
     Yard yard{Dice(seed)};
     yard.judged = false;
     World backwards;
-    for (auto body = yard.bodies.rbegin(); body != yard.bodies.rend(); ++body)
-        must(backwards.add(body->shape, body->collider));
+    for (std::size_t i = yard.bodies.size(); i-- > 0;)
+        must(backwards.add(yard.bodies[i].shape, yard.bodies[i].collider));
     ControllerCache shared;
     ControllerCache rolled_back;
     ControllerState other = yard.controller.spawn(yard.state.position + Vector3f(0.3F, 0, 0), 1);
