@@ -27,6 +27,7 @@ struct JsonDocument {
     std::filesystem::path folder;
     Json root;
     Errors errors;
+    bool too_new = false;  ///< What looks like a fault in a newer file may be none.
     std::vector<Visit> visits;
     std::unordered_map<const Json*, std::size_t> visit_of;
 
@@ -49,6 +50,12 @@ const Json& json_of(const void* value) {
 
 std::string member_path(const std::string& path, std::string_view key) {
     return fmt::format("{}{}{}", path, path.empty() ? "" : ".", key);
+}
+
+std::string line_and_column(std::string_view text, std::size_t offset) {
+    const std::string_view before = text.substr(0, offset);
+    const std::size_t column = before.size() - (before.rfind('\n') + 1) + 1;
+    return fmt::format("line {}, column {}", std::count(before.begin(), before.end(), '\n') + 1, column);
 }
 
 /// A first pass that builds nothing, and finds what the parser would throw on or take silently.
@@ -79,10 +86,7 @@ public:
 
     bool parse_error(std::size_t position, const std::string& /*token*/,
                      const Json::exception& error) override {
-        const std::string_view before = text_.substr(0, position > 0 ? position - 1 : 0);
-        const std::size_t column = before.size() - (before.rfind('\n') + 1) + 1;
-        fault.place =
-            fmt::format("line {}, column {}", std::count(before.begin(), before.end(), '\n') + 1, column);
+        fault.place = line_and_column(text_, position > 0 ? position - 1 : 0);
         // The parser's message starts with its own code and position.
         const std::string_view message = error.what();
         const std::size_t dash = message.find(" - ");
@@ -286,6 +290,11 @@ bool JsonNode::read(std::size_t& out, std::span<const char* const> names) const 
 bool JsonNode::read(std::filesystem::path& out) const {
     std::string text;
     if (!read(text)) return false;
+    // The system would cut a name short at a zero, and open another file.
+    if (text.empty() || text.find('\0') != std::string::npos) {
+        fail("is not the name of a file");
+        return false;
+    }
     out = document_->folder / text_path(text);
     return true;
 }
@@ -295,6 +304,7 @@ void JsonNode::fail(std::string cause) const {
 }
 
 void JsonNode::fail(const Errors& errors) const {
+    if (document_->too_new) return;
     Errors& all = document_->errors;
     for (Error& error : located(errors, document_->name, path_)) {
         if (error.place.empty()) error.place = "top level";
@@ -314,6 +324,11 @@ Result<JsonFile> JsonFile::parse(std::string_view text, const std::filesystem::p
     const std::string name = path_text(path);
     const Result<std::string_view> plain = plain_text(text, name);
     if (!plain) return plain.errors();
+    // The parser takes a zero byte for the end, and would ignore the rest. Zeros that only pad are harmless.
+    if (const std::size_t zero = plain->find('\0');
+        plain->find_first_not_of('\0', zero) != std::string::npos) {
+        return Error{name, line_and_column(*plain, zero), "unexpected zero byte; is the text UTF-8?"};
+    }
     SyntaxCheck check(*plain);
     if (!Json::sax_parse(*plain, &check, Json::input_format_t::json, true, true)) {
         return located({check.fault}, name);
@@ -339,6 +354,7 @@ void JsonFile::check_version(int newest) const {
     const JsonNode node = root()["version"];
     if (node.read(version, 1, std::numeric_limits<int>::max()) && version > newest) {
         node.fail(fmt::format("{} is newer than this Lope reads, which is {}", version, newest));
+        document_->too_new = true;
     }
 }
 
@@ -347,6 +363,7 @@ bool JsonFile::ok() const {
 }
 
 Errors JsonFile::finish() const {
+    if (document_->too_new) return document_->errors;
     Errors errors;
     std::unordered_set<std::string> misspelt;
     for (const JsonDocument::Visit& visit : document_->visits) {

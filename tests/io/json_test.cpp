@@ -52,7 +52,8 @@ TEST_CASE("bad JSON gives one line with the file, the place and the cause") {
         {R"({"hinge": {"count": 1, "count": 2}})", "a.json: hinge.count: this key appears twice"},
         {R"({"hinge": {"speed": 1e99}})", "a.json: hinge.speed: 1e+99 is too large"},
         {R"({"hinge": 3})", "a.json: hinge: expected an object, found number"},
-        {R"({"hinge": {}, "version": 2})", "a.json: version: 2 is newer"},
+        {std::string(R"({"hinge": {}})") + '\0' + "{}", "a.json: line 1, column 14: unexpected zero byte"},
+        {R"({"hinge": {"count": "new"}, "latch": 1, "version": 2})", "a.json: version: 2 is newer"},
         {std::string(100000, '['), "nested over 64 deep"},
         {"\xFF\xFE{", "a.json: line 1: the text is UTF-16"},
     }));
