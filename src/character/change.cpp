@@ -1,5 +1,8 @@
 #include "character/change.hpp"
 
+#include "controller/limits.hpp"
+
+#include <algorithm>
 #include <cmath>
 
 namespace lope {
@@ -12,6 +15,10 @@ const char* first_not_finite(const Change& change) {
     if (!is_finite(change.rotation)) return "change.rotation";
     if (!is_finite(change.vector)) return "change.vector";
     return std::isfinite(change.real) ? nullptr : "change.real";
+}
+
+bool controller_takes(const Vector3f& vector) {
+    return std::max({std::abs(vector.x()), std::abs(vector.y()), std::abs(vector.z())}) <= largest_input;
 }
 
 bool fits(ChangeType change, ParameterType parameter) {
@@ -93,6 +100,8 @@ const FieldTable& Change::fields() {
 
 const char* change_body(const Change& change, const ControllerState& body, ControllerInput& input) {
     if (const char* fault = first_not_finite(change)) return fault;
+    // Left to the controller, it would be refused together with the changes that it had joined or replaced.
+    if (!controller_takes(change.vector)) return "change.vector";
     if (change.type == ChangeType::impulse) {
         input.impulse += change.vector;
     } else if (change.type == ChangeType::add_velocity) {

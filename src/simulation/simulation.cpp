@@ -53,9 +53,12 @@ Status Simulation::add(CharacterId id, const Character& character, const Vector3
     if (seats_.size() == settings_.max_characters) {
         return refuse(fmt::format("there are already max_characters, {}", settings_.max_characters));
     }
+    StateBlock block = character.spawn(position, yaw);
+    // Spawning puts a character that is too far out at the origin.
+    if (character.body(block).position != position) return refuse("its position is too far from the origin");
     const auto place = std::ranges::lower_bound(now_.members_, id, {}, &Snapshot::Member::id);
     seats_.insert(seats_.begin() + (place - now_.members_.begin()), make_seat());
-    now_.members_.insert(place, {id, character, character.spawn(position, yaw)});
+    now_.members_.insert(place, {id, character, std::move(block)});
     return success;
 }
 

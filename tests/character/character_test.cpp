@@ -151,6 +151,15 @@ TEST_CASE("pushes add up, by mass, and a bad one spoils no other") {
     CHECK(actor.body().velocity.z() == within(1, 1e-3));
 }
 
+TEST_CASE("a push or a teleport that is too large spoils no other change") {
+    Actor actor;
+    const MoveReport report = actor.tick({}, {Change::teleport({3, 5, -4}), Change::impulse({140, 0, 0}),
+                                              Change::impulse({1e9F, 0, 0}), Change::teleport({1e9F, 0, 0})});
+    CHECK(report.refused == std::string("change.vector"));
+    CHECK(distance(actor.body().position, {3, 5, -4}) < 0.1F);
+    CHECK(actor.body().velocity.x() == within(2, 1e-3));
+}
+
 TEST_CASE("changes that fit nothing, and a tick of no length, are refused and change nothing") {
     Actor actor;
     Actor twin;
@@ -270,6 +279,8 @@ TEST_CASE("a character file's faults, and those of the files it names, each name
     folder.write("bad.json", R"({"default": "B", "states": {"A": {"type": "move"}}})");
 
     CHECK(faults("{}") == "c.json: graph: is missing");
+    CHECK(faults(R"({"graph": ""})") == "c.json: graph: is not the name of a file");
+    CHECK(faults(R"({"graph": "good.json\u0000.old"})") == "c.json: graph: is not the name of a file");
     CHECK(faults(R"({"graph": "absent.json"})").starts_with("absent.json: "));
     CHECK(contains(faults(R"({"graph": "bad.json"})"), "bad.json: default: unknown state \"B\""));
     CHECK(faults(R"({"graph": "good.json", "motion_data": {"pase": 2}, "controller": {"raduis": 1},

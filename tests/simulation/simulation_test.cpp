@@ -135,6 +135,7 @@ TEST_CASE("every limit is reported") {
     must(simulation.add(5, mannequin(), {0, 3, 0}));
     CHECK(refusal(simulation.add(5, mannequin(), {0, 0, 0})) == "character 5: its id is taken");
     CHECK(contains(refusal(simulation.add(6, mannequin(), {NAN, 0, 0})), "not finite"));
+    CHECK(contains(refusal(simulation.add(6, mannequin(), {1e9F, 0, 0})), "too far"));
     must(simulation.add(6, mannequin(), {2, 3, 0}));
     CHECK(contains(refusal(simulation.add(7, mannequin(), {4, 0, 0})), "max_characters"));
     CHECK_FALSE(simulation.set_command(7, {}));

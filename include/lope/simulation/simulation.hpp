@@ -55,7 +55,7 @@ class Simulation {
 public:
     static Result<Simulation> create(const SimulationSettings& settings = {});
 
-    /// Refuses an id that is taken, a place that is not finite, and one character too many.
+    /// Refuses an id that is taken, a place that is not finite or is too far out, and one character too many.
     Status add(CharacterId id, const Character& character, const Vector3f& position, float yaw = 0);
     /// False if there is no such character.
     bool remove(CharacterId id);
