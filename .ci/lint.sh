@@ -11,6 +11,8 @@ source "$root/.ci/setup.sh"
 
 build_folder=$root/build/sanitize
 verdicts=$cache_folder/lint
+# In its deep mode the analyser spends minutes a folder inside Eigen's expression templates.
+analyser=(-Xclang -analyzer-config -Xclang mode=shallow)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -55,7 +57,7 @@ tidy_unit() {
     if [[ ! -f $verdicts/$key ]]; then
         say "clang-tidy $name"
         if ! output=$(clang-tidy --quiet -p "$build_folder" --config-file=.clang-tidy --checks="$checks" \
-            --extra-arg=-Wno-unknown-warning-option "$unit" 2>&1); then
+            --extra-arg=-Wno-unknown-warning-option "${analyser[@]/#/--extra-arg=}" "$unit" 2>&1); then
             grep -v ' generated\.$' <<<"$output"
             return 1
         fi
