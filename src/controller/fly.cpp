@@ -6,7 +6,7 @@ namespace {
 
 enum class Pass : std::uint8_t {
     whole,  ///< All of a step at once, unless input drives it into a steep face.
-    steer,  ///< The input's part, for which steep faces are upright, so that it cannot climb them.
+    steer,  ///< The input's part, for which steep faces are upright: it cannot climb or cling to them.
     rest,
 };
 
@@ -34,7 +34,7 @@ Slide slide(Solver& solver, Pass pass, Vector3f wished, const Vector3f& steer, C
         if (!contact) return {Slide::End::moved, *move, result.ground};
         if (contact.feature == Feature::inside) break;
         const Vector3f& normal = contact.normal;
-        const bool steep = normal.y() > 1e-3F && normal.y() < solver.walkable;
+        const bool steep = std::abs(normal.y()) > 1e-3F && std::abs(normal.y()) < solver.walkable;
         if (steep && pass == Pass::whole && dot(steer, normal) < 0) return {Slide::End::split};
         trace(solver, "hit", contact);
         if (steep && pass == Pass::steer) {
