@@ -245,7 +245,13 @@ private:
 
     static void check_node(const JsonNode& node, std::size_t nodes, std::size_t meshes) {
         std::array<double, 16> numbers{};
-        node["matrix"].read(std::span(numbers));
+        if (const JsonNode matrix = node["matrix"]; matrix.read(std::span(numbers))) {
+            // One that was written row by row has its translation here, where it would be lost.
+            const double stray = std::abs(numbers[3]) + std::abs(numbers[7]) + std::abs(numbers[11]) +
+                                 std::abs(numbers[15] - 1);
+            if (stray > 1e-4)
+                matrix.fail("its last row is not 0, 0, 0, 1; glTF lists a matrix column by column");
+        }
         node["translation"].read(std::span(numbers).first(3));
         node["scale"].read(std::span(numbers).first(3));
         Quaternionf rotation;

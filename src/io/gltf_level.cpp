@@ -72,6 +72,11 @@ public:
             if (const Status added = add_node(static_cast<std::size_t>(node), {}, 0); !added)
                 return added.errors();
         }
+        // With no scenes every node counts, so one that no root leads to is in a cycle, or hangs from one.
+        const auto unseen = std::find(seen_.begin(), seen_.end(), false);
+        if (model_.scenes.empty() && unseen != seen_.end()) {
+            return node_error(static_cast<std::size_t>(unseen - seen_.begin()), "its parents form a cycle");
+        }
         if (mesh_.triangles.empty()) return Error{document_.name, "scene", "it has no triangles"};
         return std::move(mesh_);
     }

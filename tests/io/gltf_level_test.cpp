@@ -150,7 +150,8 @@ TEST_CASE("a glTF whose parts do not fit together is refused with the place and 
              {"nodes", R"([{"children": [1]}, {"mesh": 0, "children": [0]}])", "nodes[0]: it is in a cycle"},
              {"nodes", R"([{"mesh": 1}])", "nodes[0].mesh: 1 is beyond the 1 meshes"},
              {"nodes", R"([{"mesh": "0"}])", "nodes[0].mesh: expected a number"},
-
+             {"nodes", R"([{"mesh": 0, "matrix": [1,0,0,5, 0,1,0,0, 0,0,1,0, 0,0,0,1]}])",
+              "nodes[0].matrix: its last row is not 0, 0, 0, 1"},
              {"nodes", R"([{"mesh": 0, "children": [-1]}])", "nodes[0].children[0]: expected a whole number"},
              {"nodes", R"([{"mesh": 0, "matrix": [1, 0]}])", "nodes[0].matrix: expected 16 numbers"},
              {"nodes", R"([{"scale": [1e30, 1, 1], "children": [1]}, {"mesh": 0, "scale": [1e30, 1, 1]}])",
@@ -195,6 +196,12 @@ TEST_CASE_METHOD(GltfSquare, "a glTF with bad values in its buffer is refused") 
         primitive = R"("mode": 4)";
         CHECK(refused("accessors[0]: 4 corners are not a whole number of triangles"));
     }
+}
+
+TEST_CASE_METHOD(GltfSquare, "with no scene, glTF nodes in a cycle are refused and not left out") {
+    top.erase("scenes");
+    top["nodes"] = R"([{"mesh": 0}, {"mesh": 0, "children": [2]}, {"children": [1]}])";
+    CHECK(refused("nodes[1]: its parents form a cycle"));
 }
 
 TEST_CASE_METHOD(GltfSquare, "glTF nodes nested 300 deep are refused") {
