@@ -5,7 +5,7 @@
 build_packages=(
     ninja-build ccache pkg-config
     libeigen3-dev libfmt-dev nlohmann-json3-dev libhwy-dev libtinygltf-dev libbullet-dev
-    libcli11-dev libsdl2-dev libimgui-dev libstb-dev catch2 librapidcheck-dev
+    libcli11-dev libsdl2-dev libimgui-dev libstb-dev catch2
 )
 # OpenGL in a window and off screen. Mesa's own drivers draw where there is no graphics card.
 drawing_packages=(libgl1 libegl1 libglx-mesa0 libegl-mesa0 libgl1-mesa-dri)
@@ -69,8 +69,11 @@ need_jolt() {
 
 configure() {
     local preset=$1 options=()
+    local cache=$root/build/$preset/CMakeCache.txt
+    # Plain CMake on a machine with no make leaves a cache that can never build.
+    if grep -qs '^CMAKE_MAKE_PROGRAM:.*-NOTFOUND$' "$cache"; then rm "$cache"; fi
     # A folder that is already configured keeps its generator.
-    if [[ ! -f $root/build/$preset/CMakeCache.txt ]] && have ninja; then options+=(-G Ninja); fi
+    if [[ ! -f $cache ]] && have ninja; then options+=(-G Ninja); fi
     if have ccache; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
     # Not CMAKE_PREFIX_PATH, which would offer conda's C++ runtime to every other search.
     if [[ -d $jolt_config ]]; then options+=("-DJolt_DIR=$jolt_config"); fi
