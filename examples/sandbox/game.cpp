@@ -4,6 +4,7 @@
 #include <lope/ragdoll/humanoid.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace lope::sandbox {
 namespace {

@@ -7,6 +7,7 @@
 #include <btBulletDynamicsCommon.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace lope::sandbox {
 namespace {

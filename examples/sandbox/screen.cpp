@@ -26,7 +26,6 @@ bool for_panel(const SDL_Event& event) {
             return io.WantTextInput;
         case SDL_MOUSEMOTION:
             return !mouse_captured();
-
         case SDL_MOUSEWHEEL:
             return io.WantCaptureMouse;
         default:

@@ -14,7 +14,7 @@ namespace {
 /// Not the tick's length, so that frames fall between ticks as they do in play.
 constexpr float frame_seconds = 0.02F;
 /// m. At full strength, no joint of the ragdoll may be further than this from the animated one.
-constexpr float tracking_limit = 0.25F;
+constexpr float tracking_limit = 0.15F;
 
 /// What the ticks of one step did.
 struct Log {

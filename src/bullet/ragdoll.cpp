@@ -50,14 +50,12 @@ BulletRagdoll::BulletRagdoll(btDiscreteDynamicsWorld& world, const Rig& rig,
         }
         world.addRigidBody(&part.body, settings.group, settings.mask);
         part.pin.setEnabled(false);
-
         world.addConstraint(&part.pin);
         world.addConstraint(&part.guard);
         lookout_->guards.push_back(&part.guard);
         if (index == 0) continue;
         JointConstraint& joint = part.joint.emplace(part.body, parts_[definition.parent]->body, definition);
         joint.setEnabled(false);
-
         world.addConstraint(&joint);
     }
 }

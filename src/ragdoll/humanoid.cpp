@@ -50,11 +50,12 @@ Quaternionf axes_from(const Vector3f& x, const Vector3f& y) {
     return compose(aim, axis_angle(Vector3f::UnitX(), atan2(wanted.z(), wanted.y())));
 }
 
-/// The axis about which a limb folds. A straight one gives no clue, and folds towards `fold`.
+/// The axis about which a limb folds. One that is bent by under 30 degrees folds towards `fold`: a real elbow
+/// or knee also angles sideways by up to 15 degrees, so a slight bend says little of its hinge.
 Vector3f fold_axis(const Vector3f& upper, const Vector3f& lower, const Vector3f& fold) {
     const Vector3f usual = normalized(cross(upper, fold), Vector3f::UnitX());
     const Vector3f bend = cross(upper, lower);
-    const bool clearly_bent = length(bend) > 0.25F && dot(bend, usual) > 0;
+    const bool clearly_bent = length(bend) > 0.5F && dot(bend, usual) > 0;
     return clearly_bent ? normalized(bend) : usual;
 }
 
@@ -88,6 +89,9 @@ public:
         for (const BodyDefinition& body : rig_.bodies) total += body.mass;
         for (BodyDefinition& body : rig_.bodies) body.mass *= options_.mass / total;
         excuse_near_pairs();
+        // A swinging hand brushes its thigh, and is too light to push past it.
+        rig_.no_collision.push_back({"left_hand", "left_thigh"});
+        rig_.no_collision.push_back({"right_hand", "right_thigh"});
         rig_.follow = options_.follow;
         return std::move(rig_);
     }

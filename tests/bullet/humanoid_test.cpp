@@ -272,7 +272,7 @@ TEST_CASE("a captured skeleton follows its gaits with no tuning", "[data]") {
     const Tracking fallen = track(limp, *clip, [](float, RagdollInput& input) { input.strength = 0; });
     CAPTURE(name, in_place, on_floor, fallen);
     // Nearly all of it is how far the captured knees and elbows turn off a hinge's axis.
-    const float most = name == "walk" ? 4 : 9;
+    const float most = name == "walk" ? 4 : 6;
     CHECK(in_place.mean < most);
     CHECK(on_floor.mean < most);
     CHECK(fallen.mean > 20);

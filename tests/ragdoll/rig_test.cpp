@@ -108,8 +108,21 @@ TEST_CASE("knees fold backwards and elbows forwards, and neighbours pass through
         return rig.collides(rig.find(a).value_or(0), rig.find(b).value_or(0));
     };
     CHECK_FALSE(collides("left_shin", "left_thigh"));
+    CHECK_FALSE(collides("right_hand", "right_thigh"));
     CHECK(collides("left_shin", "right_shin"));
     CHECK(collides("left_hand", "chest"));
+}
+
+TEST_CASE("a well bent elbow shows its hinge's axis, and one that only angles sideways does not") {
+    const auto axis_when_bent = [](float angle) {
+        Figure figure = make_figure();
+        const std::size_t elbow = figure.skeleton.find("LeftForeArm").value_or(0);
+        figure.pose[elbow].rotation = axis_angle(normalized(Vector3f(0, -1, 1)), angle);
+        RigDefinition definition = must(describe_humanoid(figure.skeleton, figure.pose));
+        return rotate(body_named(definition.bodies, "left_forearm").axes, Vector3f::UnitX());
+    };
+    CHECK(distance(axis_when_bent(18 * degree), {0, -1, 0}) < 1e-3F);
+    CHECK(distance(axis_when_bent(60 * degree), {0, -0.7071F, 0.7071F}) < 1e-3F);
 }
 
 TEST_CASE("a drive is scaled by all that hangs from its joint") {
