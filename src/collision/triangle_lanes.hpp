@@ -5,7 +5,7 @@ namespace hn = LOPE_LANES;
 using Tag = hn::CappedTag<float, Packet::width>;
 using Real = hn::Vec<Tag>;
 using Flags = hn::Mask<Tag>;
-constexpr Tag tag;
+inline constexpr Tag tag;
 
 struct Point {
     Real x;

@@ -41,6 +41,30 @@ Upright without_skin(const Solver& solver, const Vector3f& centre) {
     return {centre, solver.capsule.span, solver.capsule.radius - solver.skin};
 }
 
+/// Adds what it no longer presses on, but still rests against. False if that does not all fit.
+bool keep_resting_contacts(Solver& solver, const ColliderList& before, ColliderList& now) {
+    bool fits = true;
+    const Upright around{solver.capsule.centre, solver.capsule.span, solver.capsule.radius + contact_range};
+    for (const ColliderId id : before) {
+        if (now.contains(id) || solver.touches.size == Touches::capacity) continue;
+        const Contact contact = solver.world.deepest(around, id);
+        if (!contact) continue;
+        solver.touches.add(id, contact.point, contact.normal);
+        fits = insert_id(now, id) && fits;
+    }
+    return fits;
+}
+
+void emit_contacts(const Solver& solver, const ColliderList& before, const ColliderList& now) {
+    for (const ColliderId id : before) {
+        if (!now.contains(id)) emit(solver, events::contact_exit, id);
+    }
+    for (const ColliderId id : now) {
+        emit(solver, before.contains(id) ? events::contact_stay : events::contact_enter,
+             touch_with(solver, id));
+    }
+}
+
 /// The impulse that would stop two masses closing at a speed.
 float stopping_impulse(float a, float b, float speed) {
     return std::max(speed, 0.0F) * (a * (b / (a + b)));
@@ -122,24 +146,8 @@ bool report_contacts(Solver& solver, ControllerState& state) {
         state.hit_ceiling = state.hit_ceiling || touch.normal.y() <= -solver.walkable;
         state.hit_wall = state.hit_wall || std::abs(touch.normal.y()) < solver.walkable;
     }
-    for (const ColliderId id : state.contacts) {
-        if (std::find(now.begin(), now.end(), id) != now.end()) continue;
-        const Upright around{solver.capsule.centre, solver.capsule.span,
-                             solver.capsule.radius + contact_range};
-        const Contact contact = solver.world.deepest(around, id);
-        if (!contact || solver.touches.size == Touches::capacity) continue;
-        solver.touches.add(id, contact.point, contact.normal);
-        fits = insert_id(now, id) && fits;
-    }
-    if (solver.context.events) {
-        for (const ColliderId id : state.contacts) {
-            if (!now.contains(id)) emit(solver, events::contact_exit, id);
-        }
-        for (const ColliderId id : now) {
-            emit(solver, state.contacts.contains(id) ? events::contact_stay : events::contact_enter,
-                 touch_with(solver, id));
-        }
-    }
+    fits = keep_resting_contacts(solver, state.contacts, now) && fits;
+    if (solver.context.events) emit_contacts(solver, state.contacts, now);
     state.contacts = now;
     return fits && !solver.touches.overflow;
 }

@@ -47,8 +47,7 @@ Vector3f dividing_normal(const CrowdMember& a, const CrowdMember& b, float dt) {
     const Vector3f move = flatten(a.own - b.own, a.up) * dt;
     const float closing = -dot(apart, move);
     if (closing > 1e-9F && distance < a.reach + b.reach + largest_claim) {
-        const Vector3f normal =
-            normalized(Vector3f(apart + move * std::min(1.0F, closing / length_squared(move))));
+        Vector3f normal = normalized(Vector3f(apart + move * std::min(1.0F, closing / length_squared(move))));
         if (length_squared(normal) > 0 && gap_along(normal, a, b) + std::min(0.0F, dot(normal, move)) >= 0)
             return normal;
     }

@@ -37,7 +37,7 @@ bool is_plainly_sound(const ControllerInput& input) {
     // The floats come first, one after another.
     constexpr std::size_t count = offsetof(ControllerInput, face) / sizeof(float);
     std::uint32_t parts[count];
-    std::memcpy(parts, &input, sizeof(parts));
+    std::memcpy(parts, static_cast<const void*>(&input), sizeof(parts));
     // A float's bits rise with its size, NaN's most of all, so one that is too large carries into the sign.
     constexpr std::uint32_t magnitude = 0x7FFFFFFF;
     constexpr std::uint32_t headroom = magnitude - std::bit_cast<std::uint32_t>(largest_input);

@@ -130,8 +130,8 @@ Stance stance_against(Solver& solver, const Drop& drop, const Landing& landing, 
     const Contact& steep = landing.steep;
     // A floor far beneath a steep face is not one that this step could have walked along.
     const float reach = std::min(2 * run + height_tolerance, 0.9F * solver.capsule.radius);
-    const bool floored =
-        floor && (steep.value - floor->value) * steep.normal.y() <= reach * length(level_part(steep.normal));
+    const bool floored = floor != nullptr && (steep.value - floor->value) * steep.normal.y() <=
+                                                 reach * length(level_part(steep.normal));
     Stance stance = floored ? stance_on(drop, *floor, floor->point.y(), true) : std::move(loose);
     stance.over_steep = true;
     if (floored && steep.feature == Feature::face) {

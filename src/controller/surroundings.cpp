@@ -1,6 +1,5 @@
 #include "controller/surroundings.hpp"
 
-#include <cstring>
 #include <new>
 
 namespace lope {
@@ -30,7 +29,7 @@ private:
         if (!owner_.complete_) return false;
         void* place = owner_.collider_bytes_ + sizeof(Nearby) * owner_.collider_count_++;
         current_ = new (place) Nearby(describe(collider, motion, owner_.accepts(collider)));
-        owner_.movers_ = owner_.movers_ || motion;
+        owner_.movers_ = owner_.movers_ || motion != nullptr;
         if (motion || collider.trigger || collider.processor || collider.mass > 0) owner_.plain_ = false;
         return current_->accepted && !collider.trigger;
     }
@@ -84,10 +83,9 @@ private:
 
 void Surroundings::begin(const CollisionWorld& world, Tick tick, const Frame& frame, const Filter& filter,
                          const Vector3f& heading, bool lasting) {
-    const bool by_layers = filter.ignore.empty() && !filter.custom;
+    const bool by_layers = filter.ignore.empty() && filter.custom == nullptr;
     const bool same_filter = by_layers && by_layers_ && filter.layers == filter_.layers;
-    const bool same_up = std::memcmp(frame.place.rotation.coeffs().data(),
-                                     frame_.place.rotation.coeffs().data(), 4 * sizeof(float)) == 0;
+    const bool same_up = frame.place.rotation.coeffs() == frame_.place.rotation.coeffs();
     const bool reusable = same_up && &world == world_ && frame.place.position == frame_.place.position &&
                           excluded_count_ == 0 && revision_ != 0 && !movers_;
     tick_ = tick;

@@ -25,9 +25,8 @@ Way take_share(Way& way, float share) {
 
 class Sweep {
 public:
-    Sweep(Solver& solver, const Way& way, const Pipeline& pipeline, TriggerSense& triggers,
-          MoveReport& report)
-        : solver_(solver), way_(way), pipeline_(pipeline), triggers_(triggers), report_(report) {}
+    Sweep(Solver& solver, Way way, const Pipeline& pipeline, TriggerSense& triggers, MoveReport& report)
+        : solver_(solver), way_(std::move(way)), pipeline_(pipeline), triggers_(triggers), report_(report) {}
 
     void run() {
         const Vector3f start = solver_.capsule.centre;

@@ -80,7 +80,8 @@ void take_stance(Solver& solver, const Stance& stance, const Vector3f& from, con
 bool pushed_by_mover(Solver& solver, const Constraints& constraints) {
     for (std::size_t i = 0; i < constraints.planes.size() && solver.movers; ++i) {
         const Constraints::Source& source = constraints.sources[i];
-        if (!source.fence && find_body(solver, source.touch.collider, source.touch.point, true).moves)
+        if (source.fence == nullptr &&
+            find_body(solver, source.touch.collider, source.touch.point, true).moves)
             return true;
     }
     return false;

@@ -1,4 +1,6 @@
 // Replaces the global allocation functions, to count their calls.
+#include "support/allocations.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <cstddef>

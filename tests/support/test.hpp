@@ -3,6 +3,8 @@
 #include <lope/core/error.hpp>
 #include <lope/core/math.hpp>
 
+#include "support/allocations.hpp"
+
 #if __has_include(<catch2/catch_all.hpp>)
 #include <catch2/catch_all.hpp>
 using Catch::Approx;
@@ -64,8 +66,5 @@ public:
 private:
     std::filesystem::path path_;
 };
-
-/// How often this program has called any form of `operator new`.
-std::size_t allocation_count();
 
 }  // namespace lope::test

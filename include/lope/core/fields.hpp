@@ -156,7 +156,7 @@ constexpr FieldTable make_table(std::span<const Field> fields = {}) {
 Errors validate(const FieldTable& table, const void* object);
 
 /// Faults in a table itself: bytes of the struct that no field covers, which a hash or a snapshot would
-/// miss, repeated names, and choices without names.
+/// miss, fields out of order, and choices without names. A member that could be padding goes unseen.
 Errors check_table(const FieldTable& table);
 
 /// A struct of any type that has a table, held by value.

@@ -27,7 +27,7 @@ struct Transform {
     Quaternionf rotation = Quaternionf::Identity();
 };
 
-// Each is within one unit in the last place. Angles are in radians; NaN gives NaN.
+// Each is within one unit in the last place, for angles up to 1,000 radians. NaN gives NaN.
 float sin(float angle);
 float cos(float angle);
 float tan(float angle);
