@@ -19,7 +19,29 @@ void check_comparable(const ParameterName& setting, const char* place, Errors& e
                                   parameter_type_names[static_cast<std::size_t>(setting.handle.type)])});
 }
 
+/// With no zeros after the first decimal.
+std::string decimal_text(double value, int decimals) {
+    std::string text = fmt::format("{:.{}f}", value, decimals);
+    while (text.back() == '0' && text[text.size() - 2] != '.') text.pop_back();
+    return text == "-0.0" ? "0.0" : text;
+}
+
+std::string explain_named(std::string_view subject, double left, Compare op, std::string_view other,
+                          double right) {
+    int decimals = 2;
+    while (decimals < 9 && left != right && decimal_text(left, decimals) == decimal_text(right, decimals)) {
+        ++decimals;
+    }
+    return fmt::format("{} {} is not {} {}{}{}", subject, decimal_text(left, decimals),
+                       compare_names[static_cast<std::size_t>(op)], other, other.empty() ? "" : " ",
+                       decimal_text(right, decimals));
+}
+
 }  // namespace
+
+std::string explain(std::string_view subject, double left, Compare op, double right) {
+    return explain_named(subject, left, op, "", right);
+}
 
 bool compare(double left, Compare op, double right) {
     switch (op) {
@@ -63,6 +85,20 @@ bool holds(const Comparison& comparison, ConstState parameters) {
     const Parameter other = comparison.other.handle;
     return compare(comparable_value(parameters, comparison.parameter.handle), comparison.is,
                    other ? comparable_value(parameters, other) : comparison.value);
+}
+
+std::string explain(const Comparison& comparison, ConstState parameters) {
+    const auto& [parameter, name] = comparison.parameter;
+    const Parameter other = comparison.other.handle;
+    const double left = comparable_value(parameters, parameter);
+    const bool is_trigger = parameter.type == ParameterType::trigger;
+    if (!other && (is_trigger || parameter.type == ParameterType::toggle)) {
+        if (is_blocked(parameters, parameter)) return name + " is blocked";
+        if (is_trigger) return name + (left != 0 ? " is set" : " is not set");
+        return name + (left != 0 ? " is on" : " is off");
+    }
+    return explain_named(name, left, comparison.is, comparison.other.name,
+                         other ? comparable_value(parameters, other) : comparison.value);
 }
 
 void consume(const Comparison& comparison, State parameters) {

@@ -248,4 +248,8 @@ void unblock(State state, Parameter parameter) {
     if (flag.blockers > 0) --flag.blockers;
 }
 
+bool is_blocked(ConstState state, Parameter parameter) {
+    return is_flag(parameter) && state_at<Flag>(state, parameter.offset).blockers > 0;
+}
+
 }  // namespace lope

@@ -75,7 +75,7 @@ Result<Clip> Clip::create(const RawClip& raw) {
     }
     Clip clip;
     clip.name_ = raw.name;
-    clip.timing_ = {raw.keys.back().time, raw.loop, raw.speed};
+    clip.timing_ = {raw.keys.back().time, raw.loop, raw.speed, raw.tracks};
     clip.keys_ = std::move(keys);
     return clip;
 }

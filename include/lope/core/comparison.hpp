@@ -10,6 +10,9 @@ enum class Compare : std::uint8_t { equal, not_equal, less, less_or_equal, great
 inline constexpr const char* compare_names[] = {"==", "!=", "<", "<=", ">", ">="};
 
 bool compare(double left, Compare op, double right);
+/// For a trace, why a comparison fails: "speed 3.1 is not > 4.0". It shows enough digits to tell the two
+/// apart.
+std::string explain(std::string_view subject, double left, Compare op, double right);
 
 /// A test of one parameter, for both state machines. A switch or a trigger counts as 0 or 1, and a vector as
 /// its length. The defaults ask whether it is on: `{"jump"}`, or `{"speed", Compare::greater, 4}`.
@@ -27,6 +30,8 @@ struct Comparison {
 Errors bind(Comparison& comparison, const Parameters& parameters);
 /// Consumes nothing.
 bool holds(const Comparison& comparison, ConstState parameters);
+/// For a trace, why it fails: "jump is not set", or "speed 3.1 is not > 4.0".
+std::string explain(const Comparison& comparison, ConstState parameters);
 /// Consumes the triggers that the comparison reads. Call it when its transition is taken.
 void consume(const Comparison& comparison, State parameters);
 

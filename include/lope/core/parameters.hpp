@@ -114,5 +114,6 @@ void set_transform(State state, Parameter parameter, const Transform& value);
 /// Blockers of a switch or a trigger are counted: it reads false until each has gone.
 void block(State state, Parameter parameter);
 void unblock(State state, Parameter parameter);
+bool is_blocked(ConstState state, Parameter parameter);
 
 }  // namespace lope

@@ -29,6 +29,7 @@ namespace lope {
 struct MotionType : TypeInfo {
     using Test = bool (*)(const void* settings, const void* memory, const MotionTick& tick);
     using Action = void (*)(const void* settings, void* memory, MotionTick& tick);
+    using Explain = std::string (*)(const void* settings, const void* memory, const MotionTick& tick);
 
     /// `Errors prepare(const Parameters&)` runs once, when a graph is made, on settings that are in range
     /// and bound. It refuses what a field table cannot, naming the setting.
@@ -41,6 +42,8 @@ struct MotionStateType : MotionType {
 
     /// False makes every connection into the state invalid for now.
     Test can_enter = nullptr;
+    /// For a trace, why it refuses: "no ledge in reach".
+    Explain explain = nullptr;
     Action enter = nullptr;
     /// Each tick, before the trajectory is predicted from it: what the character wishes to do.
     Action steer = nullptr;
@@ -54,6 +57,8 @@ struct MotionConditionType : MotionType {
 
     /// The one hook that is required.
     Test holds = nullptr;
+    /// For a trace, why it does not hold, with the values: "speed 3.1 is not > 4.0".
+    Explain explain = nullptr;
     /// Runs if the condition helped a connection to be taken. It is where a trigger is consumed.
     Action taken = nullptr;
 };
@@ -113,6 +118,7 @@ template <typename T>
 constexpr MotionStateType make_state_type() {
     auto type = make_motion_type<MotionStateType, T>();
     LOPE_BIND_HOOK(can_enter)
+    LOPE_BIND_HOOK(explain)
     LOPE_BIND_HOOK(enter)
     LOPE_BIND_HOOK(steer)
     LOPE_BIND_HOOK(update)
@@ -128,6 +134,7 @@ constexpr MotionConditionType make_condition_type() {
     static_assert(has_holds, "a condition needs `bool holds(const MotionTick&) const`");
     auto type = make_motion_type<MotionConditionType, T>();
     LOPE_BIND_HOOK(holds)
+    LOPE_BIND_HOOK(explain)
     LOPE_BIND_HOOK(taken)
     return type;
 }

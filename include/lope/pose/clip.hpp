@@ -2,6 +2,7 @@
 
 #include <lope/core/error.hpp>
 #include <lope/pose/skeleton.hpp>
+#include <lope/pose/tracks.hpp>
 
 #include <memory>
 #include <span>
@@ -25,6 +26,7 @@ struct RawClip {
     bool loop = false;
     /// How fast the ground passes under a clip that is posed in place, in m/s.
     float speed = 0;
+    ClipTracks tracks;
 };
 
 /// All that a tick needs to know of a clip. It holds no joint keys.
@@ -32,6 +34,7 @@ struct ClipTiming {
     float duration = 0;  ///< In seconds.
     bool loop = false;
     float speed = 0;  ///< As in RawClip.
+    ClipTracks tracks;
 };
 
 /// Validated, constant joint keys. Copies share them, and any number of threads may sample at once.

@@ -1,0 +1,12 @@
+#include <lope/core/trace.hpp>
+
+#include <fmt/core.h>
+
+namespace lope {
+
+std::string to_string(const TraceEntry& entry) {
+    return fmt::format("{}{}{} -> {}: {}", entry.layer, entry.layer.empty() ? "" : ": ", entry.from, entry.to,
+                       entry.taken ? "taken" : entry.reason);
+}
+
+}  // namespace lope
