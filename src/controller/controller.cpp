@@ -128,6 +128,11 @@ private:
         Vector3f wished = without_dust(into(frame, input.velocity));
         if (!input.fly) wished.y() = solver_.kinematic.y() = 0;
         if (input.clear_dynamic) solver_.dynamic.setZero();
+        if (input.keep_level < 1 || input.keep_vertical < 1) {
+            const Vector3f kept(input.keep_level, input.keep_vertical, input.keep_level);
+            solver_.kinematic = without_dust(solver_.kinematic.cwiseProduct(kept));
+            solver_.dynamic = without_dust(solver_.dynamic.cwiseProduct(kept));
+        }
         Vector3f acceleration(0, -plan_.gravity * input.gravity_scale, 0);
         if (input.external) {
             const float per_kilogram = 1 / settings_.mass;

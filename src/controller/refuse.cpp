@@ -43,7 +43,10 @@ bool is_plainly_sound(const ControllerInput& input) {
     constexpr std::uint32_t headroom = magnitude - std::bit_cast<std::uint32_t>(largest_input);
     std::uint32_t faults = 0;
     for (const std::uint32_t part : parts) faults |= (part & magnitude) + headroom;
-    return faults <= magnitude && std::min({input.jump, input.turn_speed, input.height, input.radius}) >= 0 &&
+    return faults <= magnitude &&
+           std::min({input.jump, input.turn_speed, input.height, input.radius, input.keep_level,
+                     input.keep_vertical}) >= 0 &&
+           std::max(input.keep_level, input.keep_vertical) <= 1 &&
            input.height + 2 * input.radius <= largest_size && input.face <= Face::keep &&
            input.anchor <= Anchor::head;
 }

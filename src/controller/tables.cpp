@@ -122,6 +122,8 @@ const FieldTable& ControllerInput::fields() {
         LOPE_SIGNED(S, impulse, "N·s"),
         LOPE_SIGNED(S, force, "N"),
         LOPE_SIGNED(S, gravity_scale, ""),
+        LOPE_FIELD(S, keep_level, .min = 0, .max = 1),
+        LOPE_FIELD(S, keep_vertical, .min = 0, .max = 1),
         LOPE_SIGNED(S, look_yaw, "rad"),
         LOPE_SIGNED(S, look_pitch, "rad"),
         LOPE_SIGNED(S, turn, "rad"),

@@ -110,7 +110,7 @@ public:
         : graph_(graph),
           state_(state),
           cursor_(state_at<MotionCursor>(state, 0)),
-          tick_(context, context.data.empty() ? std::span(graph.data) : context.data,
+          tick_(context, context.data.empty() ? std::span(graph.data) : context.data, graph.parameters,
                 state.subspan(graph.parameters_offset), input) {
         assert(tick_.data_.size() == graph.data.size());
         see_current_state();

@@ -27,6 +27,9 @@ struct ControllerInput {
     Vector3f impulse = Vector3f::Zero();
     Vector3f force = Vector3f::Zero();
     float gravity_scale = 1;
+    /// From 0 to 1. The share of both velocities that is kept, level and along up, before this tick's pushes.
+    float keep_level = 1;
+    float keep_vertical = 1;
 
     /// rad. Added to the look.
     float look_yaw = 0;

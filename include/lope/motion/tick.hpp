@@ -44,6 +44,8 @@ public:
     /// For `get_float`, `set_bool` and their like.
     ConstState parameters() const { return parameters_; }
     State parameters() { return parameters_; }
+    /// Gives a parameter its initial value.
+    void reset(Parameter parameter) { declared_.reset(parameters_, parameter); }
     /// What the controller will be told. It already holds the look, and what game code did.
     const ControllerInput& input() const { return input_; }
     ControllerInput& input() { return input_; }
@@ -58,12 +60,13 @@ public:
 
 private:
     friend class MotionRun;
-    MotionTick(const MotionContext& context, std::span<const float> data, State parameters,
-               ControllerInput& input)
-        : context_(context), data_(data), parameters_(parameters), input_(input) {}
+    MotionTick(const MotionContext& context, std::span<const float> data, const Parameters& declared,
+               State parameters, ControllerInput& input)
+        : context_(context), data_(data), declared_(declared), parameters_(parameters), input_(input) {}
 
     const MotionContext& context_;
     std::span<const float> data_;
+    const Parameters& declared_;
     State parameters_;
     ControllerInput& input_;
     float elapsed_ = 0;
