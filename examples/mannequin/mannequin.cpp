@@ -108,7 +108,7 @@ Clip make_loop(const char* name, const Skeleton& skeleton, std::span<const Postu
         const float phase = static_cast<float>(i) / static_cast<float>(cycle.size());
         raw.keys.push_back({period * phase, solve_pose(skeleton, cycle[i % cycle.size()])});
     }
-    return *Clip::create(raw);
+    return *Clip::create(raw, skeleton);
 }
 
 }  // namespace

@@ -232,7 +232,7 @@ private:
         pose_in_place(model_.skeleton, joints_, model_.reference_pose, airborne, raw);
         if (start != first) start_loop_at(raw.keys, start - first);
 
-        Result<Clip> clip = Clip::create(raw);
+        Result<Clip> clip = Clip::create(raw, model_.skeleton);
         if (!clip) {
             node.fail(to_string(clip.errors()));
             return false;

@@ -9,7 +9,7 @@
 
 namespace lope {
 
-struct Clip::Keys {
+struct PackedKeys {
     std::size_t joint_count = 0;
     std::vector<float> times;
     std::vector<JointTransform> poses;
@@ -25,7 +25,7 @@ namespace {
 std::string key_fault(std::span<const RawKey> keys, std::size_t index) {
     const RawKey& key = keys[index];
     if (index == 0 && key.time != 0) return fmt::format("the first key's time is {}, not 0", key.time);
-    if (index > 0 && !(key.time > keys[index - 1].time && std::isfinite(key.time))) {
+    if (index > 0 && !(key.time >= keys[index - 1].time && std::isfinite(key.time))) {
         return fmt::format("its time, {}, does not follow {}", key.time, keys[index - 1].time);
     }
     if (key.pose.empty()) return "has no joints";
@@ -53,13 +53,14 @@ float time_in_clip(const ClipTiming& timing, float time) {
 
 }  // namespace
 
-Result<Clip> Clip::create(const RawClip& raw) {
+Result<Clip> Clip::create(const RawClip& raw, const Skeleton& skeleton, const PackSettings& /*settings*/) {
     const std::string place = fmt::format("clip \"{}\"", raw.name);
     if (raw.keys.empty()) return Error{"", place, "has no keys"};
     if (!(raw.speed >= 0 && std::isfinite(raw.speed))) {
         return Error{"", place, "its speed is below zero or not finite"};
     }
-    auto keys = std::make_shared<Keys>();
+    if (raw.keys[0].pose.size() != skeleton.size()) return Error{"", place, "is not for this skeleton"};
+    auto keys = std::make_shared<PackedKeys>();
     keys->joint_count = raw.keys[0].pose.size();
     for (std::size_t i = 0; i < raw.keys.size(); ++i) {
         std::string fault = key_fault(raw.keys, i);
@@ -80,12 +81,33 @@ Result<Clip> Clip::create(const RawClip& raw) {
     return clip;
 }
 
+Result<Clip> Clip::create_keyless(std::string name, ClipTiming timing) {
+    if (!(timing.duration >= 0 && std::isfinite(timing.duration))) {
+        return Error{"", fmt::format("clip \"{}\"", name), "its duration is below zero or not finite"};
+    }
+    Clip clip;
+    clip.name_ = std::move(name);
+    clip.timing_ = std::move(timing);
+    return clip;
+}
+
+Clip Clip::without_keys() const {
+    Clip clip = *this;
+    clip.keys_.reset();
+    return clip;
+}
+
 std::size_t Clip::joint_count() const {
-    return keys_->joint_count;
+    return keys_ ? keys_->joint_count : 0;
+}
+
+std::size_t Clip::key_bytes() const {
+    return keys_ ? std::span(keys_->poses).size_bytes() + std::span(keys_->times).size_bytes() : 0;
 }
 
 void Clip::sample(float time, std::span<JointTransform> pose) const {
     assert(pose.size() >= joint_count());
+    if (!keys_) return;
     const std::vector<float>& times = keys_->times;
     time = time_in_clip(timing_, time);
     const auto next =

@@ -9,4 +9,8 @@ const Clip* Model::find_clip(std::string_view name) const {
     return nullptr;
 }
 
+void Model::strip_keys() {
+    for (Clip& clip : clips) clip = clip.without_keys();
+}
+
 }  // namespace lope

@@ -8,11 +8,15 @@
 
 namespace lope::test {
 
+inline Clip one_joint_clip(const RawClip& raw) {
+    return must(Clip::create(raw, must(Skeleton::create({{"joint"}})), {.tolerance = 0}));
+}
+
 /// A clip that holds the only joint at one angle about Z.
 inline Clip held_clip(const char* name, float degrees, float duration = 1, bool loop = true,
                       float speed = 0) {
     const JointTransform joint{axis_angle(Vector3f::UnitZ(), degrees * degree)};
-    return must(Clip::create({name, {{0, {joint}}, {duration, {joint}}}, loop, speed}));
+    return one_joint_clip({name, {{0, {joint}}, {duration, {joint}}}, loop, speed});
 }
 
 inline Model model_of(std::vector<Clip> clips) {

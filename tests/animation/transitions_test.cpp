@@ -20,7 +20,7 @@ TEST_CASE("A state loops or holds its last pose, as its clip does unless it says
                                                                      {true, Wrap::clamp, 2},
                                                                      {false, Wrap::loop, 0.5}}));
     const Clip slide =
-        must(Clip::create({"slide", {{0, {JointTransform{}}}, {2, {{.position = {2, 0, 0}}}}}, loop}));
+        one_joint_clip({"slide", {{0, {JointTransform{}}}, {2, {{.position = {2, 0, 0}}}}}, loop});
     Player player({.states = {{"slide", {.wrap = wrap}}}}, model_of({slide}));
     player.tick(150);
     JointTransform joint;
@@ -112,7 +112,7 @@ TEST_CASE("An exit time holds to the end of a loop, and again in the next cycle"
 TEST_CASE("A clip of no length is at its end at once") {
     StateMachineDescription machine = abc_states();
     machine.transition("a", "b").after(1);
-    const Clip still = must(Clip::create({"a", {{0, {JointTransform{}}}}, GENERATE(true, false)}));
+    const Clip still = one_joint_clip({"a", {{0, {JointTransform{}}}}, GENERATE(true, false)});
     Player player(machine, model_of({still, held_clip("b", 0), held_clip("c", 0)}));
     player.tick();
     CHECK(player.current() == "b");

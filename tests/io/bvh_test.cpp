@@ -49,7 +49,7 @@ std::string bvh_with(std::string_view from, std::string_view to) {
 
 std::vector<JointTransform> bvh_pose(const Bvh& bvh, float time) {
     std::vector<JointTransform> pose(bvh.skeleton.size());
-    must(Clip::create(bvh.clip)).sample(time, pose);
+    must(Clip::create(bvh.clip, bvh.skeleton, {.tolerance = 0})).sample(time, pose);
     local_to_model(bvh.skeleton, pose, pose);
     return pose;
 }

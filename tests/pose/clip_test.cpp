@@ -22,6 +22,10 @@ RawClip uneven_slide() {
     return raw;
 }
 
+Result<Clip> create(const RawClip& raw) {
+    return Clip::create(raw, must(Skeleton::create({{"joint"}})), {.tolerance = 0});
+}
+
 JointTransform sampled(const Clip& clip, float time) {
     JointTransform joint;
     clip.sample(time, {&joint, 1});
@@ -64,9 +68,9 @@ TEST_CASE("A clip refuses keys that cannot be played, and names the key") {
         raw.keys[0].time = 0.5F;
         expected = "key 0: the first key's time is 0.5";
     }
-    SECTION("a repeated time") {
-        raw.keys[2].time = 1;
-        expected = "key 2: its time, 1, does not follow 1";
+    SECTION("a time that goes back") {
+        raw.keys[2].time = 0.5F;
+        expected = "key 2: its time, 0.5, does not follow 1";
     }
     SECTION("a time that is no number") {
         raw.keys[1].time = not_a_number;
@@ -88,18 +92,18 @@ TEST_CASE("A clip refuses keys that cannot be played, and names the key") {
         raw.speed = -1;
         expected = "clip \"slide\": its speed";
     }
-    CHECK(contains(refusal(Clip::create(raw)), expected));
+    CHECK(contains(refusal(create(raw)), expected));
 }
 
 TEST_CASE("A clip of one key is that pose at any time") {
-    const Clip clip = must(Clip::create({.keys = {{0, {{about_z(30)}}}}, .loop = GENERATE(false, true)}));
+    const Clip clip = must(create({.keys = {{0, {{about_z(30)}}}}, .loop = GENERATE(false, true)}));
     CHECK(clip.timing().duration == 0);
     for (const float time : {-1.0F, 0.0F, 7.0F})
         CHECK(angle_between(sampled(clip, time).rotation, about_z(30)) < 1e-3F);
 }
 
 TEST_CASE("Unevenly spaced keys are sampled in any order, without allocating") {
-    const Clip clip = must(Clip::create(uneven_slide()));
+    const Clip clip = must(create(uneven_slide()));
     for (const float time : {3.0F, 0.25F, 4.0F, 1.0F, 0.0F, 1.5F}) {
         const std::size_t before = allocation_count();
         const float x = sampled(clip, time).position.x();
@@ -111,9 +115,9 @@ TEST_CASE("Unevenly spaced keys are sampled in any order, without allocating") {
 
 TEST_CASE("Times outside a clip clamp, or wrap if it loops") {
     RawClip raw = uneven_slide();
-    const Clip once = must(Clip::create(raw));
+    const Clip once = must(create(raw));
     raw.loop = true;
-    const Clip loop = must(Clip::create(raw));
+    const Clip loop = must(create(raw));
     CHECK(sampled(once, 9).position.x() == 40);
     CHECK(sampled(once, -1).position.x() == 0);
     CHECK(sampled(loop, 9).position.x() == within(10, 1e-5));
@@ -129,7 +133,7 @@ TEST_CASE("A clip with every second key negated turns steadily") {
         if (i % 2 == 1) rotation.coeffs() *= -1;
         raw.keys.push_back({static_cast<float>(i), {{rotation}}});
     }
-    const Clip clip = must(Clip::create(raw));
+    const Clip clip = must(create(raw));
     for (int degrees = 0; degrees <= 360; degrees += 3) {
         const auto angle = static_cast<float>(degrees);
         CHECK(angle_between(sampled(clip, angle / 10).rotation, about_z(angle)) < 0.1F * degree);

@@ -18,6 +18,8 @@ struct Model {
 
     /// The first clip of that name, or null.
     const Clip* find_clip(std::string_view name) const;
+    /// Drops every clip's joint keys, and keeps all that a tick needs. For a server.
+    void strip_keys();
 };
 
 }  // namespace lope

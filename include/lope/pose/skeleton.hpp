@@ -3,6 +3,7 @@
 #include <lope/core/error.hpp>
 #include <lope/core/math.hpp>
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,7 +17,7 @@ namespace lope {
 struct JointTransform {
     Quaternionf rotation = Quaternionf::Identity();
     Vector3f position = Vector3f::Zero();
-    Vector3f scale = Vector3f::Ones();
+    alignas(16) Vector3f scale = Vector3f::Ones();
 };
 
 struct Joint {
@@ -39,10 +40,16 @@ public:
     std::optional<std::size_t> find(std::string_view name) const;
 
 private:
+    friend void local_to_model(const Skeleton& skeleton, std::span<const JointTransform> local,
+                               std::span<JointTransform> model);
+
     std::vector<Joint> joints_;
+    /// The order in which `local_to_model` visits the joints.
+    std::vector<std::uint16_t> schedule_;
 };
 
-/// Both spans hold a whole pose. They may be the same.
+/// Both spans hold a whole pose. They may be the same. Scales multiply axis by axis, which is exact unless a
+/// joint turns under an unevenly scaled one; for that, see <lope/pose/skinning.hpp>.
 void local_to_model(const Skeleton& skeleton, std::span<const JointTransform> local,
                     std::span<JointTransform> model);
 
