@@ -83,7 +83,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   list(JOIN libraries | built)
   set(scratch ${CMAKE_CURRENT_BINARY_DIR}/headers)
   lope_add_rule(headers
-    BOTH -DLAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER} -DCOMPILER=${CMAKE_CXX_COMPILER} -DLIBRARIES=${built}
+    BOTH -DCOMPILER=${CMAKE_CXX_COMPILER} -DLIBRARIES=${built}
     REAL -DROOT=${PROJECT_SOURCE_DIR} -DINCLUDES=${includes} -DSCRATCH=${scratch}/real
     PLANTED -DROOT=${planted}/headers -DSCRATCH=${scratch}/planted
     FINDS "lope/core/incomplete.hpp does not compile" "lope/core/throws.hpp does not compile")
