@@ -1,5 +1,9 @@
+#include <lope/motion/behaviours/body.hpp>
 #include <lope/motion/behaviours/feed.hpp>
+#include <lope/motion/behaviours/parameters.hpp>
 #include <lope/motion/conditions/basic.hpp>
+#include <lope/motion/conditions/body.hpp>
+#include <lope/motion/conditions/casts.hpp>
 #include <lope/motion/graph.hpp>
 #include <lope/motion/states/air.hpp>
 #include <lope/motion/states/move.hpp>
@@ -18,7 +22,29 @@ Registry motion_library() {
         &motion_condition_type<CompletedCondition>,
         &motion_condition_type<GroundedCondition>,
         &motion_condition_type<AirTimeCondition>,
+        &motion_condition_type<ElapsedCondition>,
+        &motion_condition_type<GroundSlopeCondition>,
+        &motion_condition_type<CollisionCondition>,
+        &motion_condition_type<VelocityCondition>,
+        &motion_condition_type<StickCondition>,
+        &motion_condition_type<StickDirectionCondition>,
+        &motion_condition_type<LookPitchCondition>,
+        &motion_condition_type<HeadroomCondition>,
+        &motion_condition_type<CastCondition>,
 
+        &motion_behaviour_type<SetBehaviour>,
+        &motion_behaviour_type<ModifyBehaviour>,
+        &motion_behaviour_type<ClampBehaviour>,
+        &motion_behaviour_type<ResetBehaviour>,
+        &motion_behaviour_type<BlockBehaviour>,
+        &motion_behaviour_type<RaiseBehaviour>,
+        &motion_behaviour_type<ResourceBehaviour>,
+        &motion_behaviour_type<SetHeightBehaviour>,
+        &motion_behaviour_type<AddForceBehaviour>,
+        &motion_behaviour_type<ChangeVelocityBehaviour>,
+        &motion_behaviour_type<ConstrainLookBehaviour>,
+        &motion_behaviour_type<LandingBehaviour>,
+        &motion_behaviour_type<FootstepsBehaviour>,
         &motion_behaviour_type<FeedBehaviour>,
     };
     Registry registry;

@@ -1,14 +1,33 @@
 #include <lope/motion/behaviours/feed.hpp>
 
+#include "motion/behaviours/named.hpp"
+#include "motion/senses.hpp"
+
+#include <cmath>
+
 namespace lope {
 
+const FieldTable& FeedBehaviour::Memory::fields() {
+    static constexpr Field list[] = {LOPE_FIELD(Memory, facing, .unit = "rad")};
+    static constexpr auto table = make_table<Memory>(list);
+    return table;
+}
+
 const FieldTable& FeedBehaviour::fields() {
+    using S = FeedBehaviour;
     static constexpr Field list[] = {
-        LOPE_FIELD(FeedBehaviour, speed, .help = "The float that takes the level speed over the ground"),
-        LOPE_FIELD(FeedBehaviour, vertical_speed, .help = "The float that takes the upward speed"),
-        LOPE_FIELD(FeedBehaviour, grounded, .help = "The switch that says whether it stands on the ground"),
+        LOPE_FIELD(S, speed, .help = "The float that takes the level speed over the ground"),
+        LOPE_FIELD(S, vertical_speed, .help = "The float that takes the upward speed"),
+        LOPE_FIELD(S, forward_speed, .help = "The float that takes the speed along the body's facing"),
+        LOPE_FIELD(S, right_speed, .help = "The float that takes the speed to the body's right"),
+        LOPE_FIELD(S, grounded, .help = "The switch that says whether it stands on the ground"),
+        LOPE_FIELD(S, air_time, .help = "The float that takes the seconds since it was grounded"),
+        LOPE_FIELD(S, look_pitch, .help = "The float that takes the degrees that it looks up"),
+        LOPE_FIELD(S, look_turn, .help = "The float that takes the degrees that it looks left of the body"),
+        LOPE_FIELD(S, turn_rate,
+                   .help = "The float that takes the degrees a second that the body turns left"),
     };
-    static constexpr auto table = make_table<FeedBehaviour>(list);
+    static constexpr auto table = make_table<S>(list);
     return table;
 }
 
@@ -16,18 +35,150 @@ Errors FeedBehaviour::prepare(const Parameters& /*parameters*/) const {
     Errors errors;
     expect_type(speed, ParameterType::real, "speed", errors);
     expect_type(vertical_speed, ParameterType::real, "vertical_speed", errors);
+    expect_type(forward_speed, ParameterType::real, "forward_speed", errors);
+    expect_type(right_speed, ParameterType::real, "right_speed", errors);
     expect_type(grounded, ParameterType::toggle, "grounded", errors);
+    expect_type(air_time, ParameterType::real, "air_time", errors);
+    expect_type(look_pitch, ParameterType::real, "look_pitch", errors);
+    expect_type(look_turn, ParameterType::real, "look_turn", errors);
+    expect_type(turn_rate, ParameterType::real, "turn_rate", errors);
     return errors;
 }
 
-void FeedBehaviour::update(MotionTick& tick) const {
+void FeedBehaviour::enter(MotionTick& tick, Memory& memory) {
+    memory.facing = tick.body().facing;
+}
+
+void FeedBehaviour::update(MotionTick& tick, Memory& memory) const {
     const ControllerState& body = tick.body();
-    const Vector3f up = up_direction(body);
-    Vector3f velocity = body.velocity;
-    if (body.grounded) velocity -= body.ground.velocity;
-    set_float(tick.parameters(), speed.handle, length(flatten(velocity, up)));
-    set_float(tick.parameters(), vertical_speed.handle, dot(velocity, up));
-    set_bool(tick.parameters(), grounded.handle, body.grounded || body.ground.air_time == 0);
+    const State values = tick.parameters();
+    const auto feed = [&](const ParameterName& name, const auto& value) {
+        if (name.handle) set_float(values, name.handle, value());
+    };
+    const Vector3f velocity = rotate(inverse(body.frame), own_velocity(body));
+    feed(speed, [&] { return length(Vector2f(velocity.x(), velocity.z())); });
+    feed(vertical_speed, [&] { return velocity.y(); });
+    if (forward_speed.handle || right_speed.handle) {
+        const Vector2f forward(sin(body.facing), cos(body.facing));
+        feed(forward_speed, [&] { return velocity.x() * forward.x() + velocity.z() * forward.y(); });
+        feed(right_speed, [&] { return velocity.z() * forward.x() - velocity.x() * forward.y(); });
+    }
+    if (grounded.handle) set_bool(values, grounded.handle, body.grounded || body.ground.air_time == 0);
+    feed(air_time, [&] { return body.ground.air_time; });
+    feed(look_pitch, [&] { return look_pitch_now(tick) / degree; });
+    feed(look_turn, [&] { return wrap_angle(body.look_yaw - body.facing) / degree; });
+    feed(turn_rate, [&] { return wrap_angle(body.facing - memory.facing) / (degree * tick.dt()); });
+    memory.facing = body.facing;
+}
+
+const FieldTable& LandingBehaviour::Memory::fields() {
+    static constexpr Field list[] = {
+        LOPE_FIELD(Memory, fallen, .unit = "m"),
+        LOPE_FIELD(Memory, speed, .unit = "m/s"),
+        LOPE_FIELD(Memory, acceleration, .unit = "m/s²"),
+        LOPE_FIELD(Memory, airborne),
+    };
+    static constexpr auto table = make_table<Memory>(list);
+    return table;
+}
+
+const FieldTable& LandingBehaviour::fields() {
+    using S = LandingBehaviour;
+    static constexpr Field list[] = {
+        LOPE_FIELD(S, least, .unit = "m/s", .min = 0, .help = "A softer landing is not reported"),
+        LOPE_FIELD(S, impact, .help = "The float that takes the speed at which it met the ground"),
+        LOPE_FIELD(S, fall_distance, .help = "The float that takes how far it fell"),
+        LOPE_FIELD(S, event, .help = "The event to raise"),
+    };
+    static constexpr auto table = make_table<S>(list);
+    return table;
+}
+
+Errors LandingBehaviour::prepare(const Parameters& /*parameters*/) const {
+    Errors errors;
+    expect_type(impact, ParameterType::real, "impact", errors);
+    expect_type(fall_distance, ParameterType::real, "fall_distance", errors);
+    expect_type(event, ParameterType::event, "event", errors);
+    return errors;
+}
+
+void LandingBehaviour::enter(MotionTick& /*tick*/, Memory& memory) {
+    memory = {};
+}
+
+void LandingBehaviour::update(MotionTick& tick, Memory& memory) const {
+    const ControllerState& body = tick.body();
+    if (body.grounded) {
+        exit(tick, memory);
+    } else if (body.ground.air_time > 0 && !tick.input().teleport) {
+        const Vector3f down = -up_direction(body);
+        const float speed = dot(body.kinematic_velocity + body.dynamic_velocity, down);
+        const float gain = memory.airborne ? (speed - memory.speed) / tick.dt() : tick.settings().gravity;
+        memory = {std::max(memory.fallen + dot(body.velocity, down) * tick.dt(), 0.0F), speed, gain, true};
+    } else {
+        memory = {};
+    }
+}
+
+/// Leaving the air is what takes a character out of an airborne state, before that state's next update.
+void LandingBehaviour::exit(MotionTick& tick, Memory& memory) const {
+    const ControllerState& body = tick.body();
+    if (!memory.airborne || !body.grounded) return;
+    const Vector3f down = -up_direction(body);
+    const float drop = dot(body.velocity, down) * tick.dt();
+    // It met the ground within the tick, and had sped up for only that part of it.
+    const float gained = 2 * std::max(memory.acceleration, 0.0F) * std::max(drop, 0.0F);
+    const float falling = std::max(memory.speed, 0.0F);
+    const float speed =
+        std::max(std::sqrt(falling * falling + gained) - dot(body.ground.velocity, down), 0.0F);
+    const float fallen = std::max(memory.fallen + drop, 0.0F);
+    memory = {};
+    if (speed < tick.value(least)) return;
+    set_float(tick.parameters(), impact.handle, speed);
+    set_float(tick.parameters(), fall_distance.handle, fallen);
+    raise_parameter(tick, event, speed, down * fallen);
+}
+
+const FieldTable& FootstepsBehaviour::Memory::fields() {
+    static constexpr Field list[] = {LOPE_FIELD(Memory, phase), LOPE_FIELD(Memory, left)};
+    static constexpr auto table = make_table<Memory>(list);
+    return table;
+}
+
+const FieldTable& FootstepsBehaviour::fields() {
+    using S = FootstepsBehaviour;
+    static constexpr Field list[] = {
+        LOPE_FIELD(S, stride, .unit = "m", .min = 0.01F, .max = 100, .help = "From one step to the next"),
+        LOPE_FIELD(S, least_speed, .unit = "m/s", .min = 0, .help = "Slower than this it makes none"),
+        LOPE_FIELD(S, surface, .help = "The int that takes each step's surface id"),
+    };
+    static constexpr auto table = make_table<S>(list);
+    return table;
+}
+
+Errors FootstepsBehaviour::prepare(const Parameters& /*parameters*/) const {
+    Errors errors;
+    expect_type(surface, ParameterType::integer, "surface", errors);
+    return errors;
+}
+
+void FootstepsBehaviour::update(MotionTick& tick, Memory& memory) const {
+    const ControllerState& body = tick.body();
+    if (!body.grounded) return;
+    const float speed = length(flatten(own_velocity(body), up_direction(body)));
+    if (speed < tick.value(least_speed)) return;
+    memory.phase += speed * tick.dt() / tick.value(stride);
+    if (memory.phase < 1) return;
+    // Several in one tick would sound as one.
+    memory.phase -= std::floor(memory.phase);
+    memory.left = !memory.left;
+    const Vector3f side = rotate(body_rotation(body), Vector3f(memory.left ? 1 : -1, 0, 0));
+    set_int(tick.parameters(), surface.handle, static_cast<std::int32_t>(body.ground.surface));
+    tick.raise({.type = events::footstep,
+                .subject = body.ground.surface,
+                .value = speed,
+                .point = body.position + side * (body.radius / 3),
+                .vector = body.ground.surface_normal});
 }
 
 }  // namespace lope

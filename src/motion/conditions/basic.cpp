@@ -1,5 +1,7 @@
 #include <lope/motion/conditions/basic.hpp>
 
+#include "motion/senses.hpp"
+
 namespace lope {
 
 const FieldTable& ParameterCondition::fields() {
@@ -13,6 +15,10 @@ Errors ParameterCondition::prepare(const Parameters& parameters) {
 
 bool ParameterCondition::holds(const MotionTick& tick) const {
     return lope::holds(*this, tick.parameters());
+}
+
+std::string ParameterCondition::explain(const MotionTick& tick) const {
+    return lope::explain(*this, tick.parameters());
 }
 
 void ParameterCondition::taken(MotionTick& tick) const {
@@ -29,6 +35,29 @@ bool CompletedCondition::holds(const MotionTick& tick) const {
     return tick.completed() == is;
 }
 
+std::string CompletedCondition::explain(const MotionTick& /*tick*/) const {
+    return is ? "the state has not completed" : "the state has completed";
+}
+
+const FieldTable& ElapsedCondition::fields() {
+    static constexpr Field list[] = {
+        LOPE_FIELD(ElapsedCondition, is, .help = "How it must compare", .choices = compare_names),
+        LOPE_FIELD(ElapsedCondition, value, .unit = "s", .min = 0, .help = "What it is compared with"),
+    };
+    static constexpr auto table = make_table<ElapsedCondition>(list);
+    return table;
+}
+
+bool ElapsedCondition::holds(const MotionTick& tick) const {
+    const float mark = tick.value(value);
+    return compare(snapped_time(tick.elapsed(), mark, tick.dt()), is, mark);
+}
+
+std::string ElapsedCondition::explain(const MotionTick& tick) const {
+    const float mark = tick.value(value);
+    return lope::explain("elapsed time", snapped_time(tick.elapsed(), mark, tick.dt()), is, mark);
+}
+
 const FieldTable& GroundedCondition::fields() {
     static constexpr Field list[] = {LOPE_FIELD(GroundedCondition, is, .help = "False asks the opposite")};
     static constexpr auto table = make_table<GroundedCondition>(list);
@@ -37,6 +66,10 @@ const FieldTable& GroundedCondition::fields() {
 
 bool GroundedCondition::holds(const MotionTick& tick) const {
     return tick.body().grounded == is;
+}
+
+std::string GroundedCondition::explain(const MotionTick& /*tick*/) const {
+    return is ? "it is not grounded" : "it is grounded";
 }
 
 const FieldTable& AirTimeCondition::fields() {
@@ -49,7 +82,13 @@ const FieldTable& AirTimeCondition::fields() {
 }
 
 bool AirTimeCondition::holds(const MotionTick& tick) const {
-    return compare(tick.body().ground.air_time, is, tick.value(value));
+    const float mark = tick.value(value);
+    return compare(snapped_time(tick.body().ground.air_time, mark, tick.dt()), is, mark);
+}
+
+std::string AirTimeCondition::explain(const MotionTick& tick) const {
+    const float mark = tick.value(value);
+    return lope::explain("air time", snapped_time(tick.body().ground.air_time, mark, tick.dt()), is, mark);
 }
 
 }  // namespace lope

@@ -13,6 +13,7 @@ struct ParameterCondition : Comparison {
     static const FieldTable& fields();
     Errors prepare(const Parameters& parameters);
     bool holds(const MotionTick& tick) const;
+    std::string explain(const MotionTick& tick) const;
     void taken(MotionTick& tick) const;
 };
 
@@ -24,6 +25,20 @@ struct CompletedCondition {
 
     static const FieldTable& fields();
     bool holds(const MotionTick& tick) const;
+    std::string explain(const MotionTick& tick) const;
+};
+
+struct ElapsedCondition {
+    static constexpr std::string_view type_name = "elapsed";
+    static constexpr std::string_view help = "Compares the time since the current state was entered";
+
+    Compare is = Compare::greater_or_equal;
+    /// s.
+    Number value;
+
+    static const FieldTable& fields();
+    bool holds(const MotionTick& tick) const;
+    std::string explain(const MotionTick& tick) const;
 };
 
 struct GroundedCondition {
@@ -34,6 +49,7 @@ struct GroundedCondition {
 
     static const FieldTable& fields();
     bool holds(const MotionTick& tick) const;
+    std::string explain(const MotionTick& tick) const;
 };
 
 struct AirTimeCondition {
@@ -46,6 +62,7 @@ struct AirTimeCondition {
 
     static const FieldTable& fields();
     bool holds(const MotionTick& tick) const;
+    std::string explain(const MotionTick& tick) const;
 };
 
 }  // namespace lope
