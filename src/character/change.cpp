@@ -8,8 +8,9 @@
 namespace lope {
 namespace {
 
-constexpr const char* change_type_names[] = {"impulse", "add_velocity", "teleport",      "face",  "set_float",
-                                             "set_int", "set_vector",   "set_transform", "block", "unblock"};
+constexpr const char* change_type_names[] = {"impulse",   "add_velocity", "teleport",     "face",
+                                             "set_float", "set_int",      "set_vector",   "set_transform",
+                                             "block",     "unblock",      "add_override", "remove_override"};
 
 const char* first_not_finite(const Change& change) {
     if (!is_finite(change.rotation)) return "change.rotation";
@@ -86,6 +87,14 @@ Change Change::block(Key parameter) {
 
 Change Change::unblock(Key parameter) {
     return {.parameter = parameter, .type = ChangeType::unblock};
+}
+
+Change Change::add_override(Key set) {
+    return {.parameter = set, .type = ChangeType::add_override};
+}
+
+Change Change::remove_override(Key set) {
+    return {.parameter = set, .type = ChangeType::remove_override};
 }
 
 const FieldTable& Change::fields() {

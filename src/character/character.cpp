@@ -71,7 +71,7 @@ struct Character::Definition {
 
     CharacterDescription parts;
     Controller controller;
-    std::vector<float> motion_data;
+    MotionData motion_data;
     ParameterLinks links;
 
     StateLayout layout;
@@ -92,6 +92,12 @@ struct Character::Definition {
     }
 
     const char* apply(const Change& change, State state, ControllerInput& input) const {
+        if (change.type == ChangeType::add_override) {
+            return parts.graph.add_override(graph.of(state), change.parameter, motion_data);
+        }
+        if (change.type == ChangeType::remove_override) {
+            return parts.graph.remove_override(graph.of(state), change.parameter, motion_data);
+        }
         if (!names_parameter(change)) return change_body(change, body_in(state), input);
         if (parts.animation && !parts.graph.parameters().find(change.parameter)) {
             return change_parameter(change, parts.animation->parameters(), animation_parameters(state));
@@ -102,7 +108,8 @@ struct Character::Definition {
 
 Result<Character> Character::create(CharacterDescription description) {
     const Result<Controller> controller = Controller::create(description.controller);
-    const Result<std::vector<float>> data = description.graph.make_data(description.motion_data);
+    const Result<MotionData> data =
+        description.graph.make_data(description.motion_data, description.overrides);
     const Result<ParameterLinks> links =
         ParameterLinks::create(description.graph.parameters(),
                                description.animation ? description.animation->parameters() : Parameters());
@@ -151,7 +158,7 @@ StateBlock Character::spawn(const Vector3f& position, float yaw) const {
 }
 
 MoveReport Character::tick(State state, const Command& command, std::span<const Change> changes,
-                           const ControllerContext& scene) const {
+                           const ControllerContext& scene, const TickHooks& hooks) const {
     const Definition& self = *definition_;
     const CharacterDescription& parts = self.parts;
     assert(state.size() >= self.layout.size());
@@ -165,8 +172,10 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
         if (!refused) refused = fault;
     }
 
-    const MotionContext context{command, self.controller.settings(), body, scene, self.motion_data};
-    parts.graph.decide(self.graph.of(state), context, input);
+    const MotionContext context{
+        command, self.controller.settings(), body, scene, &self.motion_data, hooks.host, hooks.trace};
+    const char* unanswered = parts.graph.decide(self.graph.of(state), context, input);
+    if (!refused) refused = unanswered;
     parts.trajectory->update(self.trajectory.of(state), trajectory_input(body, input), scene.dt);
     if (parts.animation) {
         self.links.copy(self.triggers.of(state), self.graph_parameters(state),
@@ -197,6 +206,14 @@ ConstState Character::graph_state(ConstState state) const {
 
 ConstState Character::animation_state(ConstState state) const {
     return definition_->animation.of(state);
+}
+
+ConstState Character::parameters(ConstState state) const {
+    return description().graph.parameter_state(graph_state(state));
+}
+
+std::optional<float> Character::motion_value(ConstState state, std::string_view name) const {
+    return description().graph.data_value(graph_state(state), name, definition_->motion_data);
 }
 
 State Character::ragdoll_state(State state) const {

@@ -24,6 +24,12 @@ Status Registry::add(const TypeInfo& type) {
     if (find(type.kind, type.name)) return Error{"", place, "is already registered"};
     if (!type.settings) return Error{"", place, "has no table of settings"};
     if (Errors errors = check_table(type.settings()); !errors.empty()) return located(errors, "", place);
+    for (const Field& field : type.settings().fields) {
+        if (std::ranges::find(type.reserved, field.name) == type.reserved.end()) continue;
+        return Error{
+            "", place,
+            fmt::format("has a setting named \"{}\", which files use for something else", field.name)};
+    }
     if (type.state) {
         if (Errors errors = check_table(type.state()); !errors.empty()) return located(errors, "", place);
         if (!is_flat(type.state()) || type.state().alignment > state_alignment) {

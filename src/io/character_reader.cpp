@@ -41,7 +41,8 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
         graph = unwrap(load_graph(named, sources.registry), root["graph"], warnings);
     }
     const std::vector<MotionValue> motion_data = read_motion_data(root["motion_data"]);
-    if (graph && file->ok()) root.fail(graph->make_data(motion_data).errors());
+    const std::vector<OverrideSet> overrides = read_overrides(root["overrides"]);
+    if (graph && file->ok()) root.fail(graph->make_data(motion_data, overrides).errors());
     ControllerSettings controller;
     read_fields(root["controller"], controller);
     const std::shared_ptr<const TrajectoryGenerator> trajectory = read_trajectory(root["trajectory"]);
@@ -69,7 +70,7 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     if (Errors errors = file->finish(); !errors.empty() || !graph) return errors;
     Result<Character> character =
         Character::create({*graph, motion_data, controller, trajectory, std::move(model),
-                           std::move(animation), std::move(ragdoll)});
+                           std::move(animation), std::move(ragdoll), overrides});
     if (!character) return located(character.errors(), file->name());
     for (Error& warning : located(std::move(warnings), file->name())) character.warn(std::move(warning));
     return character;

@@ -126,9 +126,13 @@ Result<MotionGraph> read_graph(const Result<JsonFile>& file, const Registry& reg
         return file->finish();
     }
     const JsonNode root = file->root();
-    const MotionGraphDescription description{
-        read_parameters(root["parameters"]), read_motion_data(root["motion_data"]),
-        read_buttons(root["buttons"]), read_motion_node(root, registry, true)};
+    MotionGraphDescription description{read_parameters(root["parameters"]),
+                                       read_motion_data(root["motion_data"]), read_buttons(root["buttons"]),
+                                       read_motion_node(root, registry, true),
+                                       read_overrides(root["overrides"])};
+    if (std::int64_t capacity = 0; root["override_capacity"].read(capacity, 0, 255)) {
+        description.override_capacity = static_cast<std::uint32_t>(capacity);
+    }
     const Errors read_errors = file->finish();
 
     // Making the graph even from a faulty file finds the rest of its faults.
@@ -153,6 +157,15 @@ std::vector<MotionValue> read_motion_data(const JsonNode& node) {
         entry.read(values.back().value);
     }
     return values;
+}
+
+std::vector<OverrideSet> read_overrides(const JsonNode& node) {
+    std::vector<OverrideSet> sets;
+    for (const auto& [name, entry] : node.members()) {
+        sets.push_back({name, read_motion_data(entry["set"]), read_motion_data(entry["multiply"]),
+                        read_motion_data(entry["add"])});
+    }
+    return sets;
 }
 
 Result<MotionGraph> load_graph(const std::filesystem::path& path, const Registry& registry) {

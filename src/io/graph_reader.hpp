@@ -10,5 +10,7 @@ namespace lope {
 
 /// `{"walk_speed": 1.4, "run_speed": 4}`
 std::vector<MotionValue> read_motion_data(const JsonNode& node);
+/// `{"wounded": {"multiply": {"run_speed": 0.5}}}`
+std::vector<OverrideSet> read_overrides(const JsonNode& node);
 
 }  // namespace lope

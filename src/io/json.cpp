@@ -269,7 +269,9 @@ bool JsonNode::read(Quaternionf& out) const {
         fail(fmt::format("expected a unit quaternion [x, y, z, w], but its length is {:g}", size));
         return false;
     }
-    for (int i = 0; i < 4; ++i) out.coeffs()[i] = static_cast<float>(v[i] / size);
+    // One that is as near to unit length as floats get is kept, so that saving and loading changes no bit.
+    const double scale = std::abs(size - 1) < 1.2e-7 ? 1 : size;
+    for (int i = 0; i < 4; ++i) out.coeffs()[i] = static_cast<float>(v[i] / scale);
     return true;
 }
 
@@ -350,6 +352,8 @@ const std::string& JsonFile::name() const {
 }
 
 void JsonFile::check_version(int newest) const {
+    std::string schema;
+    root()["$schema"].read(schema);
     std::int64_t version = 1;
     const JsonNode node = root()["version"];
     if (node.read(version, 1, std::numeric_limits<int>::max()) && version > newest) {

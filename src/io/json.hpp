@@ -83,7 +83,7 @@ public:
 
     JsonNode root() const;
     const std::string& name() const;
-    /// Reads the optional "version", and records a fault if it is newer than `newest`.
+    /// Reads the optional "version", and records a fault if it is newer than `newest`. Allows "$schema".
     void check_version(int newest) const;
     /// Whether no fault has been recorded so far.
     bool ok() const;

@@ -1,5 +1,6 @@
 #include "core/field_values.hpp"
 #include "io/json.hpp"
+#include "io/json_writer.hpp"
 
 #include <fmt/core.h>
 
@@ -38,6 +39,10 @@ bool read_named(const JsonNode& node, const Field& field, void* out) {
         if (!node.read(index, field.info.choices)) return false;
         *static_cast<std::uint8_t*>(out) = static_cast<std::uint8_t>(index);
         return true;
+    }
+    // A saved key has lost its name.
+    if (field.type == FieldType::key && node.is_number()) {
+        return read_whole<std::uint32_t>(node, &static_cast<Key*>(out)->hash);
     }
     std::string name;
     if (!node.read(name)) return false;
@@ -91,7 +96,7 @@ void read_element(const JsonNode& node, const Field& field, void* out) {
 
 void read_initial(const JsonNode& node, ParameterDeclaration& out) {
     bool on = false;
-    if (out.type == ParameterType::toggle) {
+    if (out.type == ParameterType::toggle || out.type == ParameterType::trigger) {
         if (node.read(on)) out.initial = on ? 1 : 0;
     } else if (out.type == ParameterType::vector) {
         node.read(out.initial_transform.position);
@@ -116,7 +121,7 @@ void read_lifetime(const JsonNode& node, float& out) {
 
 void read_fields(const JsonNode& node, const FieldTable& table, void* object) {
     for (const Field& field : table.fields) {
-        const JsonNode member = node[fmt::format("{}{}", field.name, is_angle(field) ? "_degrees" : "")];
+        const JsonNode member = node[field_key(field)];
         if (!member.exists()) continue;
         const std::vector<JsonNode> items = field.count > 1 ? member.items() : std::vector{member};
         if (items.size() > field.count) {
@@ -140,11 +145,9 @@ std::vector<ParameterDeclaration> read_parameters(const JsonNode& node) {
         }
         declaration.type = static_cast<ParameterType>(type);
         if (entry.is_string()) continue;
-        if (declaration.type == ParameterType::trigger) {
+        if (declaration.type == ParameterType::trigger)
             read_lifetime(entry["lifetime"], declaration.lifetime);
-        } else if (declaration.type != ParameterType::event) {
-            read_initial(entry["initial"], declaration);
-        }
+        if (declaration.type != ParameterType::event) read_initial(entry["initial"], declaration);
     }
     return declarations;
 }

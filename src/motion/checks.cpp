@@ -1,11 +1,6 @@
-#include "core/field_values.hpp"
-#include "core/suggest.hpp"
 #include "motion/definition.hpp"
 
 #include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
 
 namespace lope {
 namespace {
@@ -13,7 +8,7 @@ namespace {
 using NodeIndex = MotionDefinition::Index;
 
 bool always_holds(const MotionDefinition& graph, const MotionDefinition::Connection& connection) {
-    return graph.conditions[connection.condition].end == connection.condition + 1;
+    return !connection.muted && graph.conditions[connection.condition].end == connection.condition + 1;
 }
 
 /// The state that entering a node leads to when no condition holds.
@@ -28,58 +23,14 @@ NodeIndex plain_entry(const MotionDefinition& graph, NodeIndex node) {
 
 /// The state that a state leads on to when no condition holds, or none.
 NodeIndex plain_successor(const MotionDefinition& graph, NodeIndex state) {
-    for (const NodeIndex owner : graph.lineage(state)) {
-        const MotionDefinition::Range range = graph.nodes[owner].connections;
-        for (std::uint32_t i = range.begin; i < range.end; ++i) {
-            const MotionDefinition::Connection& connection = graph.connections[i];
-            if (always_holds(graph, connection) && !graph.rests(owner, connection, state)) {
-                return plain_entry(graph, connection.to);
-            }
-        }
+    for (const NodeIndex index : graph.list(graph.nodes[state].exits)) {
+        const MotionDefinition::Connection& connection = graph.connections[index];
+        if (always_holds(graph, connection)) return plain_entry(graph, connection.to);
     }
     return MotionDefinition::none;
 }
 
-/// Why an entry cannot have this value, or nothing.
-std::string data_fault(const MotionDefinition& graph, std::size_t slot, float value, float scale) {
-    if (!std::isfinite(value)) return "is not a finite number";
-    const Number number = value;
-    for (const MotionDefinition::DataUse& use : graph.data_uses) {
-        if (use.slot != slot) continue;
-        const std::string fault = value_fault(*use.field, &number, 1 / scale);
-        if (!fault.empty()) return fmt::format("{}, for {}", fault, use.place);
-    }
-    return {};
-}
-
 }  // namespace
-
-bool names_angle(std::string_view data_name) {
-    return data_name.ends_with("_degrees");
-}
-
-Errors assign_data(const MotionDefinition& graph, std::span<const MotionValue> values,
-                   std::span<float> data) {
-    Errors errors;
-    std::vector<bool> assigned(data.size());
-    for (const MotionValue& entry : values) {
-        const auto slot = static_cast<std::size_t>(std::ranges::find(graph.data_names, entry.name) -
-                                                   graph.data_names.begin());
-        std::string fault;
-        if (slot == data.size()) {
-            fault = unknown_name("motion data", entry.name, graph.data_names);
-        } else if (assigned[slot]) {
-            fault = "is given twice";
-        } else {
-            const float scale = names_angle(entry.name) ? degree : 1.0F;
-            assigned[slot] = true;
-            data[slot] = entry.value * scale;
-            fault = data_fault(graph, slot, data[slot], scale);
-        }
-        if (!fault.empty()) errors.push_back({"", "motion_data." + entry.name, std::move(fault)});
-    }
-    return errors;
-}
 
 Errors find_endless_cycles(const MotionDefinition& graph) {
     Errors errors;
@@ -112,7 +63,9 @@ Errors find_unreachable(const MotionDefinition& graph) {
     std::vector<bool> active(graph.nodes.size());
     std::vector<NodeIndex> waiting{MotionDefinition::root};
     const auto follow = [&](MotionDefinition::Range range) {
-        for (std::uint32_t i = range.begin; i < range.end; ++i) waiting.push_back(graph.connections[i].to);
+        for (std::uint32_t i = range.begin; i < range.end; ++i) {
+            if (!graph.connections[i].muted) waiting.push_back(graph.connections[i].to);
+        }
     };
     while (!waiting.empty()) {
         const NodeIndex node = waiting.back();

@@ -20,25 +20,43 @@ std::string_view parent_path(std::string_view path) {
     return path.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
 
+/// A subscriber could not tell these from an event parameter of the same name.
+bool is_own_event(Key name) {
+    using namespace events;
+    constexpr Key own[] = {contact_enter, contact_stay, contact_exit, trigger_enter,
+                           trigger_stay,  trigger_exit, land,         push,
+                           crush,         bump,         motion_state, motion_cycle};
+    return std::ranges::find(own, name) != std::end(own);
+}
+
 /// Goes on after a fault, so that one run finds them all.
 class GraphCompiler {
 public:
     GraphCompiler(const Registry& registry, Errors& errors) : registry_(registry), errors_(errors) {}
 
     MotionDefinition compile(const MotionGraphDescription& description) && {
+        add_cursor(description.override_capacity);
         add_parameters(description.parameters);
         add_buttons(description.buttons);
+        if (description.motion_data.size() > Graph::max_data) {
+            fail("motion_data", fmt::format("has over {} entries", Graph::max_data));
+            return {};
+        }
         for (const MotionValue& entry : description.motion_data) graph_.data_names.push_back(entry.name);
 
         // Connections may lead anywhere, so every node needs its index first.
         add_node(description.root, "", {});
-        for (std::size_t i = 0; i < sources_.size(); ++i) fill_node(*sources_[i], graph_.nodes[i]);
+        for (std::size_t i = 0; i < sources_.size(); ++i) fill_node(*sources_[i], static_cast<Index>(i));
         if (graph_.connections.size() > Graph::max_connections) {
             fail("states", fmt::format("there are over {} connections", Graph::max_connections));
         }
+        if (graph_.behaviours.size() > Graph::max_behaviours) {
+            fail("states", fmt::format("there are over {} behaviours", Graph::max_behaviours));
+        }
 
-        graph_.data.resize(graph_.data_names.size());
-        fail("", assign_data(graph_, description.motion_data, graph_.data));
+        graph_.data = blank_data(graph_);
+        fail("", assign_data(graph_, description.motion_data, description.overrides, graph_.data));
+        if (errors_.empty()) list_ticks();
         return std::move(graph_);
     }
 
@@ -52,6 +70,16 @@ private:
 
     void fail(std::string_view place, Errors errors) {
         std::ranges::move(located(std::move(errors), "", place), std::back_inserter(errors_));
+    }
+
+    void add_cursor(std::uint32_t override_capacity) {
+        if (override_capacity > Graph::max_overrides) {
+            fail("override_capacity",
+                 fmt::format("{} is above the most, {}", override_capacity, Graph::max_overrides));
+            override_capacity = 0;
+        }
+        graph_.layout.add("", MotionCursor::fields());
+        graph_.overrides_offset = graph_.layout.add("overrides", ActiveOverride::fields(), override_capacity);
     }
 
     void add_parameters(const std::vector<ParameterDeclaration>& declarations) {
@@ -69,7 +97,11 @@ private:
             parameters = Parameters::create(std::move(plain));
         }
         if (parameters) graph_.parameters = *std::move(parameters);
-        graph_.layout.add("", MotionCursor::fields());
+        for (const ParameterDeclaration& declaration : declarations) {
+            if (declaration.type == ParameterType::event && is_own_event(declaration.name)) {
+                fail("parameters." + declaration.name, "is the name of one of Lope's own events");
+            }
+        }
         graph_.parameters_offset = graph_.layout.add("parameters", graph_.parameters.layout());
     }
 
@@ -101,9 +133,7 @@ private:
         indices_.emplace(path, index);
         Graph::Node& node = graph_.nodes.emplace_back();
         node.path = path;
-        node.lineage.begin = static_cast<std::uint32_t>(graph_.lineages.size());
-        graph_.lineages.insert(graph_.lineages.end(), lineage.begin(), lineage.end());
-        node.lineage.end = static_cast<std::uint32_t>(graph_.lineages.size());
+        node.lineage = add_list(lineage);
 
         const std::string place = joined(node_place(path), '.', "states");
         for (const MotionNode& child : source.states) {
@@ -124,7 +154,37 @@ private:
         graph_.nodes[index].end = static_cast<Index>(graph_.nodes.size());
     }
 
-    void fill_node(const MotionNode& source, Graph::Node& node) {
+    Graph::Range add_list(const std::vector<Index>& list) {
+        const auto begin = static_cast<std::uint32_t>(graph_.lists.size());
+        graph_.lists.insert(graph_.lists.end(), list.begin(), list.end());
+        return {begin, static_cast<std::uint32_t>(graph_.lists.size())};
+    }
+
+    void list_ticks() {
+        for (Index state = 0; state < graph_.nodes[Graph::root].end; ++state) {
+            if (graph_.is_sub_graph(state)) continue;
+            std::vector<Index> exits;
+            std::vector<Index> updates;
+            for (const Index owner : graph_.lineage(state))
+                list_owner(graph_.nodes[owner], state, exits, updates);
+            graph_.nodes[state].exits = add_list(exits);
+            graph_.nodes[state].updates = add_list(updates);
+        }
+    }
+
+    void list_owner(const Graph::Node& owner, Index state, std::vector<Index>& exits,
+                    std::vector<Index>& updates) const {
+        for (std::uint32_t i = owner.connections.begin; i < owner.connections.end; ++i) {
+            const Graph::Connection& connection = graph_.connections[i];
+            if (!connection.muted && !graph_.rests(connection, state)) exits.push_back(static_cast<Index>(i));
+        }
+        for (std::uint32_t i = owner.behaviours.begin; i < owner.behaviours.end; ++i) {
+            if (graph_.behaviours[i].type->update) updates.push_back(static_cast<Index>(i));
+        }
+    }
+
+    void fill_node(const MotionNode& source, Index index) {
+        Graph::Node& node = graph_.nodes[index];
         const std::string place = node_place(node.path);
         const bool is_state = !source.state.type.empty();
         if (is_state) {
@@ -143,9 +203,9 @@ private:
             node.default_state =
                 find_node(source.default_state, node.path, false, joined(place, '.', "default"));
         }
-        node.entries = add_connections(source.entries, node.path, false, joined(place, '.', "entries"));
-        node.connections = add_connections(source.connections, parent_path(node.path), true,
-                                           joined(place, '.', "connections"));
+        node.entries = add_connections(source.entries, index, false, joined(place, '.', "entries"));
+        node.connections =
+            add_connections(source.connections, index, true, joined(place, '.', "connections"));
 
         node.behaviours.begin = static_cast<std::uint32_t>(graph_.behaviours.size());
         for (std::size_t i = 0; i < source.behaviours.size(); ++i) {
@@ -201,20 +261,24 @@ private:
         return {};
     }
 
-    Graph::Range add_connections(const std::vector<MotionConnection>& sources, std::string_view scope,
-                                 bool outwards, const std::string& place) {
+    Graph::Range add_connections(const std::vector<MotionConnection>& sources, Index owner, bool outwards,
+                                 const std::string& place) {
+        const std::string_view path = graph_.nodes[owner].path;
+        const std::string_view scope = outwards ? parent_path(path) : path;
         const auto begin = static_cast<std::uint32_t>(graph_.connections.size());
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const MotionConnection& source = sources[i];
             const std::string at = fmt::format("{}[{}]", place, i);
-            const Graph::Connection connection{find_node(source.to, scope, outwards, at + ".to"),
-                                               static_cast<std::uint32_t>(graph_.conditions.size())};
+            const Graph::Connection connection{find_node(source.to, scope, outwards, at + ".to"), owner,
+                                               static_cast<std::uint32_t>(graph_.conditions.size()),
+                                               source.muted};
             conditions_seen_ = 0;
             add_group(source.all, source.any, at);
             if (conditions_seen_ > Graph::max_conditions) {
                 fail(at, fmt::format("has over {} conditions", Graph::max_conditions));
             }
-            if (!source.muted) graph_.connections.push_back(connection);
+            graph_.connections.push_back(connection);
+            graph_.destination_names.push_back(source.to);
         }
         return {begin, static_cast<std::uint32_t>(graph_.connections.size())};
     }
@@ -272,22 +336,25 @@ private:
 
     void bind_settings(const MotionType& type, void* settings, const std::string& place) {
         const std::size_t faults_before = errors_.size();
-        fail(place, validate(type.settings(), settings));
+        for_each_value(
+            type.settings(), settings, place, [&](const Field& field, void* value, const auto& at) {
+                check_setting(within_controller_limits(field), value, is_angle(field) ? at + "_degrees" : at);
+            });
         fail(place, graph_.parameters.bind(type.settings(), settings));
-        for_each_value(type.settings(), settings, place,
-                       [&](const Field& field, void* value, const auto& at) {
-                           if (field.type == FieldType::number)
-                               bind_number(*static_cast<Number*>(value), field, at);
-                       });
         if (type.prepare && errors_.size() == faults_before) {
             fail(place, type.prepare(settings, graph_.parameters));
         }
     }
 
+    void check_setting(const Field& field, void* value, const std::string& place) {
+        std::string fault = value_fault(field, value, is_angle(field) ? 1 / degree : 1);
+        if (!fault.empty()) fail(place, std::move(fault));
+        if (field.type == FieldType::number) bind_number(*static_cast<Number*>(value), field, place);
+    }
+
     void bind_number(Number& number, const Field& field, std::string place) {
         number.slot = Number::literal;
         if (number.data.empty()) return;
-        if (is_angle(field)) place += "_degrees";
         const auto found = std::ranges::find(graph_.data_names, number.data);
         if (found == graph_.data_names.end()) {
             fail(place, unknown_name("motion data", number.data, graph_.data_names));
@@ -296,7 +363,7 @@ private:
                                     number.data, R"("_degrees")"));
         } else {
             number.slot = static_cast<std::uint32_t>(found - graph_.data_names.begin());
-            graph_.data_uses.push_back({number.slot, &field, std::move(place)});
+            graph_.data_uses.push_back({number.slot, field, std::move(place)});
         }
     }
 

@@ -3,11 +3,50 @@
 #include <lope/motion/graph.hpp>
 #include <lope/motion/types.hpp>
 
+#include "motion/root_mix.hpp"
+
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace lope {
+
+/// One of the override sets that a character has now.
+struct ActiveOverride {
+    std::uint8_t set = 0;
+
+    static const FieldTable& fields();
+};
+
+/// What a MotionData holds. Angles are in radians here.
+struct MotionDataTable {
+    struct Entry {
+        float value = 0;
+        /// What all the settings that use it allow.
+        float least = 0;
+        float most = 0;
+    };
+
+    struct Step {
+        std::optional<float> set;
+        float factor = 1;
+        float offset = 0;
+    };
+
+    struct Set {
+        std::string name;
+        Key key;
+        std::vector<Step> steps;  ///< One for each entry.
+    };
+
+    std::vector<Entry> entries;
+    std::vector<Set> sets;
+
+    /// A set's index, or how many there are.
+    std::size_t find(Key name) const;
+    float value(std::size_t slot, std::span<const ActiveOverride> active) const;
+};
 
 /// A compiled graph: flat lists that refer to each other by index.
 struct MotionDefinition {
@@ -21,6 +60,9 @@ struct MotionDefinition {
     static constexpr std::size_t max_connections = 2048;
     static constexpr std::size_t max_depth = 16;
     static constexpr std::size_t max_conditions = 64;  ///< In one connection, groups included.
+    static constexpr std::size_t max_behaviours = 2048;
+    static constexpr std::size_t max_data = 1024;
+    static constexpr std::size_t max_overrides = 255;
 
     struct Range {
         std::uint32_t begin = 0;
@@ -41,16 +83,20 @@ struct MotionDefinition {
         bool any = false;
     };
 
-    /// Muted ones are left out.
     struct Connection {
         Index to = none;
+        Index owner = none;
         std::uint32_t condition = 0;  ///< A group.
+        bool muted = false;
     };
 
     /// A sub-graph, which has no state type, is followed by all that it holds.
     struct Node {
         Part<MotionStateType> state;
-        Range lineage;  ///< From the root down to itself.
+        // These three are in `lists`, and the last two only for a state. They spare a tick the walk.
+        Range lineage;  ///< The nodes from the root down to itself.
+        Range exits;    ///< The connections that can be taken from it, in order.
+        Range updates;  ///< The behaviours that have something to do in each tick.
         Range connections;
         Range entries;
         Range behaviours;
@@ -67,45 +113,55 @@ struct MotionDefinition {
     /// A setting that names motion data, and so limits its range.
     struct DataUse {
         std::uint32_t slot = 0;
-        const Field* field = nullptr;
+        Field field;
         std::string place;
     };
 
     std::vector<Node> nodes;
-    std::vector<Index> lineages;
+    std::vector<Index> lists;
     std::vector<Connection> connections;
+    std::vector<std::string> destination_names;  ///< One for each connection, as it spells it.
     std::vector<Condition> conditions;
     std::vector<Part<MotionBehaviourType>> behaviours;
     std::vector<Button> buttons;
 
     std::vector<std::string> data_names;
-    std::vector<float> data;  ///< Angles are in radians here.
+    MotionDataTable data;
     std::vector<DataUse> data_uses;
 
     Parameters parameters;
     StateLayout layout;  ///< Starts with a MotionCursor.
+    std::uint32_t overrides_offset = 0;
     std::uint32_t parameters_offset = 0;
+    MotionGraphDescription description;
 
     bool is_sub_graph(Index node) const { return nodes[node].state.type == nullptr; }
     /// Whether `inner` is `outer`, or lies within it.
     bool contains(Index outer, Index inner) const { return outer <= inner && inner < nodes[outer].end; }
 
-    std::span<const Index> lineage(Index node) const {
-        const Range range = nodes[node].lineage;
-        return std::span(lineages).subspan(range.begin, range.end - range.begin);
+    std::span<const Index> list(Range range) const {
+        return {lists.data() + range.begin, range.end - range.begin};
     }
+    std::span<const Index> lineage(Index node) const { return list(nodes[node].lineage); }
 
     /// A sub-graph's connection to something that it holds rests while that is active.
-    bool rests(Index owner, const Connection& connection, Index state) const {
-        return connection.to != owner && contains(owner, connection.to) && contains(connection.to, state);
+    bool rests(const Connection& connection, Index state) const {
+        return connection.to != connection.owner && contains(connection.owner, connection.to) &&
+               contains(connection.to, state);
+    }
+
+    const MotionDataTable& table(const MotionData* given) const {
+        return given && given->table_ ? *given->table_ : data;
     }
 };
 
 /// Where one character is in its graph.
 struct MotionCursor {
+    RootMix root_motion;
     float elapsed = 0;
     MotionDefinition::Index current = MotionDefinition::none;
     bool completed = false;
+    std::uint8_t override_count = 0;
 
     static const FieldTable& fields();
 };
@@ -114,8 +170,13 @@ struct MotionCursor {
 MotionDefinition compile_graph(const MotionGraphDescription& description, const Registry& registry,
                                Errors& errors);
 
-/// Gives the named entries of `data` these values, and lists the faults in doing so.
-Errors assign_data(const MotionDefinition& graph, std::span<const MotionValue> values, std::span<float> data);
+/// A table of zeros, with the ranges that the graph's settings allow.
+MotionDataTable blank_data(const MotionDefinition& graph);
+/// Puts values and sets into a table, and lists the faults in doing so.
+Errors assign_data(const MotionDefinition& graph, std::span<const MotionValue> values,
+                   std::span<const OverrideSet> sets, MotionDataTable& table);
+/// The field, with its range narrowed if it is a speed or a push, which the controller takes only so much of.
+Field within_controller_limits(Field field);
 bool names_angle(std::string_view data_name);
 
 // Checks of a graph that compiled without a fault.

@@ -2,7 +2,18 @@
 
 #include "motion/definition.hpp"
 
+#include <algorithm>
+
 namespace lope {
+namespace {
+
+std::span<const ActiveOverride> active_overrides(const MotionDefinition& graph, ConstState state) {
+    const std::uint8_t count = state_at<MotionCursor>(state, 0).override_count;
+    if (count == 0) return {};
+    return {&state_at<ActiveOverride>(state, graph.overrides_offset), count};
+}
+
+}  // namespace
 
 MotionCondition all_of(std::vector<MotionCondition> conditions) {
     MotionCondition group;
@@ -17,9 +28,18 @@ MotionCondition any_of(std::vector<MotionCondition> conditions) {
 }
 
 const FieldTable& MotionCursor::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(MotionCursor, elapsed, .unit = "s"),
-                                     LOPE_FIELD(MotionCursor, current), LOPE_FIELD(MotionCursor, completed)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(MotionCursor, root_motion),    LOPE_FIELD(MotionCursor, elapsed, .unit = "s"),
+        LOPE_FIELD(MotionCursor, current),        LOPE_FIELD(MotionCursor, completed),
+        LOPE_FIELD(MotionCursor, override_count),
+    };
     static constexpr auto table = make_table<MotionCursor>(list);
+    return table;
+}
+
+const FieldTable& ActiveOverride::fields() {
+    static constexpr Field list[] = {LOPE_FIELD(ActiveOverride, set)};
+    static constexpr auto table = make_table<ActiveOverride>(list);
     return table;
 }
 
@@ -31,13 +51,21 @@ Result<MotionGraph> MotionGraph::create(const MotionGraphDescription& descriptio
 
     Result<MotionGraph> graph = MotionGraph();
     for (Error& warning : find_unreachable(definition)) graph.warn(std::move(warning));
+    definition.description = description;
     graph->definition_ = std::make_shared<const MotionDefinition>(std::move(definition));
     return graph;
 }
 
-Result<std::vector<float>> MotionGraph::make_data(std::span<const MotionValue> values) const {
-    std::vector<float> data = definition_->data;
-    if (Errors errors = assign_data(*definition_, values, data); !errors.empty()) return errors;
+const MotionGraphDescription& MotionGraph::description() const {
+    return definition_->description;
+}
+
+Result<MotionData> MotionGraph::make_data(std::span<const MotionValue> values,
+                                          std::span<const OverrideSet> overrides) const {
+    auto table = std::make_shared<MotionDataTable>(definition_->data);
+    if (Errors errors = assign_data(*definition_, values, overrides, *table); !errors.empty()) return errors;
+    MotionData data;
+    data.table_ = std::move(table);
     return data;
 }
 
@@ -70,6 +98,47 @@ Buttons MotionGraph::button(Key parameter) const {
     return 0;
 }
 
+const char* MotionGraph::add_override(State state, Key set, const MotionData& data) const {
+    const MotionDataTable& table = definition_->table(&data);
+    const std::size_t index = table.find(set);
+    std::uint8_t& count = state_at<MotionCursor>(state, 0).override_count;
+    if (index == table.sets.size()) return "override";
+    if (count == description().override_capacity) return "override_capacity";
+    state_at<ActiveOverride>(state, definition_->overrides_offset + count++).set =
+        static_cast<std::uint8_t>(index);
+    return nullptr;
+}
+
+const char* MotionGraph::remove_override(State state, Key set, const MotionData& data) const {
+    const MotionDataTable& table = definition_->table(&data);
+    const std::size_t index = table.find(set);
+    if (index == table.sets.size()) return "override";
+    std::uint8_t& count = state_at<MotionCursor>(state, 0).override_count;
+    for (std::uint8_t place = count; place > 0; --place) {
+        auto* active = &state_at<ActiveOverride>(state, definition_->overrides_offset);
+        if (active[place - 1].set != index) continue;
+        std::copy(active + place, active + count, active + place - 1);
+        // What has gone must leave no mark on the hash.
+        active[--count] = {};
+        break;
+    }
+    return nullptr;
+}
+
+std::optional<float> MotionGraph::data_value(ConstState state, std::string_view name,
+                                             const MotionData& data) const {
+    const std::vector<std::string>& names = definition_->data_names;
+    const auto slot = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+    if (slot == names.size()) return std::nullopt;
+    const float value = definition_->table(&data).value(slot, active_overrides(*definition_, state));
+    return names_angle(name) ? value / degree : value;
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): where it lies is the definition's affair.
+float MotionGraph::root_motion_strength(ConstState state) const {
+    return state_at<MotionCursor>(state, 0).root_motion.strength;
+}
+
 std::string_view MotionGraph::current_state(ConstState state) const {
     return state_name(state_at<MotionCursor>(state, 0).current);
 }
@@ -85,8 +154,24 @@ Query MotionTick::query() const {
     return query;
 }
 
-float MotionTick::value(const Number& number) const {
-    return number.slot < data_.size() ? data_[number.slot] : number.value;
+float MotionTick::data_value(std::uint32_t slot) const {
+    return graph_.table(context_.data).value(slot, active_overrides(graph_, state_));
+}
+
+void MotionTick::reset(Parameter parameter) {
+    graph_.parameters.reset(parameters_, parameter);
+}
+
+std::optional<float> MotionTick::ask_host(const std::string& name) const {
+    const ControllerContext& scene = context_.scene;
+    const std::optional<float> answer =
+        context_.host ? context_.host->ask(name, scene.character, scene.tick) : std::nullopt;
+    if (!answer && !unanswered_) unanswered_ = name.c_str();
+    return answer;
+}
+
+Vector3f MotionTick::root_velocity() const {
+    return rotate(body_rotation(body()), root_motion_.translation) / dt();
 }
 
 Vector3f MotionTick::stick() const {

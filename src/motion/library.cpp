@@ -4,7 +4,9 @@
 #include <lope/motion/conditions/basic.hpp>
 #include <lope/motion/conditions/body.hpp>
 #include <lope/motion/conditions/casts.hpp>
+#include <lope/motion/conditions/host.hpp>
 #include <lope/motion/graph.hpp>
+#include <lope/motion/root_motion.hpp>
 #include <lope/motion/states/air.hpp>
 #include <lope/motion/states/move.hpp>
 
@@ -14,6 +16,10 @@ namespace lope {
 
 Registry motion_library() {
     static constexpr const TypeInfo* types[] = {
+        &motion_state_type<RootMotionState>,
+        &motion_behaviour_type<RootMotionBehaviour>,
+        &motion_condition_type<HostCondition>,
+
         &motion_state_type<MoveState>,
         &motion_state_type<JumpState>,
         &motion_state_type<FallState>,

@@ -1,106 +1,19 @@
 #include "motion/definition.hpp"
+#include "motion/search.hpp"
 
 #include <array>
-#include <bitset>
 #include <cassert>
 
 namespace lope {
-namespace {
 
-/// Finds the next link of a chain. It changes nothing until `take` is called, so a sub-graph's entries see
-/// the triggers that the connection into it saw.
-class LinkSearch {
-public:
-    using Graph = MotionDefinition;
-    using Index = Graph::Index;
-
-    struct Link {
-        Index connection = Graph::none;
-        Index state = Graph::none;
-    };
-
-    LinkSearch(const Graph& graph, State state, MotionTick& tick)
-        : graph_(graph), state_(state), tick_(tick) {}
-
-    /// The first valid connection out of a state or the sub-graphs around it, outermost first.
-    Link leave(Index state) {
-        for (const Index owner : graph_.lineage(state)) {
-            const Graph::Range range = graph_.nodes[owner].connections;
-            for (std::uint32_t i = range.begin; i < range.end; ++i) {
-                if (graph_.rests(owner, graph_.connections[i], state)) continue;
-                const Index reached = follow(graph_.connections[i]);
-                if (reached != Graph::none) return {static_cast<Index>(i), reached};
-            }
-        }
-        return {};
-    }
-
-    /// The state that entering a node leads to, or none if it refuses.
-    Index enter(Index index) {
-        if (refused_[index]) return Graph::none;
-        const Graph::Node& node = graph_.nodes[index];
-        Index reached = Graph::none;
-        if (const MotionStateType* type = node.state.type) {
-            if (!type->can_enter || ask(type->can_enter, node.state)) reached = index;
-        } else {
-            for (std::uint32_t i = node.entries.begin; i < node.entries.end && reached == Graph::none; ++i) {
-                reached = follow(graph_.connections[i]);
-            }
-            if (reached == Graph::none) reached = enter(node.default_state);
-        }
-        refused_[index] = reached == Graph::none;
-        return reached;
-    }
-
-    /// Tells the conditions that led to the link that it is taken.
-    void take() {
-        for (const std::uint32_t index : std::span(used_).first(used_count_)) {
-            const auto& test = graph_.conditions[index].test;
-            test.type->taken(test.settings.data(), state_.data() + test.memory, tick_);
-        }
-    }
-
-private:
-    template <typename Part>
-    bool ask(MotionType::Test hook, const Part& part) const {
-        return hook(part.settings.data(), state_.data() + part.memory, tick_);
-    }
-
-    Index follow(const Graph::Connection& connection) {
-        const std::size_t mark = used_count_;
-        const Index reached = holds(connection.condition) ? enter(connection.to) : Graph::none;
-        if (reached == Graph::none) used_count_ = mark;
-        return reached;
-    }
-
-    bool holds(std::uint32_t index) {
-        const Graph::Condition& condition = graph_.conditions[index];
-        if (const MotionConditionType* type = condition.test.type) {
-            if (!ask(type->holds, condition.test)) return false;
-            if (type->taken) used_[used_count_++] = index;
-            return true;
-        }
-        const std::size_t mark = used_count_;
-        for (std::uint32_t member = index + 1; member < condition.end;
-             member = graph_.conditions[member].end) {
-            if (holds(member) != condition.any) continue;
-            if (!condition.any) used_count_ = mark;
-            return condition.any;
-        }
-        return !condition.any;
-    }
-
-    const Graph& graph_;
-    State state_;
-    MotionTick& tick_;
-    /// Asking each node once keeps the search linear, however many entries lead to one that refuses.
-    std::bitset<Graph::max_nodes> refused_;
-    /// The conditions that have held on the way: those of one connection, and of an entry at each depth.
-    std::array<std::uint32_t, (Graph::max_depth + 1) * Graph::max_conditions> used_;
-    std::size_t used_count_ = 0;
-};
-
-}  // namespace
+MotionTick::MotionTick(const MotionContext& context, const MotionDefinition& graph, State state,
+                       ControllerInput& input)
+    : context_(context),
+      graph_(graph),
+      body_(&context.body),
+      state_(state),
+      parameters_(state.subspan(graph.parameters_offset)),
+      input_(input) {}
 
 /// One character's pass through its graph, for half of a tick.
 class MotionRun {
@@ -110,30 +23,41 @@ public:
         : graph_(graph),
           state_(state),
           cursor_(state_at<MotionCursor>(state, 0)),
-          tick_(context, context.data.empty() ? std::span(graph.data) : context.data, graph.parameters,
-                state.subspan(graph.parameters_offset), input) {
-        assert(tick_.data_.size() == graph.data.size());
+          tick_(context, graph, state, input) {
+        assert(graph.table(context.data).entries.size() == graph.data.entries.size());
         see_current_state();
     }
 
-    void decide() {
+    const char* decide() {
         read_command();
-        const Index next = search();
+        NoLog no_log;
+        const Index next = tick_.context_.trace ? traced_search() : search(no_log);
         see_current_state();
         if (next != Graph::none) change_to(next);
-        if (cursor_.current == Graph::none) return;
+        if (cursor_.current == Graph::none) return tick_.unanswered_;
 
-        for (const Index node : graph_.lineage(cursor_.current)) {
-            for (const auto& behaviour : behaviours(node)) act(&MotionBehaviourType::update, behaviour);
+        for (const Index index : graph_.list(graph_.nodes[cursor_.current].updates)) {
+            const auto& behaviour = graph_.behaviours[index];
+            behaviour.type->update(behaviour.settings.data(), state_.data() + behaviour.memory, tick_);
         }
-        act(&MotionStateType::steer, graph_.nodes[cursor_.current].state);
+        act_as_state(&MotionStateType::steer);
+        RootMix& mix = cursor_.root_motion;
+        mix.moves_wholly = tick_.moves_by_root_;
+        mix.turns_wholly = tick_.turns_by_root_;
+        if (tick_.share_ || mix.weight > 0) fade(mix, tick_.share_, tick_.context_);
         cursor_.elapsed = tick_.elapsed_;
         cursor_.completed = tick_.completed_;
+        return tick_.unanswered_;
     }
 
-    void update() {
-        if (cursor_.current != Graph::none)
-            act(&MotionStateType::update, graph_.nodes[cursor_.current].state);
+    void update(const RootMotion& root_motion) {
+        tick_.root_motion_ = root_motion;
+        if (cursor_.current != Graph::none) act_as_state(&MotionStateType::update);
+        RootMix& mix = cursor_.root_motion;
+        mix.moves_wholly = mix.moves_wholly || tick_.moves_by_root_;
+        mix.turns_wholly = mix.turns_wholly || tick_.turns_by_root_;
+        if (!mix.is_idle())
+            mix_in(mix, tick_.root_velocity(), root_motion.yaw, tick_.context_, tick_.input());
         cursor_.elapsed += tick_.dt();
         cursor_.completed = tick_.completed_;
         graph_.parameters.end_tick(tick_.parameters(), tick_.dt());
@@ -168,31 +92,55 @@ private:
         }
     }
 
+    void act_as_state(MotionType::Action MotionStateType::*hook) {
+        const auto& state = graph_.nodes[cursor_.current].state;
+        if (cursor_.root_motion.weight == 0) {
+            act(hook, state);
+            return;
+        }
+        ControllerState own = tick_.body();
+        own.kinematic_velocity = cursor_.root_motion.own_velocity;
+        tick_.body_ = &own;
+        act(hook, state);
+        tick_.body_ = &tick_.context_.body;
+    }
+
+    Index traced_search() {
+        SearchLog log(graph_, state_, tick_, *tick_.context_.trace);
+        const Index next = search(log);
+        log.flush();
+        return next;
+    }
+
     /// The state to enter in this tick, or none.
-    Index search() {
-        if (cursor_.current != Graph::none) return follow_chain(cursor_.current);
+    template <typename Log>
+    Index search(Log& log) {
+        if (cursor_.current != Graph::none) return follow_chain(cursor_.current, log);
         see_new_state();
-        LinkSearch first(graph_, state_, tick_);
+        LinkSearch first(graph_, state_, tick_, log);
         const Index start = first.enter(Graph::root);
         if (start == Graph::none) return Graph::none;
         first.take();
-        const Index end = follow_chain(start);
+        const Index end = follow_chain(start, log);
         return end == Graph::none ? start : end;
     }
 
     /// Where the chain of valid connections from a state ends, or none if the character stays as it is.
-    Index follow_chain(Index state) {
+    template <typename Log>
+    Index follow_chain(Index state, Log& log) {
         // No connection is taken twice, so these never fill.
         std::array<Index, Graph::max_connections> taken;
         std::array<Index, Graph::max_connections> sources;
         for (std::size_t length = 0;; ++length) {
-            LinkSearch search(graph_, state_, tick_);
-            const LinkSearch::Link link = search.leave(state);
+            log.flush();
+            LinkSearch search(graph_, state_, tick_, log);
+            const auto link = search.leave(state);
             if (link.state == Graph::none) return length > 0 ? state : Graph::none;
 
             std::size_t repeat = 0;
             while (repeat < length && taken[repeat] != link.connection) ++repeat;
             if (repeat < length) {
+                log.circle(std::span(sources).subspan(repeat, length - repeat));
                 for (; repeat < length; ++repeat) tick_.raise({events::motion_cycle, 0, 0, sources[repeat]});
                 return state == cursor_.current ? Graph::none : state;
             }
@@ -250,12 +198,13 @@ private:
     MotionTick tick_;
 };
 
-void MotionGraph::decide(State state, const MotionContext& context, ControllerInput& input) const {
-    MotionRun(*definition_, state, context, input).decide();
+const char* MotionGraph::decide(State state, const MotionContext& context, ControllerInput& input) const {
+    return MotionRun(*definition_, state, context, input).decide();
 }
 
-void MotionGraph::update(State state, const MotionContext& context, ControllerInput& input) const {
-    MotionRun(*definition_, state, context, input).update();
+void MotionGraph::update(State state, const MotionContext& context, ControllerInput& input,
+                         const RootMotion& root_motion) const {
+    MotionRun(*definition_, state, context, input).update(root_motion);
 }
 
 }  // namespace lope

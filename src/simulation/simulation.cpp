@@ -84,6 +84,11 @@ bool Simulation::queue(CharacterId id, const Change& change) {
     return true;
 }
 
+void Simulation::set_trace(CharacterId id, Trace* trace) {
+    traces_.erase(id);
+    if (trace) traces_[id] = trace;
+}
+
 TickReport Simulation::tick(const CollisionWorld& world, DebugDraw* debug) {
     EventBuffer events(events_);
     ControllerContext scene{world, settings_.dt, ++now_.tick_};
@@ -105,7 +110,9 @@ TickReport Simulation::tick(const CollisionWorld& world, DebugDraw* debug) {
         scene.character = id;
         scene.cache = &seat.cache;
         scene.next_cache = i + 1 < seats_.size() ? &seats_[i + 1].cache : nullptr;
-        const MoveReport move = character.tick(block, seat.command, seat.changes, scene);
+        const auto traced = traces_.find(id);
+        const TickHooks hooks{host_, traced == traces_.end() ? nullptr : traced->second};
+        const MoveReport move = character.tick(block, seat.command, seat.changes, scene, hooks);
         const bool first_fault = report.move.refused == nullptr && !report.move.overflow;
         if (first_fault && (move.refused != nullptr || move.overflow)) report = {move, id};
         seat.command = {};

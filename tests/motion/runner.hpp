@@ -19,10 +19,10 @@ struct Runner {
     ControllerInput tick(const Command& command = {}) {
         events.clear();
         const ControllerContext scene{.world = world, .dt = dt, .events = &events};
-        const MotionContext context{command, controller.settings(), body, scene, data};
+        const MotionContext context{command, controller.settings(), body, scene, &data, host, trace};
         ControllerInput input;
-        graph.decide(state, context, input);
-        graph.update(state, context, input);
+        unanswered = graph.decide(state, context, input);
+        graph.update(state, context, input, root_motion);
         return input;
     }
 
@@ -47,7 +47,11 @@ struct Runner {
 
     MotionGraph graph;
     StateBlock state{graph.layout()};
-    std::vector<float> data;
+    MotionData data;
+    const MotionHost* host = nullptr;
+    const char* unanswered = nullptr;
+    Trace* trace = nullptr;
+    RootMotion root_motion;
     float dt = 1.0F / 60;
     World world;
     Controller controller = *Controller::create();

@@ -17,6 +17,8 @@ enum class ChangeType : std::uint8_t {
     set_transform,
     block,
     unblock,
+    add_override,
+    remove_override,
 };
 
 /// Something that game code does to a character. It is an input of one tick, as a Command is, and plain
@@ -26,6 +28,7 @@ struct Change {
     Vector3f vector = Vector3f::Zero();
     float real = 0;
     std::int32_t integer = 0;
+    /// Or the override set.
     Key parameter;
     ChangeType type = ChangeType::impulse;
 
@@ -48,6 +51,11 @@ struct Change {
     /// A switch or a trigger reads false until each `block` has had its `unblock`.
     static Change block(Key parameter);
     static Change unblock(Key parameter);
+
+    /// Puts an override set of the motion data on top of those that the character has.
+    static Change add_override(Key set);
+    /// Takes off the set's latest use, if it has one.
+    static Change remove_override(Key set);
 
     static const FieldTable& fields();
 };

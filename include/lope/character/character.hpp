@@ -30,6 +30,17 @@ struct CharacterDescription {
     std::optional<StateMachine> animation;
     /// Made for `model`. The host drives it after a tick, with `drive_ragdoll`.
     std::optional<Rig> ragdoll;
+
+    /// Override sets besides the graph's own, or in place of those of the same names.
+    std::vector<OverrideSet> overrides;
+};
+
+/// Who a tick may ask, and tell. The caller owns both.
+struct TickHooks {
+    /// Answers the graph's `host` conditions.
+    const MotionHost* host = nullptr;
+    /// Is told of every connection and transition that is tested.
+    Trace* trace = nullptr;
 };
 
 /// The constant definition of a whole character. Copies share it, on any number of threads.
@@ -49,10 +60,11 @@ public:
     StateBlock spawn(const Vector3f& position, float yaw = 0) const;
 
     /// One tick, with `changes` applied first and in order. It allocates nothing, and changes only the block
-    /// and the scene's cache and events. A change that is not finite, or that fits no parameter, is skipped
-    /// and reported as refused. With a `dt` that is not from 0.1 ms to 1 s, nothing happens.
+    /// and the scene's cache and events. A change that is not finite, or that fits no parameter or override
+    /// set, is skipped and reported as refused, as is a name that the host cannot answer. With a `dt` that is
+    /// not from 0.1 ms to 1 s, nothing happens.
     MoveReport tick(State state, const Command& command, std::span<const Change> changes,
-                    const ControllerContext& scene) const;
+                    const ControllerContext& scene, const TickHooks& hooks = {}) const;
 
     /// Of all that a tick changes, so it is the same on every machine, whether or not that drives the
     /// ragdoll.
@@ -62,6 +74,10 @@ public:
     /// if there is no state machine.
     ConstState graph_state(ConstState state) const;
     ConstState animation_state(ConstState state) const;
+    /// The graph's parameters, for `get_float` and its like.
+    ConstState parameters(ConstState state) const;
+    /// An entry of its motion data, with its overrides. Nothing for an unknown name.
+    std::optional<float> motion_value(ConstState state, std::string_view name) const;
     /// The part for `drive_ragdoll`, which no tick reads. Empty if there is no ragdoll.
     State ragdoll_state(State state) const;
     /// As the last tick recorded and predicted it, just before its move.

@@ -18,6 +18,8 @@ struct TypeInfo {
     const FieldTable& (*settings)() = nullptr;
     /// What each character keeps for each use of the type. Null if nothing.
     const FieldTable& (*state)() = nullptr;
+    /// The keys that its kind's files keep beside the settings, which no setting may therefore be named.
+    std::span<const std::string_view> reserved;
 };
 
 /// The types that files may name. Built-in types and a game's own go in the same way.

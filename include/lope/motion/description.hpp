@@ -2,12 +2,13 @@
 
 #include <lope/core/fields.hpp>
 #include <lope/core/parameters.hpp>
+#include <lope/motion/data.hpp>
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-/// What a MotionGraph is built from. It mirrors the file format:
+/// What a MotionGraph is built from. It mirrors the file format. A MotionGraphBuilder writes one, or:
 ///
 ///     MotionGraphDescription graph;
 ///     graph.root.default_state = "Move";
@@ -73,12 +74,6 @@ struct MotionNode {
     std::vector<MotionNode> states;
 };
 
-/// An entry of motion data. Angles, and only angles, have names that end in "_degrees", and are in degrees.
-struct MotionValue {
-    std::string name;
-    float value = 0;
-};
-
 /// Pressing the button sets the parameter if that is a trigger. A switch is on while the button is down.
 struct ButtonBinding {
     std::string parameter;
@@ -93,6 +88,9 @@ struct MotionGraphDescription {
     std::vector<ButtonBinding> buttons;
     /// A sub-graph that needs no name. Its connections are tested first, whichever state is current.
     MotionNode root;
+    std::vector<OverrideSet> overrides;
+    /// How many override sets a character can have at once. Each takes a byte of its state.
+    std::uint32_t override_capacity = 8;
 };
 
 }  // namespace lope

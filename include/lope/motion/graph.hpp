@@ -6,6 +6,7 @@
 #include <lope/motion/tick.hpp>
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -25,8 +26,6 @@ inline constexpr Key motion_cycle = "motion_cycle";
 /// Lope's own states, conditions and behaviours. A game adds its own to the result.
 Registry motion_library();
 
-struct MotionDefinition;
-
 /// The constant definition of how a character moves. Copies share it.
 ///
 /// All that changes is in a State that `layout()` describes, one for each character. Each tick, call `decide`
@@ -38,9 +37,14 @@ public:
     static Result<MotionGraph> create(const MotionGraphDescription& description,
                                       const Registry& registry = motion_library());
 
-    /// One character's motion data: the graph's own, but for `values`. Refuses a name that the graph lacks,
-    /// and a value that is out of range for a setting that uses it.
-    Result<std::vector<float>> make_data(std::span<const MotionValue> values) const;
+    /// What it was made from. A changed copy makes a variant.
+    const MotionGraphDescription& description() const;
+
+    /// One kind of character's motion data: the graph's own, but for `values` and `overrides`, whose sets
+    /// replace those of the same names. Refuses a name that the graph lacks, and a value that is out of range
+    /// for a setting that uses it.
+    Result<MotionData> make_data(std::span<const MotionValue> values,
+                                 std::span<const OverrideSet> overrides = {}) const;
 
     const StateLayout& layout() const;
     /// Gives the parameters their initial values. The first tick enters the first state.
@@ -54,11 +58,24 @@ public:
     /// The bit of the button that drives a parameter, or zero.
     Buttons button(Key parameter) const;
 
+    /// Puts an override set on top of those that a character has. One that is added twice applies twice.
+    /// Returns null, or what stopped it: "override" for an unknown name, or "override_capacity".
+    const char* add_override(State state, Key set, const MotionData& data = {}) const;
+    /// Takes off the set's latest use, if it has one. Returns null, or "override" for an unknown name.
+    const char* remove_override(State state, Key set, const MotionData& data = {}) const;
+    /// An entry as the character's states now see it, but in degrees for an angle. Nothing for an unknown
+    /// name.
+    std::optional<float> data_value(ConstState state, std::string_view name,
+                                    const MotionData& data = {}) const;
+
     /// Reads the command, follows the connections, runs the behaviours and has the state steer. `input` then
-    /// holds what the character wishes to do.
-    void decide(State state, const MotionContext& context, ControllerInput& input) const;
-    /// Has the state finish `input`, and ages the triggers.
-    void update(State state, const MotionContext& context, ControllerInput& input) const;
+    /// holds what the character wishes to do. Returns the first name that the host could not answer, or null.
+    const char* decide(State state, const MotionContext& context, ControllerInput& input) const;
+    /// Has the state finish `input`, mixes in the animation's move of this tick, and ages the triggers.
+    void update(State state, const MotionContext& context, ControllerInput& input,
+                const RootMotion& root_motion = {}) const;
+    /// From 0 to 1: the share of root motion that behaviours have faded in.
+    float root_motion_strength(ConstState state) const;
 
     /// A path, such as "Grounded/Move", that lasts as long as the graph. Empty before the first tick.
     std::string_view current_state(ConstState state) const;

@@ -39,6 +39,8 @@ struct MotionType : TypeInfo {
 /// Every hook is optional.
 struct MotionStateType : MotionType {
     static constexpr std::string_view kind_name = "state";
+    static constexpr std::string_view reserved_keys[] = {"type",   "connections", "behaviours",
+                                                         "states", "entries",     "default"};
 
     /// False makes every connection into the state invalid for now.
     Test can_enter = nullptr;
@@ -54,6 +56,7 @@ struct MotionStateType : MotionType {
 
 struct MotionConditionType : MotionType {
     static constexpr std::string_view kind_name = "condition";
+    static constexpr std::string_view reserved_keys[] = {"type", "all", "any"};
 
     /// The one hook that is required.
     Test holds = nullptr;
@@ -69,6 +72,7 @@ enum class Fits : std::uint8_t { both, states, sub_graphs };
 /// Every hook is optional, as is `static constexpr Fits fits`.
 struct MotionBehaviourType : MotionType {
     static constexpr std::string_view kind_name = "behaviour";
+    static constexpr std::string_view reserved_keys[] = {"type"};
 
     Fits fits = Fits::both;
     Action enter = nullptr;
@@ -104,7 +108,7 @@ const auto& memory_of(const void* memory) {
 
 template <typename Kind, typename T>
 constexpr Kind make_motion_type() {
-    Kind type{{{Kind::kind_name, T::type_name, T::help, &T::fields}}};
+    Kind type{{{Kind::kind_name, T::type_name, T::help, &T::fields, nullptr, Kind::reserved_keys}}};
     if constexpr (requires { typename T::Memory; }) type.state = &T::Memory::fields;
     if constexpr (requires { &T::prepare; }) {
         type.prepare = [](void* settings, const Parameters& parameters) {

@@ -4,6 +4,7 @@
 #include <lope/controller/crowd.hpp>
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -50,7 +51,7 @@ private:
 };
 
 /// Many characters that tick together. Between ticks, give each its command and changes; after a tick, read
-/// the events and the states. Only `add`, `remove`, and a `save` or `restore` across them, allocate.
+/// the events and the states. Only `add`, `remove`, a `save` or `restore` across them, and tracing allocate.
 class Simulation {
 public:
     static Result<Simulation> create(const SimulationSettings& settings = {});
@@ -64,6 +65,11 @@ public:
     bool set_command(CharacterId id, const Command& command);
     /// Makes a change an input of the next tick. False for an unknown id, or beyond `max_changes`.
     bool queue(CharacterId id, const Change& change);
+
+    /// Who answers the graphs' `host` conditions. The caller owns it.
+    void set_host(const MotionHost* host) { host_ = host; }
+    /// Tells `trace`, which the caller owns, why the character with this id does what it does. Null stops it.
+    void set_trace(CharacterId id, Trace* trace);
 
     /// Simulates tick `last_tick() + 1`. The order in which characters were added changes nothing.
     TickReport tick(const CollisionWorld& world, DebugDraw* debug = nullptr);
@@ -103,6 +109,8 @@ private:
     Snapshot now_;
     std::vector<Seat> seats_;  ///< One for each member.
     Crowd crowd_;
+    const MotionHost* host_ = nullptr;
+    std::map<CharacterId, Trace*> traces_;
     std::vector<Event> events_;
     std::size_t event_count_ = 0;
 };
