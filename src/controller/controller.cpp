@@ -104,6 +104,7 @@ private:
 
     void prepare() {
         plan_.traction = state_.grounded ? settings_.ground : settings_.air;
+        if (plan_.input.own_traction) plan_.traction = plan_.input.traction;
         if (plain_ && context_.processors.empty()) return;
         pipeline_.collect(solver_);
         if (pipeline_.empty()) return;
@@ -126,7 +127,6 @@ private:
             return way;
         }
         Vector3f wished = without_dust(into(frame, input.velocity));
-        if (!input.fly) wished.y() = solver_.kinematic.y() = 0;
         if (input.clear_dynamic) solver_.dynamic.setZero();
         if (input.keep_level < 1 || input.keep_vertical < 1) {
             const Vector3f kept(input.keep_level, input.keep_vertical, input.keep_level);
@@ -134,6 +134,8 @@ private:
             solver_.dynamic = without_dust(solver_.dynamic.cwiseProduct(kept));
         }
         Vector3f acceleration(0, -plan_.gravity * input.gravity_scale, 0);
+        take_own_pushes(acceleration);
+        if (!input.fly) wished.y() = solver_.kinematic.y() = 0;
         if (input.external) {
             const float per_kilogram = 1 / settings_.mass;
             solver_.dynamic += into(frame, input.add_velocity + input.impulse * per_kilogram);
@@ -153,6 +155,17 @@ private:
             way.rest += drive_velocity(solver_.dynamic, acceleration, wind, plan_.traction, dt);
         }
         return way;
+    }
+
+    void take_own_pushes(Vector3f& acceleration) {
+        const ControllerInput& input = plan_.input;
+        const Vector3f any =
+            input.kinematic_change.cwiseAbs() + input.dynamic_change.cwiseAbs() + input.thrust.cwiseAbs();
+        if (length_squared(any) < 1e-20F) return;
+        const Frame& frame = solver_.world.frame();
+        solver_.kinematic = without_dust(solver_.kinematic + into(frame, input.kinematic_change));
+        solver_.dynamic = without_dust(solver_.dynamic + into(frame, input.dynamic_change));
+        acceleration += without_dust(into(frame, input.thrust));
     }
 
     /// How far the ground carries the character in this tick.

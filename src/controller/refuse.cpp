@@ -43,6 +43,10 @@ bool is_plainly_sound(const ControllerInput& input) {
     constexpr std::uint32_t headroom = magnitude - std::bit_cast<std::uint32_t>(largest_input);
     std::uint32_t faults = 0;
     for (const std::uint32_t part : parts) faults |= (part & magnitude) + headroom;
+    const Traction& grip = input.traction;
+    if (input.own_traction &&
+        std::min({grip.acceleration, grip.friction, grip.dynamic_friction, grip.drag}) < 0)
+        return false;
     return faults <= magnitude &&
            std::min({input.jump, input.turn_speed, input.height, input.radius, input.keep_level,
                      input.keep_vertical}) >= 0 &&

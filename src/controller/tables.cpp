@@ -122,6 +122,10 @@ const FieldTable& ControllerInput::fields() {
         LOPE_SIGNED(S, impulse, "N·s"),
         LOPE_SIGNED(S, force, "N"),
         LOPE_SIGNED(S, gravity_scale, ""),
+        LOPE_SIGNED(S, kinematic_change, "m/s"),
+        LOPE_SIGNED(S, dynamic_change, "m/s"),
+        LOPE_SIGNED(S, thrust, "m/s²"),
+        LOPE_FIELD(S, traction),
         LOPE_FIELD(S, keep_level, .min = 0, .max = 1),
         LOPE_FIELD(S, keep_vertical, .min = 0, .max = 1),
         LOPE_SIGNED(S, look_yaw, "rad"),
@@ -142,6 +146,7 @@ const FieldTable& ControllerInput::fields() {
         LOPE_FIELD(S, snap),
         LOPE_FIELD(S, ride),
         LOPE_FIELD(S, external),
+        LOPE_FIELD(S, own_traction),
     };
     static constexpr auto table = make_table<S>(list);
     return table;

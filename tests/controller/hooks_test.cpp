@@ -374,7 +374,9 @@ TEST_CASE("the largest inputs leave the state finite, and say that the move was 
     rig.stand();
     const Vector3f most = Vector3f::Constant(1e6F);
     for (int i = 0; i < 20; ++i) {
-        rig.input = {most, 1e6F, most, most, most, -1e6F, 1e6F, 1e6F, 1e6F};
+        rig.input = {most, 1e6F, most, most, most, -1e6F};
+        rig.input.kinematic_change = rig.input.dynamic_change = rig.input.thrust = most;
+        rig.input.look_yaw = rig.input.look_pitch = rig.input.turn = 1e6F;
         rig.step();
         CHECK((rig.report.overflow && !rig.report.refused));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/controller/settings.hpp>
 #include <lope/controller/state.hpp>
 #include <lope/core/fields.hpp>
 
@@ -27,6 +28,14 @@ struct ControllerInput {
     Vector3f impulse = Vector3f::Zero();
     Vector3f force = Vector3f::Zero();
     float gravity_scale = 1;
+
+    /// m/s. Added to each velocity as the tick begins. With `thrust` (m/s², on the dynamic velocity), they
+    /// are the character's own doing, so `external` does not stop them.
+    Vector3f kinematic_change = Vector3f::Zero();
+    Vector3f dynamic_change = Vector3f::Zero();
+    Vector3f thrust = Vector3f::Zero();
+    /// With `own_traction`, it stands in for the settings' in this tick. Processors still have the last word.
+    Traction traction;
     /// From 0 to 1. The share of both velocities that is kept, level and along up, before this tick's pushes.
     float keep_level = 1;
     float keep_vertical = 1;
@@ -65,6 +74,7 @@ struct ControllerInput {
     bool ride = true;
     /// Heed `add_velocity`, `impulse` and `force`.
     bool external = true;
+    bool own_traction = false;
 
     static const FieldTable& fields();
 };
