@@ -1,0 +1,89 @@
+#include <lope/character/feet.hpp>
+
+#include "ragdoll/roles.hpp"
+
+#include <vector>
+
+namespace lope {
+namespace {
+
+/// Notes where one collider is, and wants no shapes.
+class PoseFinder final : public ShapeSink {
+public:
+    explicit PoseFinder(ColliderId id) : id_(id) {}
+
+    const std::optional<Transform>& pose() const { return pose_; }
+
+    bool begin(const Collider& collider, const ColliderMotion* /*motion*/) override {
+        if (collider.id == id_) pose_ = collider.pose;
+        return false;
+    }
+    Region local_region() const override { return {}; }
+    void add_triangle(const Vector3f& /*a*/, const Vector3f& /*b*/, const Vector3f& /*c*/) override {}
+    void add_capsule(const Vector3f& /*a*/, const Vector3f& /*b*/, float /*radius*/) override {}
+    void add_box(const Transform& /*place*/, const Vector3f& /*half_size*/) override {}
+    void add_hull(std::span<const Vector3f> /*vertices*/, std::span<const Triangle> /*triangles*/) override {}
+
+private:
+    ColliderId id_;
+    std::optional<Transform> pose_;
+};
+
+bool is_unnamed(const LegNames& leg) {
+    return leg.hip.empty() && leg.knee.empty() && leg.ankle.empty();
+}
+
+}  // namespace
+
+std::optional<Footing> WorldGround::probe(const Vector3f& from, const Vector3f& move) const {
+    const std::optional<Hit> hit = cast_ray(world_, from, move, query_);
+    // A ray that starts inside a wall has found no surface.
+    if (!hit || hit->distance <= 0) return std::nullopt;
+    return Footing{hit->point, hit->normal, hit->collider};
+}
+
+std::optional<Transform> WorldGround::body_pose(std::uint32_t body, const Vector3f& point, float range) const {
+    PoseFinder finder(body);
+    const Vector3f reach(range, range, range);
+    world_.gather({{point - reach, point + reach}}, query_.tick, finder);
+    return finder.pose();
+}
+
+Result<FootRig> make_foot_rig(const Model& model, FootSettings settings) {
+    const Skeleton& skeleton = model.skeleton;
+    const bool whole = model.reference_pose.size() == skeleton.size();
+    if (whole && (is_unnamed(settings.left) || is_unnamed(settings.right))) {
+        std::vector<JointTransform> reference(skeleton.size());
+        local_to_model(skeleton, model.reference_pose, reference);
+        const Result<HumanoidRoles> roles = find_roles(skeleton, reference, {});
+        if (!roles) {
+            return Error{"", is_unnamed(settings.left) ? "left" : "right",
+                         "name the hip, the knee and the ankle, since the skeleton is not a known humanoid (" +
+                             roles.errors().front().message() + ")"};
+        }
+        for (std::size_t side = 0; side < 2; ++side) {
+            LegNames& leg = side == 0 ? settings.left : settings.right;
+            if (!is_unnamed(leg)) continue;
+            leg.hip = skeleton.joints()[roles->legs[side][0]].name;
+            leg.knee = skeleton.joints()[roles->legs[side][1]].name;
+            leg.ankle = skeleton.joints()[roles->legs[side][2]].name;
+        }
+    }
+    return FootRig::create(skeleton, model.reference_pose, settings);
+}
+
+bool place_feet(const FootRig& rig, const Character& character, ConstState state,
+                const ControllerContext& scene, FeetState& feet, std::span<JointTransform> local) {
+    const ControllerState& body = character.body(state);
+    Query query{scene.tick, scene.filter};
+    query.filter.layers &= character.description().controller.collides_with;
+    const WorldGround ground(scene.world, query);
+    const FeetInput input{.place = character.model_transform(state),
+                          .dt = scene.dt,
+                          .velocity = body.grounded ? Vector3f(body.velocity - body.ground.velocity) : body.velocity,
+                          .grounded = body.grounded,
+                          .ground = &ground};
+    return rig.place(input, feet, local);
+}
+
+}  // namespace lope
