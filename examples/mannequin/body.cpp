@@ -1,5 +1,7 @@
 #include "mannequin/body.hpp"
 
+#include <lope/pose/ik.hpp>
+
 #include <algorithm>
 #include <string>
 
@@ -52,7 +54,28 @@ void solve_arm(const ArmPosture& target, std::size_t side, std::span<JointTransf
     limbs[fore_arm].rotation = pitched(-target.elbow);
 }
 
+void solve_grip(const Skeleton& skeleton, const ArmPosture& target, std::size_t side,
+                std::span<JointTransform> pose) {
+    if (target.grip <= 0) return;
+    const auto start = static_cast<std::size_t>(side_start(side));
+    // The elbow points out, down and back.
+    const Vector3f pole(0.6F * outwards[side], -0.7F, -0.6F);
+    solve_two_bone(skeleton, {start + arm, start + fore_arm, start + hand, -Vector3f::UnitX()},
+                   {target.wrist.position, target.wrist.rotation, pole, target.grip}, pose);
+}
+
 }  // namespace
+
+Posture standing_posture() {
+    Posture posture;
+    posture.pelvis.position.y() = standing_height - 0.005F;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const float out = outwards[side];
+        posture.feet[side] = {.ankle = {0.12F * out, ankle_height, -0.03F}, .yaw = 9 * degree * out, .planted = true};
+        posture.arms[side] = {-2 * degree, 8 * degree, 14 * degree};
+    }
+    return posture;
+}
 
 Quaternionf yaw_pitch_roll(float yaw, float pitch, float roll) {
     return compose(axis_angle(Vector3f::UnitY(), yaw),
@@ -102,13 +125,14 @@ std::vector<JointTransform> solve_pose(const Skeleton& skeleton, const Posture& 
     const Quaternionf none = Quaternionf::Identity();
     pose[spine].rotation = slerp(none, compose(inverse(posture.pelvis.rotation), posture.chest), 0.5F);
     pose[chest].rotation = pose[spine].rotation;
-    pose[neck].rotation = slerp(none, inverse(posture.chest), 0.4F);
+    pose[neck].rotation = slerp(none, compose(inverse(posture.chest), posture.head), 0.5F);
     pose[head].rotation = pose[neck].rotation;
 
     for (std::size_t side = 0; side < 2; ++side) {
         const auto limbs = std::span(pose).subspan(static_cast<std::size_t>(side_start(side)), side_size);
         solve_leg(posture.pelvis, posture.feet[side], side, limbs);
         solve_arm(posture.arms[side], side, limbs);
+        solve_grip(skeleton, posture.arms[side], side, pose);
     }
     return pose;
 }

@@ -27,26 +27,34 @@ struct FootPosture {
     float yaw = 0;
     float pitch = 0;     ///< Positive points the toes down.
     float toe_bend = 0;  ///< Positive bends them up.
+    bool planted = false;
 };
 
 struct ArmPosture {
     float swing = 0;   ///< Forwards from hanging.
     float spread = 0;  ///< Away from the body.
     float elbow = 0;
+    /// From 0 to 1: how far the hand leaves that pose, for the place and rotation of `wrist` in model space.
+    float grip = 0;
+    Transform wrist;
 };
 
 /// Rotations are in model space.
 struct Posture {
     Transform pelvis;
     Quaternionf chest = Quaternionf::Identity();
+    Quaternionf head = Quaternionf::Identity();
     std::array<FootPosture, 2> feet;
     std::array<ArmPosture, 2> arms;
 };
 
+/// Upright and at ease, with the feet where the idle has them.
+Posture standing_posture();
+
 Skeleton make_skeleton();
 /// The joint at the top of a leg, in model space.
 Vector3f hip_position(const Transform& pelvis, std::size_t side);
-/// The local pose. The legs reach for the ankles with the knees forward, and the head stays nearly level.
+/// The local pose. The legs reach for the ankles with the knees forward.
 std::vector<JointTransform> solve_pose(const Skeleton& skeleton, const Posture& posture);
 
 /// Rolls about Z, pitches about X, then yaws about Y.

@@ -6,9 +6,13 @@
 namespace lope::examples {
 namespace {
 
-float ease(float t) {
-    t = std::clamp(t, 0.0F, 1.0F);
-    return t * t * (3 - 2 * t);
+bool steps_backwards(const Gait& gait) {
+    return std::abs(gait.heading) > 91 * degree;
+}
+
+/// Of the line that the feet step along, within a right angle of straight ahead.
+float path_yaw(const Gait& gait) {
+    return steps_backwards(gait) ? wrap_angle(gait.heading + pi) : gait.heading;
 }
 
 /// The foot at a fraction of its stance. The point that it rolls on moves exactly as the ground does.
@@ -17,7 +21,8 @@ FootPosture stance_foot(const Gait& gait, std::size_t side, float stance) {
     const float landing = std::max(1 - stance / feet.flat_at, 0.0F);
     const float push = std::max(stance - feet.heel_off_at, 0.0F) / (1 - feet.heel_off_at);
     FootPosture foot;
-    foot.yaw = feet.toe_out * outwards[side];
+    foot.planted = true;
+    foot.yaw = feet.toe_out * outwards[side] - 0.25F * path_yaw(gait);
     foot.toe_bend = feet.push_pitch * push * push * (0.6F + 0.4F * push);
     foot.pitch = foot.toe_bend - feet.strike_pitch * landing * landing;
 
@@ -86,11 +91,11 @@ Posture gait_posture(const Gait& gait, float phase) {
     const float right_leads = lope::sin(2 * pi * phase);
     const Carriage& body = gait.body;
     Posture posture;
-    posture.pelvis.position = {body.sway * over_left, body.bob * lope::cos(4 * pi * phase), 0};
+    posture.pelvis.position = {body.sway * over_left, body.bob * lope::cos(4 * pi * phase), -body.setback};
     posture.pelvis.rotation =
         yaw_pitch_roll(body.hip_twist * right_leads, body.lean, body.hip_drop * over_left);
     posture.chest =
-        yaw_pitch_roll(-body.chest_twist * right_leads, body.lean, -0.3F * body.hip_drop * over_left);
+        yaw_pitch_roll(-body.chest_twist * right_leads, body.lean + body.hunch, -0.3F * body.hip_drop * over_left);
 
     const float duty = gait.feet.duty;
     for (std::size_t side = 0; side < 2; ++side) {
@@ -107,24 +112,65 @@ Posture gait_posture(const Gait& gait, float phase) {
     return posture;
 }
 
+/// Turns a posture that travels along Z to the gait's heading. The hips go most of the way, and the chest
+/// stays nearly ahead.
+Posture headed_posture(const Gait& gait, float phase) {
+    // Walking backwards is very nearly walking forwards, played in reverse.
+    Posture posture = gait_posture(gait, steps_backwards(gait) ? 1 - phase : phase);
+    const float yaw = path_yaw(gait);
+    const auto turn = [&](float share) { return yaw_pitch_roll(share * yaw, 0, 0); };
+    posture.pelvis = {rotate(turn(1), posture.pelvis.position), compose(turn(0.62F), posture.pelvis.rotation)};
+    posture.chest = compose(turn(0.2F), posture.chest);
+    posture.head = slerp(Quaternionf::Identity(), posture.chest, 0.2F);
+    for (FootPosture& foot : posture.feet) {
+        foot.ankle = rotate(turn(1), foot.ankle);
+        foot.yaw += yaw;
+    }
+    return posture;
+}
+
 }  // namespace
 
-std::vector<Posture> gait_cycle(const Gait& gait, std::size_t count) {
-    std::vector<Posture> cycle;
+Gait shortened(Gait gait, float speed, float period) {
+    const float stride = speed * period / (gait.speed * gait.period);
+    const float roll = 0.15F + 0.85F * stride;
+    gait.speed = speed;
+    gait.period = period;
+    gait.feet.width += 0.045F * (1 - stride);
+    gait.feet.reach *= stride;
+    gait.feet.strike_pitch *= stride;
+    gait.feet.push_pitch *= roll;
+    for (SwingPoint& point : gait.feet.swing) {
+        point.forward *= stride;
+        point.height = ankle_height + (point.height - ankle_height) * (0.3F + 0.7F * stride) + 0.01F * (1 - stride);
+        point.pitch *= roll;
+    }
+    for (float* part : {&gait.body.bob, &gait.body.hip_twist, &gait.body.chest_twist, &gait.arms.swing,
+                        &gait.arms.elbow}) {
+        *part *= roll;
+    }
+    return gait;
+}
+
+Take gait_take(std::string name, const Gait& gait, std::size_t count) {
+    Take take = record_loop(std::move(name), gait.period, count,
+                            [&](float phase) { return headed_posture(gait, phase); });
     // Carry the pelvis as high as it can go with every footfall still in reach.
     const float longest = gait.body.extension * (thigh_length + shin_length);
-    float height = standing_height;
-    for (std::size_t i = 0; i < count; ++i) {
-        const Posture& posture =
-            cycle.emplace_back(gait_posture(gait, static_cast<float>(i) / static_cast<float>(count)));
+    float height = gait.body.ceiling;
+    for (const Posture& posture : take.postures) {
         for (std::size_t side = 0; side < 2; ++side) {
             const Vector3f leg = posture.feet[side].ankle - hip_position(posture.pelvis, side);
             const float rise_squared = longest * longest - leg.x() * leg.x() - leg.z() * leg.z();
             height = std::min(height, leg.y() + std::sqrt(std::max(rise_squared, 0.0F)));
         }
     }
-    for (Posture& posture : cycle) posture.pelvis.position.y() += height;
-    return cycle;
+    for (Posture& posture : take.postures) posture.pelvis.position.y() += height;
+
+    const Vector3f way(lope::sin(gait.heading), 0, lope::cos(gait.heading));
+    take.speed = gait.speed;
+    if (gait.speed > 0) take.tracks.root = {{}, {gait.period, {way * (gait.speed * gait.period)}}};
+    return take;
 }
 
 }  // namespace lope::examples

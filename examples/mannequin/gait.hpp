@@ -1,9 +1,9 @@
 #pragma once
 
-#include "mannequin/body.hpp"
+#include "mannequin/take.hpp"
 
 #include <array>
-#include <vector>
+#include <string>
 
 // A gait from the measures that gait analysis uses. Lengths are in metres and angles in radians.
 namespace lope::examples {
@@ -45,6 +45,10 @@ struct Carriage {
     float hip_drop = 0;
     float chest_twist = 0;
     float lean = 0;
+    /// For a crouch: the highest that the pelvis goes, how far it sits back, and the chest's further lean.
+    float ceiling = standing_height;
+    float setback = 0;
+    float hunch = 0;
 };
 
 struct ArmSwing {
@@ -56,13 +60,18 @@ struct ArmSwing {
 struct Gait {
     float speed = 0;   ///< In m/s.
     float period = 1;  ///< Of two steps, in seconds.
+    /// The way that it travels, turning left from straight ahead. Beyond a right angle it steps backwards.
+    float heading = 0;
     Footwork feet;
     Carriage body;
     ArmSwing arms;
 };
 
-/// Evenly spaced postures of one cycle, in place. Every gait starts as the left foot passes under the body,
-/// so that any two can be blended in step.
-std::vector<Posture> gait_cycle(const Gait& gait, std::size_t count);
+/// The same manner with a shorter stride. At no speed it steps on the spot.
+Gait shortened(Gait gait, float speed, float period);
+
+/// One cycle, of `count` intervals. Every gait starts as the left foot passes under the body, so that any two
+/// can be blended in step.
+Take gait_take(std::string name, const Gait& gait, std::size_t count);
 
 }  // namespace lope::examples

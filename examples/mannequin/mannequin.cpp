@@ -1,12 +1,16 @@
 #include "mannequin/mannequin.hpp"
 
-#include "mannequin/body.hpp"
+#include "mannequin/actions.hpp"
 #include "mannequin/gait.hpp"
+
+#include <cmath>
+#include <utility>
 
 namespace lope::examples {
 namespace {
 
-constexpr Gait idle_gait = {
+Gait idle_gait() {
+ return {
     .period = 5,
     .feet = {.width = 0.12F, .toe_out = 9 * degree, .reach = -0.03F},
     .body = {.extension = 0.997F,
@@ -18,8 +22,10 @@ constexpr Gait idle_gait = {
              .lean = 1 * degree},
     .arms = {.mean = {-2 * degree, 8 * degree, 14 * degree}, .swing = 1 * degree, .elbow = 1.5F * degree},
 };
+}
 
-constexpr Gait walk_gait = {
+Gait walk_gait() {
+ return {
     .speed = 1.4F,
     .period = 1.04F,
     .feet = {.duty = 0.61F,
@@ -42,8 +48,10 @@ constexpr Gait walk_gait = {
              .lean = 3 * degree},
     .arms = {.mean = {-3 * degree, 7 * degree, 24 * degree}, .swing = 17 * degree, .elbow = 12 * degree},
 };
+}
 
-constexpr Gait run_gait = {
+Gait run_gait() {
+ return {
     .speed = 4.5F,
     .period = 0.68F,
     .feet = {.duty = 0.28F,
@@ -67,28 +75,50 @@ constexpr Gait run_gait = {
              .lean = 9 * degree},
     .arms = {.mean = {-8 * degree, 11 * degree, 88 * degree}, .swing = 38 * degree, .elbow = 14 * degree},
 };
+}
 
-constexpr float fall_period = 1.6F;
+Gait crouched(Gait gait, float height) {
+    gait.feet.width += 0.04F;
+    gait.feet.toe_out = 14 * degree;
+    gait.body.ceiling = height;
+    gait.body.setback = 0.17F;
+    gait.body.lean = 32 * degree;
+    gait.body.hunch = 16 * degree;
+    gait.body.bob /= 2;
+    gait.arms.mean = {52 * degree, 16 * degree, 62 * degree};
+    gait.arms.swing /= 2;
+    return gait;
+}
 
-/// The legs hang bent and tread slowly, and the arms circle out wide for balance.
-std::vector<Posture> fall_cycle(std::size_t count) {
-    std::vector<Posture> cycle(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const float angle = 2 * pi * static_cast<float>(i) / static_cast<float>(count);
-        Posture& posture = cycle[i];
-        posture.pelvis = {{0, standing_height - 0.03F, 0}, yaw_pitch_roll(0, 2 * degree, 0)};
-        posture.chest = yaw_pitch_roll(4 * degree * lope::cos(angle), 9 * degree, 0);
-        for (std::size_t side = 0; side < 2; ++side) {
-            const float out = outwards[side];
-            const float lead = lope::cos(angle) * out;
-            const float lift = lope::sin(angle) * out;
-            posture.feet[side] = {{0.13F * out, 0.27F + 0.04F * (lead - lift), -0.04F + 0.13F * lead},
-                                  8 * degree * out,
-                                  (32 - 12 * lead) * degree};
-            posture.arms[side] = {(14 - 14 * lead) * degree, (52 + 8 * lift) * degree, 40 * degree};
-        }
+/// A gait in eight directions. Sideways and backwards, it is `across`.
+void add_directions(std::vector<Take>& takes, const std::string& name, const Gait& ahead, const Gait& across) {
+    constexpr std::pair<const char*, float> directions[] = {
+        {"_forward_left", 45}, {"_left", 90},   {"_back_left", 135},    {"_back", 180},
+        {"_back_right", -135}, {"_right", -90}, {"_forward_right", -45}};
+    // Enough that a planted foot strays by under a millimetre between two keys; and the rest, by about two.
+    takes.push_back(gait_take(name, ahead, 120));
+    for (const auto& [suffix, degrees] : directions) {
+        Gait gait = std::abs(degrees) < 90 ? ahead : across;
+        gait.heading = degrees * degree;
+        takes.push_back(gait_take(name + suffix, gait, 60));
     }
-    return cycle;
+}
+
+std::vector<Take> make_takes() {
+    std::vector<Take> takes;
+    takes.push_back(gait_take("idle", idle_gait(), 40));
+    takes.push_back(gait_take("step", shortened(walk_gait(), 0, 0.9F), 40));
+    add_directions(takes, "walk", walk_gait(), shortened(walk_gait(), 1.4F, 0.9F));
+    Gait jog = shortened(run_gait(), 3.5F, 0.6F);
+    jog.body.lean = 5 * degree;
+    add_directions(takes, "run", run_gait(), jog);
+
+    takes.push_back(gait_take("crouch", crouched(idle_gait(), 0.56F), 20));
+    takes.push_back(gait_take("crouch_step", crouched(shortened(walk_gait(), 0, 0.9F), 0.6F), 40));
+    const Gait sneak = crouched(shortened(walk_gait(), 1, 0.9F), 0.62F);
+    add_directions(takes, "crouch_walk", sneak, sneak);
+    add_actions(takes);
+    return takes;
 }
 
 Posture reference_posture() {
@@ -101,31 +131,18 @@ Posture reference_posture() {
     return posture;
 }
 
-Clip make_loop(const char* name, const Skeleton& skeleton, std::span<const Posture> cycle, float period,
-               float speed) {
-    RawClip raw{.name = name, .loop = true, .speed = speed};
-    for (std::size_t i = 0; i <= cycle.size(); ++i) {
-        const float phase = static_cast<float>(i) / static_cast<float>(cycle.size());
-        raw.keys.push_back({period * phase, solve_pose(skeleton, cycle[i % cycle.size()])});
-    }
-    return *Clip::create(raw, skeleton);
+Model generate_mannequin() {
+    Model model{make_skeleton()};
+    model.reference_pose = solve_pose(model.skeleton, reference_posture());
+    for (const Take& take : make_takes()) model.clips.push_back(make_clip(take, model.skeleton));
+    return model;
 }
 
 }  // namespace
 
 Model make_mannequin() {
-    // Enough that a planted foot strays by under a millimetre between two keys.
-    constexpr std::size_t keys = 120;
-    Model model{make_skeleton()};
-    model.reference_pose = solve_pose(model.skeleton, reference_posture());
-    const auto add_gait = [&](const char* name, const Gait& gait) {
-        model.clips.push_back(
-            make_loop(name, model.skeleton, gait_cycle(gait, keys), gait.period, gait.speed));
-    };
-    add_gait("idle", idle_gait);
-    add_gait("walk", walk_gait);
-    add_gait("run", run_gait);
-    model.clips.push_back(make_loop("fall", model.skeleton, fall_cycle(keys), fall_period, 0));
+    // Copies share their clips' keys.
+    static const Model model = generate_mannequin();
     return model;
 }
 
