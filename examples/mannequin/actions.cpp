@@ -14,7 +14,8 @@ Quaternionf leaning(float degrees) {
 /// Raises the heel of a flat foot, about its ball.
 void rise_on_ball(FootPosture& foot, float pitch) {
     const Vector3f ball(0, -ball_drop, ball_length);
-    foot.ankle += rotate(yaw_pitch_roll(foot.yaw, 0, 0), ball) - rotate(yaw_pitch_roll(foot.yaw, pitch, 0), ball);
+    foot.ankle +=
+        rotate(yaw_pitch_roll(foot.yaw, 0, 0), ball) - rotate(yaw_pitch_roll(foot.yaw, pitch, 0), ball);
     foot.pitch = foot.toe_bend = pitch;
 }
 
@@ -66,7 +67,8 @@ Posture landing(float t) {
     posture.chest = leaning(32 * sink);
     posture.head = leaning(12 * sink);
     for (ArmPosture& arm : posture.arms) {
-        arm = {arm.swing + 42 * degree * sink, arm.spread + 16 * degree * sink, arm.elbow + 40 * degree * sink};
+        arm = {arm.swing + 42 * degree * sink, arm.spread + 16 * degree * sink,
+               arm.elbow + 40 * degree * sink};
     }
     return posture;
 }
@@ -100,7 +102,7 @@ Take turn_take(const char* name, float way) {
 
 /// Where the mantle has taken the capsule: up a ledge 1.2 m high, whose edge is 0.4 m ahead, and then over.
 Vector3f mantle_root(float t) {
-    return {0, through(t, {{0.08F, 0}, {0.56F, 1.2F}}), through(t, {{0.52F, 0}, {0.94F, 0.8F}})};
+    return {0, through(t, {{0, 0}, {0.56F, 1.2F}}), through(t, {{0.52F, 0}, {0.94F, 0.8F}})};
 }
 
 /// It plants both hands, presses up, brings the left foot onto the ledge and stands on it. Places are from
@@ -110,8 +112,12 @@ Posture mantling(float t) {
     const float lean = through(t, {{0, 0}, {0.12F, 14}, {0.34F, 26}, {0.54F, 62}, {0.68F, 54}, {1, 0}});
     Posture posture = standing_posture();
     posture.pelvis = {
-        Vector3f(0, through(t, {{0, 0.995F}, {0.11F, 0.9F}, {0.34F, 1.33F}, {0.54F, 1.57F}, {0.68F, 1.72F}, {1, 2.195F}}),
-                 through(t, {{0, 0}, {0.12F, 0.02F}, {0.34F, 0.16F}, {0.54F, 0.2F}, {0.68F, 0.43F}, {0.96F, 0.8F}})) -
+        Vector3f(
+            0,
+            through(
+                t, {{0, 0.995F}, {0.11F, 0.9F}, {0.34F, 1.33F}, {0.54F, 1.57F}, {0.68F, 1.72F}, {1, 2.195F}}),
+            through(t,
+                    {{0, 0}, {0.12F, 0.02F}, {0.34F, 0.16F}, {0.54F, 0.2F}, {0.68F, 0.43F}, {0.96F, 0.8F}})) -
             root,
         leaning(lean)};
     posture.chest = leaning(1.2F * lean);
@@ -122,11 +128,13 @@ Posture mantling(float t) {
                   through(t, {{0.16F, 0.08F}, {0.36F, 0.66F}, {0.54F, 1.34F}, {0.62F, 1.38F}, {0.7F, 1.28F}}),
                   through(t, {{0.16F, -0.03F}, {0.36F, 0}, {0.52F, 0.24F}, {0.7F, 0.77F}})};
     left.pitch = through(t, {{0.18F, 0}, {0.34F, 45}, {0.56F, 15}, {0.68F, 0}}) * degree;
+    // The knee swings out, round the edge.
+    left.yaw = through(t, {{0.2F, 9}, {0.4F, 60}, {0.52F, 45}, {0.68F, 9}}) * degree;
     left.planted = t <= 0.08F || t >= 0.7F;
     FootPosture& right = posture.feet[1];
-    right.ankle = {-0.12F,
-                   through(t, {{0.16F, 0.08F}, {0.36F, 0.56F}, {0.6F, 0.86F}, {0.79F, 1.46F}, {0.95F, 1.28F}}),
-                   through(t, {{0.16F, -0.03F}, {0.4F, 0.08F}, {0.6F, -0.05F}, {0.76F, 0.16F}, {0.95F, 0.77F}})};
+    right.ankle = {
+        -0.12F, through(t, {{0.16F, 0.08F}, {0.36F, 0.56F}, {0.6F, 0.86F}, {0.79F, 1.46F}, {0.95F, 1.28F}}),
+        through(t, {{0.16F, -0.03F}, {0.4F, 0.08F}, {0.6F, -0.05F}, {0.76F, 0.16F}, {0.95F, 0.77F}})};
     right.pitch = through(t, {{0.18F, 0}, {0.34F, 45}, {0.74F, 65}, {0.93F, 0}}) * degree;
     right.planted = t <= 0.08F || t >= 0.95F;
 
@@ -153,7 +161,8 @@ Take mantle_take() {
         const float t = static_cast<float>(key) / count;
         take.tracks.root.push_back({duration * t, {mantle_root(t)}});
     }
-    take.tracks.events = {{"warp", 0, 0.94F * duration}};
+    take.tracks.events = {{"warp_up", 0, 0.56F * duration},
+                          {"warp_over", 0.52F * duration, 0.42F * duration}};
     return take;
 }
 
@@ -175,7 +184,7 @@ Take look_take(const char* name, float yaw, float pitch) {
     Posture posture = standing_posture();
     posture.chest = yaw_pitch_roll(yaw * degree / 3, -pitch * degree / 3, 0);
     posture.head = yaw_pitch_roll(yaw * degree, -pitch * degree, 0);
-    return {name, 0, false, {posture}};
+    return {.name = name, .postures = {posture}, .overlay = true};
 }
 
 /// A breaststroke with a flutter kick. The head is where a floating capsule's is.
@@ -192,8 +201,9 @@ Posture swimming(float phase) {
         posture.feet[side] = {{0.11F * out, 1.04F + 0.15F * kick, -1.06F}, 0, (140 + 12 * kick) * degree};
         const float reach = lope::cos(angle);
         posture.arms[side].grip = 1;
-        posture.arms[side].wrist = {{(0.26F + 0.17F * lope::sin(angle)) * out, 1.24F + 0.07F * reach, 0.5F + 0.18F * reach},
-                                    compose(yaw_pitch_roll(0, 0, 1.1F * out), leaning(-85))};
+        posture.arms[side].wrist = {
+            {(0.26F + 0.17F * lope::sin(angle)) * out, 1.24F + 0.07F * reach, 0.5F + 0.18F * reach},
+            compose(yaw_pitch_roll(0, 0, 1.1F * out), leaning(-85))};
     }
     return posture;
 }
@@ -206,9 +216,10 @@ Posture treading(float phase) {
     posture.chest = leaning(12);
     for (std::size_t side = 0; side < 2; ++side) {
         const float out = outwards[side];
-        posture.feet[side] = {{0.19F * out, 0.32F + 0.11F * lope::cos(angle) * out, -0.08F + 0.14F * lope::sin(angle) * out},
-                              15 * degree * out,
-                              45 * degree};
+        posture.feet[side] = {
+            {0.19F * out, 0.32F + 0.11F * lope::cos(angle) * out, -0.08F + 0.14F * lope::sin(angle) * out},
+            15 * degree * out,
+            45 * degree};
         posture.arms[side] = {(35 + 18 * lope::sin(angle)) * degree, 52 * degree,
                               (50 + 18 * lope::cos(angle)) * degree};
     }
@@ -233,7 +244,8 @@ Take climb_take() {
         posture.head = leaning(-15);
         for (std::size_t side = 0; side < 2; ++side) {
             const float out = outwards[side];
-            posture.feet[side] = {{0.13F * out, 0.33F + height(side), 0.17F - 0.09F * away(side)}, 14 * degree * out};
+            posture.feet[side] = {{0.13F * out, 0.33F + height(side), 0.17F - 0.09F * away(side)},
+                                  14 * degree * out};
             posture.arms[side].grip = 1;
             posture.arms[side].wrist = {{0.2F * out, 1.6F + height(1 - side), 0.27F - 0.06F * away(1 - side)},
                                         compose(yaw_pitch_roll(0, -55 * degree, pi / 2 * out), leaning(-90))};
@@ -267,11 +279,12 @@ void add_actions(std::vector<Take>& takes) {
     takes.push_back(turn_take("turn_right", -1));
     takes.push_back(mantle_take());
 
-    takes.push_back({"aim", 0, false, {aiming(0)}});
+    takes.push_back({.name = "aim", .postures = {aiming(0)}, .overlay = true});
     takes.push_back(record_once("recoil", 0.3F, 18, [](float t) {
         return aiming(through(t, {{0, 0}, {1.0F / 6, 1}, {1, 0}}));
     }));
     takes.back().tracks.events = {{"shot"}};
+    takes.back().overlay = true;
     takes.push_back(look_take("look", 0, 0));
     takes.push_back(look_take("look_left", 75, 0));
     takes.push_back(look_take("look_right", -75, 0));

@@ -71,7 +71,8 @@ Posture standing_posture() {
     posture.pelvis.position.y() = standing_height - 0.005F;
     for (std::size_t side = 0; side < 2; ++side) {
         const float out = outwards[side];
-        posture.feet[side] = {.ankle = {0.12F * out, ankle_height, -0.03F}, .yaw = 9 * degree * out, .planted = true};
+        posture.feet[side] = {
+            .ankle = {0.12F * out, ankle_height, -0.03F}, .yaw = 9 * degree * out, .planted = true};
         posture.arms[side] = {-2 * degree, 8 * degree, 14 * degree};
     }
     return posture;

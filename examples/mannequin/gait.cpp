@@ -94,8 +94,8 @@ Posture gait_posture(const Gait& gait, float phase) {
     posture.pelvis.position = {body.sway * over_left, body.bob * lope::cos(4 * pi * phase), -body.setback};
     posture.pelvis.rotation =
         yaw_pitch_roll(body.hip_twist * right_leads, body.lean, body.hip_drop * over_left);
-    posture.chest =
-        yaw_pitch_roll(-body.chest_twist * right_leads, body.lean + body.hunch, -0.3F * body.hip_drop * over_left);
+    posture.chest = yaw_pitch_roll(-body.chest_twist * right_leads, body.lean + body.hunch,
+                                   -0.3F * body.hip_drop * over_left);
 
     const float duty = gait.feet.duty;
     for (std::size_t side = 0; side < 2; ++side) {
@@ -119,7 +119,8 @@ Posture headed_posture(const Gait& gait, float phase) {
     Posture posture = gait_posture(gait, steps_backwards(gait) ? 1 - phase : phase);
     const float yaw = path_yaw(gait);
     const auto turn = [&](float share) { return yaw_pitch_roll(share * yaw, 0, 0); };
-    posture.pelvis = {rotate(turn(1), posture.pelvis.position), compose(turn(0.62F), posture.pelvis.rotation)};
+    posture.pelvis = {rotate(turn(1), posture.pelvis.position),
+                      compose(turn(0.62F), posture.pelvis.rotation)};
     posture.chest = compose(turn(0.2F), posture.chest);
     posture.head = slerp(Quaternionf::Identity(), posture.chest, 0.2F);
     for (FootPosture& foot : posture.feet) {
@@ -142,11 +143,12 @@ Gait shortened(Gait gait, float speed, float period) {
     gait.feet.push_pitch *= roll;
     for (SwingPoint& point : gait.feet.swing) {
         point.forward *= stride;
-        point.height = ankle_height + (point.height - ankle_height) * (0.3F + 0.7F * stride) + 0.01F * (1 - stride);
+        point.height =
+            ankle_height + (point.height - ankle_height) * (0.3F + 0.7F * stride) + 0.01F * (1 - stride);
         point.pitch *= roll;
     }
-    for (float* part : {&gait.body.bob, &gait.body.hip_twist, &gait.body.chest_twist, &gait.arms.swing,
-                        &gait.arms.elbow}) {
+    for (float* part :
+         {&gait.body.bob, &gait.body.hip_twist, &gait.body.chest_twist, &gait.arms.swing, &gait.arms.elbow}) {
         *part *= roll;
     }
     return gait;

@@ -10,71 +10,71 @@ namespace lope::examples {
 namespace {
 
 Gait idle_gait() {
- return {
-    .period = 5,
-    .feet = {.width = 0.12F, .toe_out = 9 * degree, .reach = -0.03F},
-    .body = {.extension = 0.997F,
-             .bob = 0.001F,
-             .sway = 0.014F,
-             .hip_twist = 1 * degree,
-             .hip_drop = 0.8F * degree,
-             .chest_twist = 1.5F * degree,
-             .lean = 1 * degree},
-    .arms = {.mean = {-2 * degree, 8 * degree, 14 * degree}, .swing = 1 * degree, .elbow = 1.5F * degree},
-};
+    return {
+        .period = 5,
+        .feet = {.width = 0.12F, .toe_out = 9 * degree, .reach = -0.03F},
+        .body = {.extension = 0.997F,
+                 .bob = 0.001F,
+                 .sway = 0.014F,
+                 .hip_twist = 1 * degree,
+                 .hip_drop = 0.8F * degree,
+                 .chest_twist = 1.5F * degree,
+                 .lean = 1 * degree},
+        .arms = {.mean = {-2 * degree, 8 * degree, 14 * degree}, .swing = 1 * degree, .elbow = 1.5F * degree},
+    };
 }
 
 Gait walk_gait() {
- return {
-    .speed = 1.4F,
-    .period = 1.04F,
-    .feet = {.duty = 0.61F,
-             .width = 0.065F,
-             .reach = 0.355F,
-             .strike_pitch = 22 * degree,
-             .push_pitch = 58 * degree,
-             .flat_at = 0.2F,
-             .heel_off_at = 0.52F,
-             .retraction = 0.5F,
-             .swing = {{{0.2F, -0.35F, 0.245F, 64 * degree},
-                        {0.5F, -0.01F, 0.15F, 12 * degree},
-                        {0.8F, 0.32F, 0.125F, -17 * degree}}}},
-    .body = {.extension = 0.998F,
-             .bob = 0.02F,
-             .sway = 0.02F,
-             .hip_twist = 6 * degree,
-             .hip_drop = 3 * degree,
-             .chest_twist = 4 * degree,
-             .lean = 3 * degree},
-    .arms = {.mean = {-3 * degree, 7 * degree, 24 * degree}, .swing = 17 * degree, .elbow = 12 * degree},
-};
+    return {
+        .speed = 1.4F,
+        .period = 1.04F,
+        .feet = {.duty = 0.61F,
+                 .width = 0.065F,
+                 .reach = 0.355F,
+                 .strike_pitch = 22 * degree,
+                 .push_pitch = 58 * degree,
+                 .flat_at = 0.2F,
+                 .heel_off_at = 0.52F,
+                 .retraction = 0.5F,
+                 .swing = {{{0.2F, -0.35F, 0.245F, 64 * degree},
+                            {0.5F, -0.01F, 0.15F, 12 * degree},
+                            {0.8F, 0.32F, 0.125F, -17 * degree}}}},
+        .body = {.extension = 0.998F,
+                 .bob = 0.02F,
+                 .sway = 0.02F,
+                 .hip_twist = 6 * degree,
+                 .hip_drop = 3 * degree,
+                 .chest_twist = 4 * degree,
+                 .lean = 3 * degree},
+        .arms = {.mean = {-3 * degree, 7 * degree, 24 * degree}, .swing = 17 * degree, .elbow = 12 * degree},
+    };
 }
 
 Gait run_gait() {
- return {
-    .speed = 4.5F,
-    .period = 0.68F,
-    .feet = {.duty = 0.28F,
-             .width = 0.045F,
-             .toe_out = 4 * degree,
-             .reach = 0.30F,
-             .strike_pitch = 9 * degree,
-             .push_pitch = 55 * degree,
-             .flat_at = 0.18F,
-             .heel_off_at = 0.35F,
-             .retraction = 0.6F,
-             .swing = {{{0.24F, -0.60F, 0.52F, 112 * degree},
-                        {0.54F, -0.17F, 0.46F, 75 * degree},
-                        {0.82F, 0.31F, 0.21F, 2 * degree}}}},
-    .body = {.extension = 0.99F,
-             .bob = -0.03F,
-             .sway = 0.008F,
-             .hip_twist = 7 * degree,
-             .hip_drop = 4 * degree,
-             .chest_twist = 11 * degree,
-             .lean = 9 * degree},
-    .arms = {.mean = {-8 * degree, 11 * degree, 88 * degree}, .swing = 38 * degree, .elbow = 14 * degree},
-};
+    return {
+        .speed = 4.5F,
+        .period = 0.68F,
+        .feet = {.duty = 0.28F,
+                 .width = 0.045F,
+                 .toe_out = 4 * degree,
+                 .reach = 0.30F,
+                 .strike_pitch = 9 * degree,
+                 .push_pitch = 55 * degree,
+                 .flat_at = 0.18F,
+                 .heel_off_at = 0.35F,
+                 .retraction = 0.6F,
+                 .swing = {{{0.24F, -0.60F, 0.52F, 112 * degree},
+                            {0.54F, -0.17F, 0.46F, 75 * degree},
+                            {0.82F, 0.31F, 0.21F, 2 * degree}}}},
+        .body = {.extension = 0.99F,
+                 .bob = -0.03F,
+                 .sway = 0.008F,
+                 .hip_twist = 7 * degree,
+                 .hip_drop = 4 * degree,
+                 .chest_twist = 11 * degree,
+                 .lean = 9 * degree},
+        .arms = {.mean = {-8 * degree, 11 * degree, 88 * degree}, .swing = 38 * degree, .elbow = 14 * degree},
+    };
 }
 
 Gait crouched(Gait gait, float height) {
@@ -91,7 +91,8 @@ Gait crouched(Gait gait, float height) {
 }
 
 /// A gait in eight directions. Sideways and backwards, it is `across`.
-void add_directions(std::vector<Take>& takes, const std::string& name, const Gait& ahead, const Gait& across) {
+void add_directions(std::vector<Take>& takes, const std::string& name, const Gait& ahead,
+                    const Gait& across) {
     constexpr std::pair<const char*, float> directions[] = {
         {"_forward_left", 45}, {"_left", 90},   {"_back_left", 135},    {"_back", 180},
         {"_back_right", -135}, {"_right", -90}, {"_forward_right", -45}};

@@ -29,7 +29,7 @@ void add_foot_tracks(const Take& take, std::size_t side, ClipTracks& tracks) {
             curve.keys.push_back({time, contact(key)});
         }
         if (key == last || !planted(key) || planted(before(key))) continue;
-        tracks.events.push_back({"footstep", time, 0, static_cast<float>(side)});
+        tracks.events.push_back({name + "_step", time});
         if (take.loop) tracks.markers.push_back({name + "_down", time});
     }
     tracks.curves.push_back(std::move(curve));
@@ -60,7 +60,7 @@ Clip make_clip(const Take& take, const Skeleton& skeleton) {
     for (std::size_t key = 0; key < take.postures.size(); ++key) {
         raw.keys.push_back({time_of_key(take, key), solve_pose(skeleton, take.postures[key])});
     }
-    for (std::size_t side = 0; side < 2; ++side) add_foot_tracks(take, side, raw.tracks);
+    for (std::size_t side = 0; side < 2 && !take.overlay; ++side) add_foot_tracks(take, side, raw.tracks);
     std::ranges::stable_sort(raw.tracks.events, {}, &ClipEvent::time);
     std::ranges::stable_sort(raw.tracks.markers, {}, &ClipMarker::time);
     return *Clip::create(raw, skeleton, {.tolerance = 0.0005F});

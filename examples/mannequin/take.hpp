@@ -21,6 +21,8 @@ struct Take {
     float speed = 0;
     /// Those of the feet are added from the postures.
     ClipTracks tracks;
+    /// It is laid over other motions, so it says nothing of the feet.
+    bool overlay = false;
 };
 
 /// `count` intervals of a motion, which is given a fraction from 0 to 1.

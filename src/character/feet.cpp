@@ -2,6 +2,7 @@
 
 #include "ragdoll/roles.hpp"
 
+#include <algorithm>
 #include <vector>
 
 namespace lope {
@@ -33,6 +34,13 @@ bool is_unnamed(const LegNames& leg) {
     return leg.hip.empty() && leg.knee.empty() && leg.ankle.empty();
 }
 
+bool has_curve(const Model& model, const std::string& name) {
+    return std::ranges::any_of(model.clips, [&](const Clip& clip) {
+        const std::vector<ClipCurve>& curves = clip.timing().tracks.curves;
+        return std::ranges::find(curves, name, &ClipCurve::name) != curves.end();
+    });
+}
+
 }  // namespace
 
 std::optional<Footing> WorldGround::probe(const Vector3f& from, const Vector3f& move) const {
@@ -42,7 +50,8 @@ std::optional<Footing> WorldGround::probe(const Vector3f& from, const Vector3f& 
     return Footing{hit->point, hit->normal, hit->collider};
 }
 
-std::optional<Transform> WorldGround::body_pose(std::uint32_t body, const Vector3f& point, float range) const {
+std::optional<Transform> WorldGround::body_pose(std::uint32_t body, const Vector3f& point,
+                                                float range) const {
     PoseFinder finder(body);
     const Vector3f reach(range, range, range);
     world_.gather({{point - reach, point + reach}}, query_.tick, finder);
@@ -57,9 +66,10 @@ Result<FootRig> make_foot_rig(const Model& model, FootSettings settings) {
         local_to_model(skeleton, model.reference_pose, reference);
         const Result<HumanoidRoles> roles = find_roles(skeleton, reference, {});
         if (!roles) {
-            return Error{"", is_unnamed(settings.left) ? "left" : "right",
-                         "name the hip, the knee and the ankle, since the skeleton is not a known humanoid (" +
-                             roles.errors().front().message() + ")"};
+            return Error{
+                "", is_unnamed(settings.left) ? "left" : "right",
+                "name the hip, the knee and the ankle, since the skeleton is not a known humanoid (" +
+                    roles.errors().front().message() + ")"};
         }
         for (std::size_t side = 0; side < 2; ++side) {
             LegNames& leg = side == 0 ? settings.left : settings.right;
@@ -68,6 +78,9 @@ Result<FootRig> make_foot_rig(const Model& model, FootSettings settings) {
             leg.knee = skeleton.joints()[roles->legs[side][1]].name;
             leg.ankle = skeleton.joints()[roles->legs[side][2]].name;
         }
+    }
+    for (LegNames* leg : {&settings.left, &settings.right}) {
+        if (!has_curve(model, leg->contact)) leg->contact.clear();
     }
     return FootRig::create(skeleton, model.reference_pose, settings);
 }
@@ -78,11 +91,12 @@ bool place_feet(const FootRig& rig, const Character& character, ConstState state
     Query query{scene.tick, scene.filter};
     query.filter.layers &= character.description().controller.collides_with;
     const WorldGround ground(scene.world, query);
-    const FeetInput input{.place = character.model_transform(state),
-                          .dt = scene.dt,
-                          .velocity = body.grounded ? Vector3f(body.velocity - body.ground.velocity) : body.velocity,
-                          .grounded = body.grounded,
-                          .ground = &ground};
+    const FeetInput input{
+        .place = character.model_transform(state),
+        .dt = scene.dt,
+        .velocity = body.grounded ? Vector3f(body.velocity - body.ground.velocity) : body.velocity,
+        .grounded = body.grounded,
+        .ground = &ground};
     return rig.place(input, feet, local);
 }
 

@@ -51,29 +51,32 @@ public:
           ankle_(joint_to_model(skeleton, local, leg.chain.end)),
           heel_(ankle_.position + rotate(ankle_.rotation, leg.heel)),
           ball_(ankle_.position + rotate(ankle_.rotation, leg.ball)),
-          heading_(normalized(cross(rotate(ankle_.rotation, leg.side), Vector3f::UnitY()), Vector3f::UnitZ())),
+          heading_(
+              normalized(cross(rotate(ankle_.rotation, leg.side), Vector3f::UnitY()), Vector3f::UnitZ())),
           lift_(std::min(heel_.y(), ball_.y() - leg.ball_height)) {}
 
     bool is_finite_pose() const { return is_finite(hip_) && is_finite(ball_) && is_finite(heel_); }
 
     void update(const std::optional<float>& contact, bool started, bool may_step) {
         if (started) recall();
-        const bool was_in_contact = state_.contact;
         sense(contact, started);
-        if (state_.locked) hold();
+        if (state_.locked && state_.contact) hold();
         if (state_.locked && (!state_.contact || !body_ || (may_step && restless()))) {
             state_.locked = false;
+            state_.stepping = state_.contact && body_.has_value();
             state_.release = 0;
         }
-        if (!state_.locked) let_go(was_in_contact && state_.contact);
+        if (!state_.locked) let_go();
         follow_ground(started);
-        const bool arrives = !was_in_contact || state_.release >= 1;
+        const bool arrives = !state_.stepping || state_.release >= 1;
         const bool locks = settings_.lock && !state_.locked && state_.contact && state_.on_ground && arrives;
         if (locks) state_.locked = true;
         remember(locks);
     }
 
-    float ground_height() const { return state_.height + rise_along(state_.tilt, hip_ - ball_ - state_.slip); }
+    float ground_height() const {
+        return state_.height + rise_along(state_.tilt, hip_ - ball_ - state_.slip);
+    }
 
     /// The highest that the pelvis can be raised with the ankle in reach.
     float pelvis_limit() const {
@@ -137,13 +140,15 @@ private:
         };
         const Vector3f stride = velocity(ball_, state_.ball);
         velocity_ = stride + travel;
-        const float speed = std::min(length(velocity_), length(Vector3f(velocity(heel_, state_.heel) + travel)));
+        const float speed =
+            std::min(length(velocity_), length(Vector3f(velocity(heel_, state_.heel) + travel)));
         state_.rest = length(stride) < 0.1F * leg_.length ? state_.rest + input_.dt : 0;
         state_.heel = heel_;
         state_.ball = ball_;
 
-        const float slack = state_.contact ? 2.0F : 1.0F;
-        const bool planted = lift_ < slack * settings_.contact_height && speed < slack * settings_.contact_speed;
+        const float slack = state_.contact ? 4.0F / 3 : 1.0F;
+        const bool planted =
+            lift_ < slack * settings_.contact_height && speed < slack * settings_.contact_speed;
         state_.contact = input_.grounded && (contact ? *contact > 0.5F : planted);
     }
 
@@ -153,7 +158,8 @@ private:
         const Vector3f held = rotate(body_->rotation, state_.heading);
         const float twist = atan2(cross(heading_, held).y(), dot(heading_, held));
         state_.twist = std::clamp(twist, -settings_.max_lock_twist, settings_.max_lock_twist);
-        state_.slip += level_part(transform_point(*body_, state_.anchor) - placed(state_.on_heel ? heel_ : ball_));
+        state_.slip +=
+            level_part(transform_point(*body_, state_.anchor) - placed(state_.on_heel ? heel_ : ball_));
         const float distance = length(state_.slip);
         const bool far = distance > settings_.max_lock_distance;
         if (far) state_.slip *= settings_.max_lock_distance / distance;
@@ -165,14 +171,14 @@ private:
                (length(state_.slip) > 0.07F * leg_.length || std::abs(state_.twist) > 25 * degree);
     }
 
-    void let_go(bool stepping) {
+    void let_go() {
         const float before = left_of_release(state_.release);
         state_.release = std::min(state_.release + input_.dt / settings_.release_time, 1.0F);
         const float kept = before > 0 ? left_of_release(state_.release) / before : 0;
         state_.slip *= kept;
         state_.twist *= kept;
         // A foot that the animation leaves on the ground is lifted over it, not scraped along it.
-        if (stepping) step_lift_ = 0.2F * leg_.length * state_.release * (1 - state_.release);
+        if (state_.stepping) step_lift_ = 0.2F * leg_.length * state_.release * (1 - state_.release);
     }
 
     /// In model space.
@@ -287,8 +293,8 @@ bool is_usable(const FeetInput& input) {
 }
 
 /// Rides at the feet's mean height, but no higher than lets both reach.
-float pelvis_height(const std::array<FootSolver, 2>& feet, const FeetState& state, const FootSettings& settings,
-                    float dt) {
+float pelvis_height(const std::array<FootSolver, 2>& feet, const FeetState& state,
+                    const FootSettings& settings, float dt) {
     const std::array<float, 2> limits = {feet[0].pelvis_limit(), feet[1].pelvis_limit()};
     const float mean = (feet[0].ground_height() + feet[1].ground_height()) / 2;
     const float wanted = std::min({mean, limits[0], limits[1]});
@@ -298,7 +304,8 @@ float pelvis_height(const std::array<FootSolver, 2>& feet, const FeetState& stat
     // A planted foot cannot wait for the smoothing, but even for one the body sinks no faster than this.
     constexpr float fastest = 3;
     for (std::size_t side = 0; side < 2; ++side) {
-        if (state.feet[side].contact) height = std::min(height, std::max(limits[side], height - fastest * dt));
+        if (state.feet[side].contact)
+            height = std::min(height, std::max(limits[side], height - fastest * dt));
     }
     return std::max(height, -settings.max_pelvis_drop);
 }

@@ -61,7 +61,8 @@ Result<LegMeasures> measure_leg(const Skeleton& skeleton, std::span<const JointT
     leg.ball_height = ball.y();
     leg.toe_length = overhang * length(forward);
     // A knee that is clearly bent shows its own axis. A straight one bends over the toes.
-    const Vector3f bend = cross(knee.position - model[leg.chain.root].position, ankle.position - knee.position);
+    const Vector3f bend =
+        cross(knee.position - model[leg.chain.root].position, ankle.position - knee.position);
     const bool bent = dot(bend, side) > 0.25F * thigh * shin;
     leg.chain.hinge = rotate(inverse(knee.rotation), bent ? normalized(bend) : side);
     return leg;
@@ -90,7 +91,8 @@ const FieldTable& FootSettings::fields() {
                    .help = "How far up and down a foot looks for ground"),
         LOPE_FIELD(S, max_tilt, .unit = "rad", .min = 0, .max = 60 * degree, .help = "Of a sole"),
         LOPE_FIELD(S, max_pelvis_drop, .unit = "m", .min = 0, .max = 100, .help = "To let a foot reach"),
-        LOPE_FIELD(S, foot_half_life, .unit = "s", .min = 0, .max = 10, .help = "Of a foot's height and tilt"),
+        LOPE_FIELD(S, foot_half_life, .unit = "s", .min = 0, .max = 10,
+                   .help = "Of a foot's height and tilt"),
         LOPE_FIELD(S, pelvis_half_life, .unit = "s", .min = 0, .max = 10, .help = "Of the pelvis's height"),
         LOPE_FIELD(S, lock, .help = "Whether planted feet are held still"),
         LOPE_FIELD(S, max_lock_distance, .unit = "m", .min = 0, .max = 100,
@@ -116,9 +118,9 @@ std::optional<Transform> FootGround::body_pose(std::uint32_t /*body*/, const Vec
 Result<FootRig> FootRig::create(const Skeleton& skeleton, std::span<const JointTransform> reference_pose,
                                 const FootSettings& settings) {
     if (reference_pose.size() != skeleton.size()) {
-        return Error{"", "reference_pose",
-                     fmt::format("has {} joints, but the skeleton has {}", reference_pose.size(),
-                                 skeleton.size())};
+        return Error{
+            "", "reference_pose",
+            fmt::format("has {} joints, but the skeleton has {}", reference_pose.size(), skeleton.size())};
     }
     std::vector<JointTransform> model(skeleton.size());
     local_to_model(skeleton, reference_pose, model);

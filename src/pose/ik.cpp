@@ -24,7 +24,8 @@ float angle_about(const Vector3f& axis, const Vector3f& from, const Vector3f& to
 }
 
 /// The unit axis that a limb folds about, from the first of these that gives one.
-Vector3f fold_axis(const Vector3f& upper, const Vector3f& lower, const Vector3f& hinge, const Vector3f& pole) {
+Vector3f fold_axis(const Vector3f& upper, const Vector3f& lower, const Vector3f& hinge,
+                   const Vector3f& pole) {
     const Vector3f along = normalized(upper);
     const Vector3f choices[] = {normalized(hinge), cross(along, normalized(lower)),
                                 cross(normalized(pole), along), Vector3f::UnitX()};
@@ -78,7 +79,8 @@ struct SightLine {
     Vector3f direction;
 };
 
-SightLine sight_line(const Skeleton& skeleton, const LookChain& chain, std::span<const JointTransform> local) {
+SightLine sight_line(const Skeleton& skeleton, const LookChain& chain,
+                     std::span<const JointTransform> local) {
     const JointTransform eye = joint_to_model(skeleton, local, chain.eye);
     return {eye.position + rotate(eye.rotation, eye.scale.cwiseProduct(chain.origin)),
             normalized(rotate(eye.rotation, chain.forward))};
@@ -146,8 +148,8 @@ bool solve_two_bone(const Skeleton& skeleton, const TwoBoneChain& chain, const T
 
     const Vector3f reach = end.position + (goal.position - end.position) * weight - root.position;
     const Vector3f axis = fold_axis(upper, lower, rotate(middle.rotation, chain.hinge), goal.pole);
-    const Quaternionf fold =
-        axis_angle(axis, fold_angle(upper, lower, axis, length(reach), std::clamp(goal.softness, 0.0F, 1.0F)));
+    const Quaternionf fold = axis_angle(
+        axis, fold_angle(upper, lower, axis, length(reach), std::clamp(goal.softness, 0.0F, 1.0F)));
 
     const Vector3f folded = normalized(upper + rotate(fold, lower), normalized(upper));
     const Vector3f aim = normalized(reach, folded);
@@ -182,8 +184,8 @@ bool solve_look_at(const Skeleton& skeleton, const LookChain& chain, const LookG
         rotate(yaw_and_pitch(sight.direction, yaw * weight, pitch * weight), sight.direction);
     const Vector3f target = weight < 1 ? Vector3f(sight.origin + direction * length(to)) : goal.position;
     for (const LookLink& link : chain.links) {
-        turn_link(link, joint_to_model(skeleton, local, link.joint), sight_line(skeleton, chain, local), target,
-                  local[link.joint]);
+        turn_link(link, joint_to_model(skeleton, local, link.joint), sight_line(skeleton, chain, local),
+                  target, local[link.joint]);
     }
     return true;
 }

@@ -49,7 +49,8 @@ public:
     }
 
     Vector3f at(const std::string& joint, const Vector3f& offset = Vector3f::Zero()) const {
-        const JointTransform model = joint_to_model(model_.skeleton, local, model_.skeleton.find(joint).value());
+        const JointTransform model =
+            joint_to_model(model_.skeleton, local, model_.skeleton.find(joint).value());
         return transform_point(input.place, model.position + rotate(model.rotation, offset));
     }
     Vector3f heel(const std::string& side) const { return at(side + "Foot", {0, -0.08F, -0.06F}); }
@@ -133,7 +134,7 @@ TEST_CASE("On level ground at the clip's own speed, foot placement leaves the wa
         placed.step("walk");
         plain.step("walk");
         CHECK(distance(placed.at("Hips"), plain.at("Hips")) < 0.01F);
-        CHECK(distance(placed.at("LeftFoot"), plain.at("LeftFoot")) < 0.03F);
+        CHECK(distance(placed.at("LeftFoot"), plain.at("LeftFoot")) < 0.015F);
     }
 }
 
@@ -185,7 +186,8 @@ TEST_CASE("Locked feet ride a platform that rises and turns, and a shift of the 
     walker.add_floor();
     for (int tick = 0; tick < 120; ++tick) {
         const float time = static_cast<float>(tick) * Walker::dt;
-        const Transform top{{4 * time + (tick > 60 ? 500.0F : 0), 2 * time, 0}, axis_angle(Vector3f::UnitY(), time)};
+        const Transform top{{4 * time + (tick > 60 ? 500.0F : 0), 2 * time, 0},
+                            axis_angle(Vector3f::UnitY(), time)};
         walker.world.place(1, compose(top, {{0, -0.5F, 0}}));
         // The body drifts over the platform, and the foot must not.
         walker.input.place = compose(top, {{3, 0, 0.02F * time}});
@@ -218,7 +220,8 @@ TEST_CASE("Foot placement allocates nothing, and refuses bad input") {
     walker.place();
     const std::size_t after = allocation_count();
     CHECK(after == before);
-    for (const FeetInput& bad : {FeetInput{.place = {{nan, 0, 0}}}, {.dt = -1}, {.dt = nan}, {.weight = nan}}) {
+    for (const FeetInput& bad :
+         {FeetInput{.place = {{nan, 0, 0}}}, {.dt = -1}, {.dt = nan}, {.weight = nan}}) {
         walker.input = bad;
         CHECK_FALSE(walker.place());
     }
@@ -233,12 +236,14 @@ TEST_CASE("Foot placement allocates nothing, and refuses bad input") {
 
 TEST_CASE("A foot rig names its faults") {
     const Model model = examples::make_mannequin();
-    const std::string faults = refusal(make_foot_rig(
-        model, {.left = {"LeftUpLeg", "Knee", "LeftFoot"}, .right = {"RightUpLeg", "LeftLeg", "LeftFoot"}, .max_step = -1}));
+    const std::string faults = refusal(make_foot_rig(model, {.left = {"LeftUpLeg", "Knee", "LeftFoot"},
+                                                             .right = {"RightUpLeg", "LeftLeg", "LeftFoot"},
+                                                             .max_step = -1}));
     CHECK(contains(faults, "left.knee: the skeleton has no joint \"Knee\""));
     CHECK(contains(faults, "right.knee: \"LeftLeg\" is not a descendant of \"RightUpLeg\""));
     CHECK(contains(faults, "max_step"));
-    CHECK(contains(refusal(make_foot_rig(model, {.right = {"LeftUpLeg", "LeftLeg", "LeftFoot"}})), "side by side"));
+    CHECK(contains(refusal(make_foot_rig(model, {.right = {"LeftUpLeg", "LeftLeg", "LeftFoot"}})),
+                   "side by side"));
     const Model rod{must(Skeleton::create({{"rod"}})), {{}}};
     CHECK(contains(refusal(make_foot_rig(rod)), "name the hip, the knee and the ankle"));
 }

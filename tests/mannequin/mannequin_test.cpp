@@ -16,11 +16,14 @@ const Model& mannequin() {
     return model;
 }
 
-/// A pose in the world, `travelled` metres along +Z.
+/// A pose in the world, moved and turned by `root`.
 class WorldPose {
 public:
-    explicit WorldPose(std::vector<JointTransform> local, float travelled = 0) : joints_(std::move(local)) {
-        joints_[0].position.z() += travelled;
+    explicit WorldPose(std::vector<JointTransform> local, const RootMotion& root = {})
+        : joints_(std::move(local)) {
+        const Quaternionf turn = axis_angle(Vector3f::UnitY(), root.yaw);
+        joints_[0].position = root.translation + rotate(turn, joints_[0].position);
+        joints_[0].rotation = compose(turn, joints_[0].rotation);
         local_to_model(mannequin().skeleton, joints_, joints_);
     }
 
@@ -39,7 +42,8 @@ public:
     float knee_bend(const std::string& side) const {
         const Vector3f thigh = normalized(at(side + "Leg") - at(side + "UpLeg"));
         const Vector3f shin = normalized(at(side + "Foot") - at(side + "Leg"));
-        return std::atan2(cross(thigh, shin).x(), dot(thigh, shin));
+        const Vector3f across = rotate(joint(side + "UpLeg").rotation, Vector3f::UnitX());
+        return std::atan2(dot(cross(thigh, shin), across), dot(thigh, shin));
     }
 
 private:
@@ -50,16 +54,27 @@ private:
     std::vector<JointTransform> joints_;
 };
 
-/// One cycle over the ground at the clip's own speed, sampled between its keys as well as on them.
-std::vector<WorldPose> cycle_of(const char* name) {
-    constexpr int steps = 280;
+RootMotion root_of(const Clip& clip, float time) {
+    const std::vector<RootKey>& keys = clip.timing().tracks.root;
+    for (std::size_t i = 1; i < keys.size(); ++i) {
+        if (time > keys[i].time) continue;
+        const float share = (time - keys[i - 1].time) / (keys[i].time - keys[i - 1].time);
+        const RootMotion& from = keys[i - 1].motion;
+        return {from.translation + (keys[i].motion.translation - from.translation) * share,
+                std::lerp(from.yaw, keys[i].motion.yaw, share)};
+    }
+    return {};
+}
+
+/// The whole of a clip, carried by its root motion, and sampled between its keys as well as on them.
+std::vector<WorldPose> cycle_of(const std::string& name, int steps = 280) {
     const Clip& clip = *mannequin().find_clip(name);
     std::vector<JointTransform> local(clip.joint_count());
     std::vector<WorldPose> cycle;
     for (int i = 0; i <= steps; ++i) {
-        const float time = clip.timing().duration * (static_cast<float>(i) / steps);
+        const float time = clip.timing().duration * (static_cast<float>(i) / static_cast<float>(steps));
         clip.sample(time, local);
-        cycle.emplace_back(local, clip.timing().speed * time);
+        cycle.emplace_back(local, root_of(clip, time));
     }
     return cycle;
 }
@@ -85,6 +100,48 @@ double share_of(const std::vector<WorldPose>& cycle, const std::function<bool(co
 
 int feet_down(const WorldPose& pose) {
     return (pose.lowest("Left") < 0.002F ? 1 : 0) + (pose.lowest("Right") < 0.002F ? 1 : 0);
+}
+
+float value_of(const ClipCurve& curve, float time) {
+    const auto next = std::ranges::upper_bound(curve.keys, time, {}, &CurveKey::time);
+    if (next == curve.keys.end()) return curve.keys.back().value;
+    const CurveKey& last = *std::prev(next);
+    return std::lerp(last.value, next->value, (time - last.time) / (next->time - last.time));
+}
+
+/// No foot slides or sinks, no knee bends back, and the tracks agree with the soles.
+void check_footwork(const std::string& name) {
+    constexpr int steps = 70;
+    const std::vector<WorldPose> cycle = cycle_of(name, steps);
+    const ClipTiming& timing = mannequin().find_clip(name)->timing();
+    for (const std::string side : {"Left", "Right"}) {
+        const ClipCurve& contact = timing.tracks.curves.at(side == "Left" ? 0 : 1);
+        CHECK(slide_of(cycle, [&](const WorldPose& pose) { return pose.ball(side); }) < 0.01F);
+        float lowest = 1;
+        float straightest = pi;
+        float highest_planted = 0;
+        int missed = 0;
+        for (std::size_t i = 0; i < cycle.size(); ++i) {
+            const float height = cycle[i].lowest(side);
+            const float planted = value_of(contact, timing.duration * static_cast<float>(i) / steps);
+            lowest = std::min({lowest, height, cycle[i].tip(side).y()});
+            straightest = std::min(straightest, cycle[i].knee_bend(side));
+            if (planted > 0.5F) highest_planted = std::max(highest_planted, height);
+            if (planted == 0 && height < 0.001F) ++missed;
+        }
+        CHECK(lowest > -0.003F);
+        CHECK(straightest > 3 * degree);
+        CHECK(highest_planted < 0.003F);
+        CHECK(missed <= 3);
+    }
+    const bool steps_about = name != "crouch" && name != "land";
+    CHECK(timing.tracks.events.size() == (steps_about ? 2 : 0));
+    CHECK(timing.tracks.markers.size() == timing.tracks.events.size());
+    for (const ClipEvent& step : timing.tracks.events) {
+        const WorldPose& pose =
+            cycle[static_cast<std::size_t>(std::ceil(step.time / timing.duration * steps))];
+        CHECK(pose.lowest(step.name == "left_step" ? "Left" : "Right") < 0.003F);
+    }
 }
 
 }  // namespace
@@ -116,6 +173,68 @@ TEST_CASE("The mannequin's feet neither slide nor sink, and its knees bend one w
         CHECK(lowest > -0.001F);
         CHECK(straightest > 3 * degree);
     }
+}
+
+TEST_CASE("The mannequin plants its feet in every direction, and its tracks say when") {
+    const std::string gait = GENERATE("walk", "run", "crouch_walk");
+    const auto [suffix, degrees] = GENERATE(table<const char*, float>({{"", 0},
+                                                                       {"_forward_left", 45},
+                                                                       {"_left", 90},
+                                                                       {"_back_left", 135},
+                                                                       {"_back", 180},
+                                                                       {"_back_right", -135},
+                                                                       {"_right", -90},
+                                                                       {"_forward_right", -45}}));
+    CAPTURE(gait, suffix);
+    const ClipTiming& timing = mannequin().find_clip(gait + suffix)->timing();
+    const Vector3f way(std::sin(degrees * degree), 0, std::cos(degrees * degree));
+    CHECK(distance(timing.tracks.root.back().motion.translation, way * timing.speed * timing.duration) <
+          1e-4F);
+    check_footwork(gait + suffix);
+}
+
+TEST_CASE("The mannequin plants its feet as it turns, steps, crouches and lands") {
+    const std::string name = GENERATE("turn_left", "turn_right", "step", "crouch_step", "crouch", "land");
+    CAPTURE(name);
+    check_footwork(name);
+    const Clip& clip = *mannequin().find_clip(name);
+    const float turn = name == "turn_left" ? 90 : (name == "turn_right" ? -90 : 0);
+    CHECK(root_of(clip, clip.timing().duration).yaw == within(turn * degree, 1e-5));
+    if (name.starts_with("crouch")) CHECK(cycle_of(name, 1)[0].at("HeadTop").y() < 1.35F);
+}
+
+TEST_CASE("The mannequin's mantle holds the ledge, goes round its corner and ends standing on it") {
+    const std::vector<WorldPose> poses = cycle_of("mantle", 100);
+    for (const std::string side : {"Left", "Right"}) {
+        CHECK(poses[15].at(side + "Hand").y() == within(1.23, 0.01));
+        for (std::size_t i = 15; i <= 50; ++i) {
+            CHECK(distance(poses[i].at(side + "Hand"), poses[15].at(side + "Hand")) < 0.02F);
+        }
+        float deepest = -1;
+        for (const WorldPose& pose : poses) {
+            for (const Vector3f& point : {pose.tip(side), pose.heel(side), pose.at(side + "Leg")}) {
+                deepest = std::max(deepest, std::min(1.2F - point.y(), point.z() - 0.4F));
+            }
+        }
+        CHECK(deepest < 0.02F);
+        CHECK(distance(poses.back().ball(side), poses[0].ball(side) + Vector3f(0, 1.2F, 0.8F)) < 0.002F);
+    }
+}
+
+TEST_CASE("The mannequin looks and aims where its poses say") {
+    const auto gaze = [](const char* name) {
+        return rotate(cycle_of(name, 1)[0].joint("Head").rotation, Vector3f::UnitZ());
+    };
+    CHECK(gaze("look").z() == within(1, 1e-4));
+    CHECK(gaze("look_left").x() == within(std::sin(75 * degree), 0.01));
+    CHECK(gaze("look_right").x() == within(-std::sin(75 * degree), 0.01));
+    CHECK(gaze("look_up").y() == within(std::sin(60 * degree), 0.01));
+    CHECK(gaze("look_down").y() == within(-std::sin(60 * degree), 0.01));
+    const WorldPose aim = cycle_of("aim", 1)[0];
+    const std::vector<WorldPose> recoil = cycle_of("recoil", 6);
+    CHECK(distance(aim.at("LeftHandTip"), aim.at("RightHandTip")) < 0.06F);
+    CHECK(recoil[1].at("RightHandTip").y() > aim.at("RightHandTip").y() + 0.08F);
+    CHECK(distance(recoil.back().at("RightHandTip"), aim.at("RightHandTip")) < 0.002F);
 }
 
 TEST_CASE("The mannequin's walk has double support and its run has flight") {
@@ -186,7 +305,7 @@ TEST_CASE("The locomotion machine plants the mannequin's feet at speeds that no 
     for (int tick = 0; tick < 120; ++tick) {
         machine.advance(state, 1.0F / 60);
         machine.pose(state, local, scratch);
-        poses.emplace_back(local, speed * static_cast<float>(tick) / 60);
+        poses.emplace_back(local, RootMotion{{0, 0, speed * static_cast<float>(tick) / 60}});
     }
     CHECK(share_of(poses, [](const WorldPose& pose) { return pose.ball("Left").y() < 0.001F; }) > 0.15);
     CHECK(slide_of(poses, [](const WorldPose& pose) { return pose.ball("Left"); }) < 0.005F);

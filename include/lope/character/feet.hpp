@@ -10,7 +10,8 @@ namespace lope {
 /// The ground as rays find it. The world, and what the query's filter points to, must outlive it.
 class WorldGround final : public FootGround {
 public:
-    explicit WorldGround(const CollisionWorld& world, const Query& query = {}) : world_(world), query_(query) {}
+    explicit WorldGround(const CollisionWorld& world, const Query& query = {})
+        : world_(world), query_(query) {}
 
     std::optional<Footing> probe(const Vector3f& from, const Vector3f& move) const override;
     std::optional<Transform> body_pose(std::uint32_t body, const Vector3f& point, float range) const override;
@@ -20,7 +21,8 @@ private:
     Query query_;
 };
 
-/// As `FootRig::create`, but a leg with no joints named is found as a humanoid ragdoll's is.
+/// As `FootRig::create`, but a leg with no joints named is found as a humanoid ragdoll's is, and a
+/// contact curve that no clip has is dropped, so that contact is judged from the pose.
 Result<FootRig> make_foot_rig(const Model& model, FootSettings settings = {});
 
 /// Fits the feet of `local`, fresh from `Character::pose`, to what the character collides with. `scene` is

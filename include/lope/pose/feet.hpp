@@ -50,7 +50,7 @@ struct FootSettings {
     /// s. How long a foot takes to rejoin the animation.
     float release_time = 0.22F;
     /// m and m/s. With no contact given, a foot is planted once it is this low and this slow over the
-    /// ground, and until it is twice either.
+    /// ground, and until it passes either by a third.
     float contact_height = 0.025F;
     float contact_speed = 0.5F;
 
@@ -121,6 +121,7 @@ struct FootState {
     bool on_ground = false;
     bool contact = false;
     bool locked = false;
+    bool stepping = false;
     bool on_heel = false;
 };
 

@@ -36,7 +36,8 @@ struct TwoBoneGoal {
     float softness = 0.02F;
 };
 
-/// False, with the pose unchanged, if the joints are no chain, a bone has no length or a number is not finite.
+/// False, with the pose unchanged, if the joints are no chain, a bone has no length or a number is not
+/// finite.
 bool solve_two_bone(const Skeleton& skeleton, const TwoBoneChain& chain, const TwoBoneGoal& goal,
                     std::span<JointTransform> local);
 
