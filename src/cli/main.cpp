@@ -1,3 +1,4 @@
+#include "inspect.hpp"
 #include "run.hpp"
 
 #include <CLI/CLI.hpp>
@@ -19,9 +20,10 @@ int run_command(int argc, char** argv) {
     run->add_option("--trace", options.trace, "Write a JSON line for each tick and character")
         ->type_name("FILE");
     run->add_flag("--explain", options.explain, "Print each tick's sweeps, contacts and events");
+    lope::cli::Inspect inspect(app);
     CLI11_PARSE(app, argc, argv);
 
-    const lope::Status status = lope::cli::run(options);
+    const lope::Status status = inspect.chosen() ? inspect.run() : lope::cli::run(options);
     if (status) return 0;
     std::fprintf(stderr, "%s\n", lope::to_string(status.errors()).c_str());
     return 1;

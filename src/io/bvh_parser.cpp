@@ -1,5 +1,6 @@
 #include "io/bvh_parser.hpp"
 
+#include "io/importers.hpp"
 #include "io/text.hpp"
 
 #include <fmt/core.h>
@@ -7,13 +8,10 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <unordered_set>
 
 namespace lope {
 namespace {
 
-// A short file can name many joints and many frames, and a key is made for each pair.
-constexpr std::size_t most_bvh_keys = std::size_t{1} << 24U;
 // Beyond this, a float no longer tells one frame's time from the next.
 constexpr std::size_t most_bvh_frames = std::size_t{1} << 22U;
 constexpr std::size_t most_bvh_channels = 9;
@@ -131,8 +129,7 @@ private:
         if (contents.joints.size() == Skeleton::capacity) {
             return refuse(fmt::format("there are over {} joints, End Sites included", Skeleton::capacity));
         }
-        std::string unique = wanted;
-        for (int copy = 2; !names_.insert(unique).second; ++copy) unique = fmt::format("{}_{}", wanted, copy);
+        std::string unique = names_.take(wanted);
         if (unique != wanted && !end_site) {
             contents.warnings.push_back(
                 {"", place(),
@@ -181,7 +178,7 @@ private:
         if (!joint.has_offset && is_keyword(word, "offset")) return offset();
         if (!joint.has_channels && is_keyword(word, "channels")) return channels();
         if (!joint.has_offset) return expected(fmt::format("the OFFSET of \"{}\"", owner), word);
-        if (is_keyword(word, "joint")) return open_joint(std::string(name()), false);
+        if (is_keyword(word, "joint")) return open_joint(utf8_text(name()), false);
         if (is_keyword(word, "end") || is_keyword(word, "endsite")) {
             name();  // "Site", or whatever the writer calls it.
             return open_joint(owner + "_End", true);
@@ -201,7 +198,7 @@ private:
             if (!open_.empty()) {
                 if (!joint_entry(word)) return false;
             } else if (is_keyword(word, "root")) {
-                if (!open_joint(std::string(name()), false)) return false;
+                if (!open_joint(utf8_text(name()), false)) return false;
             } else if (contents.joints.empty()) {
                 return expected("ROOT", word);
             } else {
@@ -213,7 +210,7 @@ private:
     bool motion_header() {
         if (!keyword("frames", "\"Frames:\"")) return false;
         skip_colon();
-        const std::size_t most = std::min(most_bvh_frames, most_bvh_keys / contents.joints.size());
+        const std::size_t most = std::min(most_bvh_frames, most_joint_keys / contents.joints.size());
         if (!count(contents.frame_count, most, "frames")) return false;
         if (!keyword("frame", "\"Frame Time:\"") || !keyword("time", "\"Frame Time:\"")) return false;
         skip_colon();
@@ -261,7 +258,7 @@ private:
     /// What is left of the current line.
     std::string_view line_;
     std::vector<OpenJoint> open_;
-    std::unordered_set<std::string> names_;
+    UniqueNames names_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "io/capture.hpp"
 
+#include "io/clip_edits.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -77,42 +79,6 @@ Vector3f travel_of(Figure& figure, const RawClip& take) {
     return figure.in(take.keys.back().pose).centre() - start;
 }
 
-/// Turns the take to face +Z and levels its floor, and sets its speed.
-void straighten(Figure& figure, RawClip& take) {
-    Vector3f facing = Vector3f::Zero();
-    for (const RawKey& key : take.keys) facing += figure.in(key.pose).facing();
-    float heading = heading_of(facing);
-    Quaternionf level = Quaternionf::Identity();
-
-    const Vector3f travel = travel_of(figure, take);
-    const Vector3f along = flatten(travel, Vector3f::UnitY());
-    const float duration = take.keys.back().time;
-    take.speed = 0;
-    if (duration > 0 && length(along) >= least_capture_speed * duration) {
-        take.speed = length(along) / duration;
-        // Hips are seldom square to the path, and it is the path that planted feet must follow.
-        if (std::abs(wrap_angle(heading_of(along) - heading)) < straight_ahead) heading = heading_of(along);
-        // A loop ends in the pose that it began with, so whatever height it gains is the floor's.
-        if (take.loop && std::abs(travel.y()) < length(along) * lope::tan(steepest_studio_floor)) {
-            level = rotation_between(normalized(travel), normalized(along));
-        }
-    }
-    const Transform turn{.rotation = compose(axis_angle(Vector3f::UnitY(), -heading), level)};
-    for (RawKey& key : take.keys) figure.move(key.pose, turn);
-}
-
-/// Takes out only the steady part of the travel, so that the hips keep their sway and surge about the origin.
-void remove_travel(Figure& figure, RawClip& take) {
-    const Vector3f travel = travel_of(figure, take);
-    Vector3f sum = Vector3f::Zero();
-    for (const RawKey& key : take.keys)
-        sum += figure.in(key.pose).centre() - travel * fraction_through(take, key);
-    const Vector3f start = sum / static_cast<float>(take.keys.size());
-    for (RawKey& key : take.keys) {
-        figure.move(key.pose, {-flatten(start + travel * fraction_through(take, key), Vector3f::UnitY())});
-    }
-}
-
 /// The two ends meet halfway. The difference is spread over the whole take, which disturbs velocities least.
 void close_seam(RawClip& take) {
     const std::vector<JointTransform> first = take.keys.front().pose;
@@ -159,11 +125,45 @@ std::vector<JointTransform> stand_at_origin(const Skeleton& skeleton, const Capt
     return pose;
 }
 
-void pose_in_place(const Skeleton& skeleton, const CaptureJoints& joints,
-                   std::span<const JointTransform> reference, bool airborne, RawClip& take) {
+void straighten_take(const Skeleton& skeleton, const CaptureJoints& joints, RawClip& take) {
     Figure figure(skeleton, joints);
-    straighten(figure, take);
-    remove_travel(figure, take);
+    Vector3f facing = Vector3f::Zero();
+    for (const RawKey& key : take.keys) facing += figure.in(key.pose).facing();
+    float heading = heading_of(facing);
+    Quaternionf level = Quaternionf::Identity();
+
+    const Vector3f travel = travel_of(figure, take);
+    const Vector3f along = flatten(travel, Vector3f::UnitY());
+    const float duration = take.keys.back().time;
+    take.speed = 0;
+    if (duration > 0 && length(along) >= least_capture_speed * duration) {
+        take.speed = length(along) / duration;
+        // Hips are seldom square to the path, and it is the path that planted feet must follow.
+        if (std::abs(wrap_angle(heading_of(along) - heading)) < straight_ahead) heading = heading_of(along);
+        // A loop ends in the pose that it began with, so whatever height it gains is the floor's.
+        if (take.loop && std::abs(travel.y()) < length(along) * lope::tan(steepest_studio_floor)) {
+            level = rotation_between(normalized(travel), normalized(along));
+        }
+    }
+    const Transform turn{.rotation = compose(axis_angle(Vector3f::UnitY(), -heading), level)};
+    for (RawKey& key : take.keys) figure.move(key.pose, turn);
+}
+
+void remove_steady_travel(const Skeleton& skeleton, const CaptureJoints& joints, RawClip& take) {
+    Figure figure(skeleton, joints);
+    const Vector3f travel = travel_of(figure, take);
+    Vector3f sum = Vector3f::Zero();
+    for (const RawKey& key : take.keys)
+        sum += figure.in(key.pose).centre() - travel * fraction_through(take, key);
+    const Vector3f start = sum / static_cast<float>(take.keys.size());
+    for (RawKey& key : take.keys) {
+        figure.move(key.pose, {-flatten(start + travel * fraction_through(take, key), Vector3f::UnitY())});
+    }
+}
+
+void settle_take(const Skeleton& skeleton, const CaptureJoints& joints,
+                 std::span<const JointTransform> reference, bool airborne, RawClip& take) {
+    Figure figure(skeleton, joints);
     if (take.loop) close_seam(take);
     if (!airborne) {
         set_on_floor(figure, reference, take);
@@ -171,6 +171,33 @@ void pose_in_place(const Skeleton& skeleton, const CaptureJoints& joints,
     }
     const Vector3f standing = figure.in(reference).centre();
     for (RawKey& key : take.keys) figure.move(key.pose, {standing - figure.in(key.pose).centre()});
+}
+
+float planted_speed(const Skeleton& skeleton, const CaptureJoints& joints, const RawClip& clip) {
+    // Keys may be far apart, or uneven, and each moment should count alike.
+    constexpr std::size_t steps = 240;
+    const float step = clip.keys.back().time / steps;
+    if (!(step > 0)) return 0;
+    std::vector<std::vector<JointTransform>> poses;
+    for (std::size_t i = 0; i <= steps; ++i) {
+        poses.push_back(raw_pose_at(clip, step * static_cast<float>(i)));
+        local_to_model(skeleton, poses.back(), poses.back());
+    }
+    const float leg =
+        length(Vector3f(poses[0][joints.hips[0]].position - poses[0][joints.ankles[0]].position));
+    std::vector<float> speeds;
+    for (const std::size_t joint : {joints.ankles[0], joints.ankles[1], joints.toes[0], joints.toes[1]}) {
+        float lowest = std::numeric_limits<float>::max();
+        for (const auto& pose : poses) lowest = std::min(lowest, pose[joint].position.y());
+        for (std::size_t i = 1; i <= steps; ++i) {
+            const Vector3f& from = poses[i - 1][joint].position;
+            const Vector3f& to = poses[i][joint].position;
+            if (std::max(from.y(), to.y()) > lowest + 0.02F * leg) continue;
+            speeds.push_back(length(flatten(to - from, Vector3f::UnitY())) / step);
+        }
+    }
+    std::sort(speeds.begin(), speeds.end());
+    return speeds.empty() ? 0 : speeds[speeds.size() / 2];
 }
 
 }  // namespace lope

@@ -23,10 +23,20 @@ struct CaptureJoints {
 std::vector<JointTransform> stand_at_origin(const Skeleton& skeleton, const CaptureJoints& joints,
                                             std::vector<JointTransform> pose, float ankle_height);
 
-/// Poses a take in place and sets its speed; closes its seam if it loops. `reference` is from
+/// Turns a take to travel along +Z or face that way, levels the floor under a loop, and sets its speed.
+void straighten_take(const Skeleton& skeleton, const CaptureJoints& joints, RawClip& take);
+
+/// Takes out only the steady part of the travel, so that the hips keep their sway and surge about the origin.
+void remove_steady_travel(const Skeleton& skeleton, const CaptureJoints& joints, RawClip& take);
+
+/// Closes the seam of a loop that no longer travels, and sets any take on the floor. `reference` is from
 /// `stand_at_origin`. An `airborne` take has its hips held at their standing height, since the controller
 /// supplies the arc.
-void pose_in_place(const Skeleton& skeleton, const CaptureJoints& joints,
-                   std::span<const JointTransform> reference, bool airborne, RawClip& take);
+void settle_take(const Skeleton& skeleton, const CaptureJoints& joints,
+                 std::span<const JointTransform> reference, bool airborne, RawClip& take);
+
+/// How fast the ground passes under a clip that is posed in place, in m/s: the median speed of the ankles and
+/// toes while they are down.
+float planted_speed(const Skeleton& skeleton, const CaptureJoints& joints, const RawClip& clip);
 
 }  // namespace lope

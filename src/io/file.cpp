@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 
 namespace lope {
@@ -13,6 +14,13 @@ std::string path_text(const std::filesystem::path& path) {
 
 std::filesystem::path text_path(std::string_view text) {
     return std::u8string(text.begin(), text.end());
+}
+
+std::string lower_case_extension(const std::filesystem::path& path) {
+    std::string extension = path_text(path.extension());
+    std::transform(extension.begin(), extension.end(), extension.begin(),
+                   [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+    return extension;
 }
 
 Result<std::string> read_file(const std::filesystem::path& path) {

@@ -12,6 +12,9 @@ namespace lope {
 std::string path_text(const std::filesystem::path& path);
 std::filesystem::path text_path(std::string_view text);
 
+/// Such as ".glb".
+std::string lower_case_extension(const std::filesystem::path& path);
+
 /// The bytes of a file of at most 1 GiB.
 Result<std::string> read_file(const std::filesystem::path& path);
 

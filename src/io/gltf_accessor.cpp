@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 namespace lope {
 namespace {
@@ -127,7 +128,55 @@ Result<std::vector<T>> read_accessor(const GltfDocument& document, int accessor,
     return values;
 }
 
+/// Which of a primitive's corners make its triangle number `i`.
+std::array<std::size_t, 3> triangle_corners(int mode, std::size_t i) {
+    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP) return {i, i + 1 + i % 2, i + 2 - i % 2};
+    if (mode == TINYGLTF_MODE_TRIANGLE_FAN) return {0, i + 1, i + 2};
+    return {3 * i, 3 * i + 1, 3 * i + 2};
+}
+
 }  // namespace
+
+std::vector<int> gltf_scene_roots(const tinygltf::Model& model) {
+    if (!model.scenes.empty()) {
+        return model.scenes[static_cast<std::size_t>(std::max(model.defaultScene, 0))].nodes;
+    }
+    std::vector<int> nodes(model.nodes.size());
+    std::iota(nodes.begin(), nodes.end(), 0);
+    for (const tinygltf::Node& node : model.nodes) {
+        for (const int child : node.children) nodes[static_cast<std::size_t>(child)] = -1;
+    }
+    std::erase(nodes, -1);
+    return nodes;
+}
+
+JointTransform gltf_node_parts(const tinygltf::Node& node) {
+    const auto fill = [](const std::vector<double>& numbers, float* out) {
+        for (const double number : numbers) *out++ = static_cast<float>(number);
+    };
+    JointTransform transform;
+    fill(node.translation, transform.position.data());
+    fill(node.rotation, transform.rotation.coeffs().data());
+    fill(node.scale, transform.scale.data());
+    transform.rotation = normalized(transform.rotation);
+    return transform;
+}
+
+Affine gltf_node_matrix(const tinygltf::Node& node) {
+    if (node.matrix.empty()) return Affine::of(gltf_node_parts(node));
+    std::array<float, 16> numbers{};
+    for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<float>(node.matrix[i]);
+    return Affine::of(numbers);
+}
+
+bool moves_a_node(const tinygltf::AnimationChannel& channel) {
+    const std::string& path = channel.target_path;
+    return channel.target_node >= 0 && (path == "translation" || path == "rotation" || path == "scale");
+}
+
+std::size_t gltf_count(const GltfDocument& document, int accessor) {
+    return document.model.accessors[static_cast<std::size_t>(accessor)].count;
+}
 
 Result<std::vector<float>> read_gltf_floats(const GltfDocument& document, int accessor, int type) {
     return read_accessor<float>(document, accessor, type);
@@ -135,6 +184,36 @@ Result<std::vector<float>> read_gltf_floats(const GltfDocument& document, int ac
 
 Result<std::vector<std::uint32_t>> read_gltf_indices(const GltfDocument& document, int accessor) {
     return read_accessor<std::uint32_t>(document, accessor, TINYGLTF_TYPE_SCALAR);
+}
+
+Result<std::vector<std::array<std::uint32_t, 3>>> read_gltf_triangles(const GltfDocument& document,
+                                                                      const tinygltf::Primitive& primitive) {
+    const bool indexed = primitive.indices >= 0;
+    const int positions = primitive.attributes.at("POSITION");
+    const std::size_t vertices = gltf_count(document, positions);
+    const auto error = [&](std::string cause) {
+        return Error{document.name, fmt::format("accessors[{}]", indexed ? primitive.indices : positions),
+                     std::move(cause)};
+    };
+    Result<std::vector<std::uint32_t>> corners =
+        indexed ? read_gltf_indices(document, primitive.indices) : std::vector<std::uint32_t>(vertices);
+    if (!corners) return corners.errors();
+    if (!indexed) std::iota(corners->begin(), corners->end(), 0U);
+    for (const std::uint32_t corner : *corners) {
+        if (corner >= vertices)
+            return error(fmt::format("index {} is beyond the {} vertices", corner, vertices));
+    }
+    const bool is_list = primitive.mode == TINYGLTF_MODE_TRIANGLES;
+    if (is_list && corners->size() % 3 != 0) {
+        return error(fmt::format("{} corners are not a whole number of triangles", corners->size()));
+    }
+    std::vector<std::array<std::uint32_t, 3>> triangles(
+        is_list ? corners->size() / 3 : std::max<std::size_t>(corners->size(), 2) - 2);
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
+        const auto [a, b, c] = triangle_corners(primitive.mode, i);
+        triangles[i] = {(*corners)[a], (*corners)[b], (*corners)[c]};
+    }
+    return triangles;
 }
 
 }  // namespace lope

@@ -30,17 +30,19 @@ Result<GltfParts> split_glb(std::string_view bytes, const std::string& name) {
         for (std::size_t i = 4; i-- > 0;) value = value << 8U | static_cast<unsigned char>(bytes[at + i]);
         return value;
     };
-    if (bytes.size() < 20) return Error{name, "header", "the file is cut off"};
+    const auto cut_off = [&](std::size_t end, const std::string& expected) {
+        return Error{name, fmt::format("byte {}", end),
+                     fmt::format("expected {}, found the end of the file", expected)};
+    };
+    if (bytes.size() < 20) return cut_off(bytes.size(), "20 bytes of header");
     if (word(4) != 2) return Error{name, "header", fmt::format("this is glTF {}; Lope reads 2", word(4))};
     const std::size_t size = word(8);
-    if (size > bytes.size()) {
-        return Error{name, "header",
-                     fmt::format("the file is cut off at {} of {} bytes", bytes.size(), size)};
-    }
+    if (size > bytes.size()) return cut_off(bytes.size(), fmt::format("{} bytes, as the header says", size));
     if (size < 20 || bytes.substr(16, 4) != "JSON") return Error{name, "header", "no JSON chunk follows it"};
     for (std::size_t at = 12; at < size; at += 8 + word(at)) {
-        if (size - at < 8 || word(at) > size - at - 8) {
-            return Error{name, fmt::format("byte {}", at), "this chunk runs past the end of the file"};
+        if (size - at < 8) return cut_off(size, fmt::format("a chunk's header from byte {}", at));
+        if (word(at) > size - at - 8) {
+            return cut_off(size, fmt::format("a chunk of {} bytes from byte {}", word(at), at + 8));
         }
     }
     return GltfParts{bytes.substr(20, word(12)), bytes.substr(0, size).substr(20 + word(12))};
@@ -59,8 +61,8 @@ std::string join_glb(std::string json, std::string_view other_chunks) {
 }
 
 /// Valid JSON, with whole numbers spelled as such. glTF allows `2.0` for an index, and tinygltf would skip
-/// it.
-std::string with_plain_integers(std::string_view json) {
+/// it. The images are hidden under another key, since tinygltf refuses a whole file over a faulty one.
+std::string json_for_tinygltf(std::string_view json) {
     std::string text;
     while (!json.empty()) {
         std::size_t size = 1;
@@ -74,6 +76,9 @@ std::string with_plain_integers(std::string_view json) {
         }
         if (number && *number == std::floor(*number) && *number <= most_gltf_bytes) {
             text += std::to_string(static_cast<std::int64_t>(*number));
+        } else if (json.starts_with("\"images\"") &&
+                   json.find_first_not_of(" \t\r\n", size) == json.find(':', size)) {
+            text += "\"images unread\"";
         } else {
             text += json.substr(0, size);
         }
@@ -127,7 +132,7 @@ public:
         : file_(file), root_(file.root()), folder_(std::move(folder)) {}
 
     /// The outside buffers, in the document's order.
-    std::vector<std::string> run() {
+    std::vector<std::string> run(GltfUse use) {
         check_asset();
         // What a missing extension would have explained is not worth listing.
         if (!file_.ok()) return {};
@@ -145,6 +150,7 @@ public:
             for (const JsonNode& node : scene["nodes"].items()) index(node, nodes.size(), "nodes");
         }
         index(root_["scene"], scenes.size(), "scenes");
+        if (use == GltfUse::character) check_character(nodes, meshes, accessors.size());
         return std::move(outside_);
     }
 
@@ -202,7 +208,8 @@ private:
         if (!bytes) {
             buffer["uri"].fail(bytes.errors().front().message());
         } else if (std::ssize(*bytes) < size) {
-            buffer["uri"].fail(fmt::format("\"{}\" is cut off at {} of {} bytes", uri, bytes->size(), size));
+            buffer["uri"].fail(fmt::format("expected {} bytes in \"{}\", found its end at byte {}", size, uri,
+                                           bytes->size()));
         } else {
             total_size_ += std::ssize(*bytes) - size;
             bytes->resize(static_cast<std::size_t>(size));
@@ -260,6 +267,53 @@ private:
         for (const JsonNode& child : node["children"].items()) index(child, nodes, "nodes");
     }
 
+    void check_character(const std::vector<JsonNode>& nodes, const std::vector<JsonNode>& meshes,
+                         std::size_t accessors) const {
+        const std::vector<JsonNode> skins = objects(root_["skins"]);
+        const std::vector<JsonNode> materials = objects(root_["materials"]);
+        for (const JsonNode& skin : skins) {
+            index(skin["inverseBindMatrices"], accessors, "accessors");
+            const JsonNode joints = skin.required("joints");
+            for (const JsonNode& joint : joints.items()) index(joint, nodes.size(), "nodes");
+            if (joints.is_array() && joints.items().empty()) joints.fail("is empty");
+        }
+        std::string name;
+        for (const JsonNode& node : nodes) {
+            index(node["skin"], skins.size(), "skins");
+            node["name"].read(name);
+        }
+        for (const JsonNode& mesh : meshes) {
+            for (const JsonNode& primitive : objects(mesh["primitives"])) {
+                index(primitive["material"], materials.size(), "materials");
+            }
+        }
+        std::array<double, 4> colour{};
+        for (const JsonNode& material : materials) {
+            object(material["pbrMetallicRoughness"])["baseColorFactor"].read(std::span(colour));
+        }
+        for (const JsonNode& animation : objects(root_["animations"])) {
+            check_animation(animation, nodes.size(), accessors);
+        }
+    }
+
+    static void check_animation(const JsonNode& animation, std::size_t nodes, std::size_t accessors) {
+        static constexpr const char* shapes[] = {"LINEAR", "STEP", "CUBICSPLINE"};
+        const std::vector<JsonNode> samplers = objects(animation.required("samplers"));
+        for (const JsonNode& sampler : samplers) {
+            index(sampler.required("input"), accessors, "accessors");
+            index(sampler.required("output"), accessors, "accessors");
+            std::size_t shape = 0;
+            sampler["interpolation"].read(shape, shapes);
+        }
+        for (const JsonNode& channel : objects(animation.required("channels"))) {
+            index(channel.required("sampler"), samplers.size(), "samplers");
+            const JsonNode target = object(channel.required("target"));
+            index(target["node"], nodes, "nodes");
+            std::string path;
+            target.required("path").read(path);
+        }
+    }
+
     const JsonFile& file_;
     JsonNode root_;
     std::filesystem::path folder_;
@@ -268,8 +322,7 @@ private:
     std::vector<std::string> outside_;
 };
 
-/// A file system that holds just these buffers, given out in order. tinygltf asks for buffers before images,
-/// so it finds no image, which it does not mind.
+/// A file system that holds just these buffers, given out in order.
 struct BufferQueue {
     std::vector<std::string> buffers;
     std::size_t next = 0;
@@ -307,18 +360,19 @@ struct BufferQueue {
 
 }  // namespace
 
-Result<GltfDocument> load_gltf(const std::filesystem::path& path) {
+Result<GltfDocument> load_gltf(const std::filesystem::path& path, GltfUse use) {
     GltfDocument document{path_text(path)};
     const Result<std::string> bytes = read_file(path);
     if (!bytes) return bytes.errors();
-    const bool binary = bytes->starts_with("glTF");
+    const bool binary =
+        std::string_view("glTF").starts_with(std::string_view(*bytes).substr(0, 4)) && !bytes->empty();
     const Result<GltfParts> parts = binary ? split_glb(*bytes, document.name) : GltfParts{*bytes};
     if (!parts) return parts.errors();
     const Result<std::string_view> text = plain_text(parts->json, document.name);
     if (!text) return text.errors();
     const Result<JsonFile> json = JsonFile::parse(*text, path);
     if (!json) return json.errors();
-    BufferQueue queue{GltfCheck(*json, path.has_parent_path() ? path.parent_path() : ".").run()};
+    BufferQueue queue{GltfCheck(*json, path.has_parent_path() ? path.parent_path() : ".").run(use)};
     if (!json->ok()) return json->finish().front();
 
     tinygltf::TinyGLTF loader;
@@ -326,7 +380,7 @@ Result<GltfDocument> load_gltf(const std::filesystem::path& path) {
     loader.SetImageLoader([](auto... /*image*/) { return true; }, nullptr);
     std::string error;
     std::string warning;
-    std::string input = with_plain_integers(*text);
+    std::string input = json_for_tinygltf(*text);
     if (binary) input = join_glb(std::move(input), parts->other_chunks);
     const auto size = static_cast<unsigned>(input.size());
     const bool loaded =

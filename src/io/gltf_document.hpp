@@ -2,8 +2,11 @@
 
 #include <lope/core/error.hpp>
 
+#include "pose/affine.hpp"
+
 #include <tiny_gltf.h>
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -23,8 +26,25 @@ struct GltfDocument {
     tinygltf::Model model;
 };
 
+/// A level uses no skins, animations or materials, so only a character's are checked and safe to read.
+enum class GltfUse : std::uint8_t { level, character };
+
 /// Reads no file outside the folder that `path` is in, and those below it.
-Result<GltfDocument> load_gltf(const std::filesystem::path& path);
+Result<GltfDocument> load_gltf(const std::filesystem::path& path, GltfUse use);
+
+/// Of the default scene, or the first; with no scenes, every node that is no other's child.
+std::vector<int> gltf_scene_roots(const tinygltf::Model& model);
+
+/// A node's translation, rotation and scale, which one with a matrix lacks.
+JointTransform gltf_node_parts(const tinygltf::Node& node);
+/// Its transform, whichever way it is given.
+Affine gltf_node_matrix(const tinygltf::Node& node);
+
+/// Whether a channel sets a translation, a rotation or a scale.
+bool moves_a_node(const tinygltf::AnimationChannel& channel);
+
+/// The elements of an accessor that exists.
+std::size_t gltf_count(const GltfDocument& document, int accessor);
 
 /// The components of an accessor, which must be of `type`: a TINYGLTF_TYPE other than a matrix of 2 or 3
 /// rows. Normalised integers are scaled, and every value is finite.
@@ -32,5 +52,9 @@ Result<std::vector<float>> read_gltf_floats(const GltfDocument& document, int ac
 
 /// The values of an accessor of unsigned scalars.
 Result<std::vector<std::uint32_t>> read_gltf_indices(const GltfDocument& document, int accessor);
+
+/// Of a primitive that has positions and is a list, a strip or a fan. Each corner is one of its vertices.
+Result<std::vector<std::array<std::uint32_t, 3>>> read_gltf_triangles(const GltfDocument& document,
+                                                                      const tinygltf::Primitive& primitive);
 
 }  // namespace lope

@@ -3,14 +3,10 @@
 #include "io/file.hpp"
 #include "io/gltf_level.hpp"
 
-#include <algorithm>
-
 namespace lope {
 
 Result<TriangleMesh> load_level(const std::filesystem::path& path) {
-    std::string extension = path_text(path.extension());
-    std::transform(extension.begin(), extension.end(), extension.begin(),
-                   [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+    const std::string extension = lower_case_extension(path);
     if (extension == ".gltf" || extension == ".glb") {
 #ifdef LOPE_HAS_TINYGLTF
         return load_gltf_level(path);

@@ -1,11 +1,33 @@
 #include "io/text.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
 namespace lope {
+namespace {
+
+bool is_utf8(std::string_view text) {
+    constexpr unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
+    for (std::size_t at = 0; at < text.size();) {
+        const auto lead = static_cast<unsigned char>(text[at++]);
+        const auto size = static_cast<unsigned>(std::countl_one(lead));
+        if (size == 0) continue;
+        if (size == 1 || size > 4 || text.size() - at < size - 1) return false;
+        unsigned code = lead & (0x7FU >> size);
+        for (unsigned k = 1; k < size; ++k) {
+            const auto next = static_cast<unsigned char>(text[at++]);
+            if (std::countl_one(next) != 1) return false;
+            code = code << 6U | (next & 0x3FU);
+        }
+        if (code < least[size] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return false;
+    }
+    return true;
+}
+
+}  // namespace
 
 std::optional<std::string_view> Lines::next() {
     if (rest_.empty()) return std::nullopt;
@@ -35,6 +57,17 @@ std::optional<double> parse_number(std::string_view word) {
     if (fault != std::errc() || end != word.data() + word.size()) return std::nullopt;
     if (!(std::abs(value) <= std::numeric_limits<float>::max())) return std::nullopt;
     return std::abs(value) < std::numeric_limits<float>::min() ? 0 : value;
+}
+
+std::string utf8_text(std::string_view text) {
+    if (is_utf8(text)) return std::string(text);
+    std::string converted;
+    for (const char c : text) {
+        const unsigned code = static_cast<unsigned char>(c);
+        if (code >= 0x80) converted += static_cast<char>(0xC0U | code >> 6U);
+        converted += static_cast<char>(code >= 0x80 ? code & 0xBFU : code);
+    }
+    return converted;
 }
 
 }  // namespace lope

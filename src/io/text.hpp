@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 // Scanning the line-based text formats.
@@ -25,5 +26,8 @@ std::string_view take_word(std::string_view& line);
 
 /// A whole word as a number that a float can hold, whatever the locale.
 std::optional<double> parse_number(std::string_view word);
+
+/// The text if it is UTF-8. Otherwise it is taken for Latin-1, as old Windows programs write, and converted.
+std::string utf8_text(std::string_view text);
 
 }  // namespace lope

@@ -16,6 +16,7 @@ endfunction()
 
 set(example ${PROJECT_SOURCE_DIR}/examples/assets/steps.scenario.json)
 lope_add_cli_test(example example -DSCENARIO=${example})
+lope_add_cli_test(inspect inspect)
 
 lope_add_cli_test(missing-scenario refusal -DSCENARIO=absent.json "-DSAYS=^absent.json: cannot .+: .+")
 lope_add_cli_test(malformed-scenario refusal -DSCENARIO=broken.json "-DSAYS=^broken.json: line 3, column [0-9]+: .+")
@@ -26,3 +27,10 @@ lope_add_cli_test(missing-level refusal -DSCENARIO=no_level.json
   "-DSAYS=^no_level.json: world.0..mesh.file: .*absent.obj: .+")
 lope_add_cli_test(unwritable-trace refusal -DSCENARIO=${example} -DTRACE=absent/trace.jsonl
   "-DSAYS=^absent/trace.jsonl: cannot write: .+")
+
+if(TinyGLTF_FOUND)
+  add_test(NAME gauntlet-poses
+    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:lope-cli> -DROOT=${PROJECT_SOURCE_DIR} -DPOSES=ON
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/judge.cmake)
+  set_tests_properties(gauntlet-poses PROPERTIES LABELS "gauntlet;io" SKIP_REGULAR_EXPRESSION "Skipped: no ")
+endif()

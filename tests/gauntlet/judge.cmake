@@ -1,4 +1,5 @@
-# Has the data folder's judge, which shares no code with Lope, run and judge each of its cases.
+# Has the data folder's judge, which shares no code with Lope, run and judge each of its cases: the
+# controller scenarios or, with POSES, the joint positions of imported files.
 cmake_minimum_required(VERSION 3.21)
 
 set(data ../shared)
@@ -16,6 +17,12 @@ if(NOT python)
   return()
 endif()
 
+if(POSES)
+  execute_process(
+    COMMAND "${python}" -B "${data}/gauntlet/judge-poses" "${PROGRAM}" "${data}/gauntlet/poses.jsonl"
+    COMMAND_ERROR_IS_FATAL ANY)
+  return()
+endif()
 execute_process(
   COMMAND "${python}" -B "${data}/gauntlet/judge" --run "\"${PROGRAM}\" run {scenario} --trace {trace}"
     "${data}/gauntlet/cases"

@@ -206,7 +206,7 @@ TEST_CASE("A faulty model section gives one line with the place and the cause") 
     const char* const unit = R"("unit": 0.01)";
     check(R"("file": "none.bvh")", unit, "actor.json: model.clips.walk.file: ");
     check(R"("file": "cut.bvh")", unit, "cut.bvh: line 2: expected \"{\", found the end of the file");
-    check(R"("file": "other.bvh")", unit, R"(joint 0 is "Pelvis", not "Hips")");
+    check(R"("file": "other.bvh")", unit, R"(not the model's: it has no joint "Hips")");
     check(R"("file": "walk.bvh", "frames": [9, 60])", unit,
           "frames[1]: expected a whole number from 9 to 59");
     check(R"("file": "walk.bvh", "frames": [9])", unit, "frames: expected two numbers");

@@ -1,8 +1,5 @@
-#include <lope/io/bvh.hpp>
+#include <lope/io/import.hpp>
 
-#include "io/file.hpp"
-#include "io/json.hpp"
-#include "io/text.hpp"
 #include "support/test.hpp"
 
 #include <algorithm>
@@ -47,16 +44,16 @@ std::string bvh_with(std::string_view from, std::string_view to) {
     return with(two_joint_bvh, from, to);
 }
 
-std::vector<JointTransform> bvh_pose(const Bvh& bvh, float time) {
+std::vector<JointTransform> bvh_pose(const Imported& bvh, float time) {
     std::vector<JointTransform> pose(bvh.skeleton.size());
-    must(Clip::create(bvh.clip, bvh.skeleton, {.tolerance = 0})).sample(time, pose);
+    must(Clip::create(bvh.clips.at(0), bvh.skeleton, {.tolerance = 0})).sample(time, pose);
     local_to_model(bvh.skeleton, pose, pose);
     return pose;
 }
 
 /// Where the last joint is in the last frame.
-Vector3f bvh_tip(std::string_view text, const BvhOptions& options = {}) {
-    return bvh_pose(must(parse_bvh(text, "take.bvh", options)), 1000).back().position;
+Vector3f bvh_tip(std::string_view text, const ImportOptions& options = {}) {
+    return bvh_pose(must(import_bvh(text, "take.bvh", options)), 1000).back().position;
 }
 
 /// A root with the given channels and one frame, and an End Site at (1, 2, 3).
@@ -68,12 +65,12 @@ std::string one_joint_bvh(const std::string& channels, const std::string& row) {
 }  // namespace
 
 TEST_CASE("A BVH file gives its joints, its frames and its height") {
-    const Result<Bvh> bvh = parse_bvh(two_joint_bvh, "folder/take.bvh");
+    const Result<Imported> bvh = import_bvh(two_joint_bvh, "folder/take.bvh");
     REQUIRE(bvh);
     CHECK(bvh.warnings().empty());
     CHECK(bvh->skeleton.find("Arm_End") == 2);
-    CHECK(bvh->clip.name == "take");
-    CHECK(bvh->clip.keys.back().time == 0.25F);
+    CHECK(bvh->clips.at(0).name == "take");
+    CHECK(bvh->clips.at(0).keys.back().time == 0.25F);
     CHECK(bvh->height == within(1.5, 1e-6));
     CHECK(distance(bvh_tip(two_joint_bvh), {0, 2, 3.5F}) < 1e-5F);
 }
@@ -89,13 +86,13 @@ TEST_CASE("BVH reads the same however it was saved or typed") {
           bvh_with("0.5", ".5"), bvh_with("End Site", "END SITE")}) {
         CAPTURE(text);
         CHECK(distance(bvh_tip(text), {0, 2, 3.5F}) < 1e-5F);
-        CHECK(parse_bvh(text, "take.bvh").warnings().empty());
+        CHECK(import_bvh(text, "take.bvh").warnings().empty());
     }
 }
 
 TEST_CASE("A BVH joint's name may hold spaces and colons, or repeat another's") {
-    CHECK(must(parse_bvh(bvh_with("Arm", "rig:Left Arm 1 "), "")).skeleton.find("rig:Left Arm 1") == 1);
-    const Result<Bvh> twins = parse_bvh(bvh_with("Arm", "Hips"), "take.bvh");
+    CHECK(must(import_bvh(bvh_with("Arm", "rig:Left Arm 1 "), "")).skeleton.find("rig:Left Arm 1") == 1);
+    const Result<Imported> twins = import_bvh(bvh_with("Arm", "Hips"), "take.bvh");
     CHECK(to_string(twins.warnings()) ==
           R"(take.bvh: line 6: another joint is named "Hips", so this is "Hips_2")");
 }
@@ -115,15 +112,15 @@ TEST_CASE("BVH channels apply in the order listed, in any mix") {
 }
 
 TEST_CASE("BVH position channels replace the offset even in a frame where they are zero") {
-    CHECK(bvh_pose(must(parse_bvh(two_joint_bvh, "")), 0)[0].position == Vector3f::Zero());
+    CHECK(bvh_pose(must(import_bvh(two_joint_bvh, "")), 0)[0].position == Vector3f::Zero());
 }
 
 TEST_CASE("A BVH file may lack End Sites or frames, or have rows to spare") {
     CHECK(distance(bvh_tip(bvh_with("End Site\n    {\n      OFFSET 0 0.5 0\n    }", "")), {0, 2, 3}) < 1e-5F);
     CHECK(distance(bvh_tip(bvh_with("Frames: 2", "Frames: 0")), {5, 6.5F, 5}) < 1e-5F);
-    const Result<Bvh> spare = parse_bvh(bvh_with("Frames: 2", "Frames: 1"), "take.bvh");
+    const Result<Imported> spare = import_bvh(bvh_with("Frames: 2", "Frames: 1"), "take.bvh");
     REQUIRE(spare);
-    CHECK(spare->clip.keys.size() == 1);
+    CHECK(spare->clips.at(0).keys.size() == 1);
     CHECK(contains(to_string(spare.warnings()),
                    "take.bvh: line 20: \"Frames:\" declares 1 rows, but there are 2"));
 }
@@ -132,11 +129,11 @@ TEST_CASE("BVH units and axes are options, and an implausible height is a warnin
     CHECK(distance(bvh_tip(two_joint_bvh, {2, Axis::z, Axis::minus_y}), {0, 7, -4}) < 1e-4F);
     CHECK(distance(bvh_tip(two_joint_bvh, {1, Axis::y, Axis::x}), {-3.5F, 2, 0}) < 1e-4F);
     CHECK(distance(bvh_tip(two_joint_bvh, {1, Axis::minus_y, Axis::z}), {0, -2, 3.5F}) < 1e-4F);
-    CHECK(contains(to_string(parse_bvh(two_joint_bvh, "", {100}).warnings()), "the figure is 150 m tall"));
-    CHECK(contains(refusal(parse_bvh(two_joint_bvh, "", {0})), "unit: must be above zero"));
-    CHECK(contains(refusal(parse_bvh(two_joint_bvh, "", {1e38F})), "unit: makes a position too large"));
-    CHECK(
-        contains(refusal(parse_bvh(two_joint_bvh, "", {1, Axis::z, Axis::minus_z})), "another axis than up"));
+    CHECK(contains(to_string(import_bvh(two_joint_bvh, "", {100}).warnings()), "the figure is 150 m tall"));
+    CHECK(contains(refusal(import_bvh(two_joint_bvh, "", {0})), "unit: must be above zero"));
+    CHECK(contains(refusal(import_bvh(two_joint_bvh, "", {1e38F})), "unit: makes a position too large"));
+    CHECK(contains(refusal(import_bvh(two_joint_bvh, "", {1, Axis::z, Axis::minus_z})),
+                   "another axis than up"));
 }
 
 TEST_CASE("A faulty BVH file gives the line, what was expected and what was found") {
@@ -159,45 +156,19 @@ TEST_CASE("A faulty BVH file gives the line, what was expected and what was foun
         {"1 2 3", "1 2", "line 20: expected 9 numbers in frame 1, found 8"},
         {"1 2 3", "1 2 3 4", "line 20: expected 9 numbers in frame 1, found 10"},
     }));
-    CHECK(refusal(parse_bvh(bvh_with(from, to), "take.bvh")) == std::string("take.bvh: ") + message);
+    CHECK(refusal(import_bvh(bvh_with(from, to), "take.bvh")) == std::string("take.bvh: ") + message);
 }
 
 TEST_CASE("A BVH file that is cut off anywhere is refused") {
     for (std::size_t size = 0; size + 1 < two_joint_bvh.size(); ++size) {
-        CHECK(refusal(parse_bvh(two_joint_bvh.substr(0, size), "take.bvh")).starts_with("take.bvh: line "));
+        CHECK(refusal(import_bvh(two_joint_bvh.substr(0, size), "take.bvh")).starts_with("take.bvh: line "));
     }
 }
 
 TEST_CASE("A BVH file that nests without end is refused") {
     std::string text = "HIERARCHY ROOT a { OFFSET 0 0 0\n";
     for (int i = 0; i < 5000; ++i) text += "JOINT j" + std::to_string(i) + " { OFFSET 0 0 0\n";
-    CHECK(contains(refusal(parse_bvh(text, "")), "line 1025: there are over 1024 joints"));
-}
-
-TEST_CASE("The BVH dialects give their known joint positions", "[data]") {
-    const std::filesystem::path list = data_path("gauntlet/poses.jsonl");
-    const std::string text = must(read_file(list));
-    Lines lines(text);
-    int rows = 0;
-    while (const std::optional<std::string_view> line = lines.next()) {
-        const JsonFile row = must(JsonFile::parse(*line, list));
-        std::filesystem::path file;
-        float time = 0;
-        float tolerance = 0;
-        REQUIRE((row.root()["file"].read(file) && row.root()["time"].read(time) &&
-                 row.root()["tolerance"].read(tolerance)));
-        if (file.extension() != ".bvh") continue;
-        ++rows;
-        const Bvh bvh = must(load_bvh(file));
-        const std::vector<JointTransform> pose = bvh_pose(bvh, time);
-        for (const auto& member : row.root()["joints"].members()) {
-            CAPTURE(file, time, member.first);
-            Vector3f due;
-            REQUIRE(member.second.read(due));
-            CHECK(distance(pose.at(bvh.skeleton.find(member.first).value()).position, due) <= tolerance);
-        }
-    }
-    CHECK(rows >= 15);
+    CHECK(contains(refusal(import_bvh(text, "")), "line 1025: there are over 1024 joints"));
 }
 
 }  // namespace lope::test

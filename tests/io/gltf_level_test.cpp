@@ -159,7 +159,7 @@ TEST_CASE("a glTF whose parts do not fit together is refused with the place and 
              {"scene", "3", "scene: 3 is beyond the 1 scenes"},
              {"buffers", R"([{"byteLength": 0}])", "buffers[0].byteLength: expected a whole number from 1"},
              {"buffers", R"([{"byteLength": 64, "uri": "a.bin"}])",
-              R"(buffers[0].uri: "a.bin" is cut off at 60 of 64)"},
+              R"(buffers[0].uri: expected 64 bytes in "a.bin", found its end at byte 60)"},
              {"bufferViews", R"([{"buffer": 0, "byteOffset": 4, "byteLength": 60}])",
               "bufferViews[0]: it ends at byte 64"},
              {"bufferViews", R"([{"buffer": 0, "byteLength": 58}])",

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <lope/pose/clip.hpp>
+#include <lope/pose/mesh.hpp>
 #include <lope/pose/skeleton.hpp>
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +17,8 @@ struct Model {
     /// built, such as a ragdoll, measures this: the rest pose of captured data is often no human pose.
     std::vector<JointTransform> reference_pose;
     std::vector<Clip> clips;
+    /// For a host to draw; null if the model has none.
+    std::shared_ptr<const SkinnedMesh> mesh;
 
     /// The first clip of that name, or null.
     const Clip* find_clip(std::string_view name) const;

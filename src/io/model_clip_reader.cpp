@@ -1,0 +1,246 @@
+#include <lope/pose/extraction.hpp>
+
+#include "io/clip_edits.hpp"
+#include "io/model_sources.hpp"
+#include "io/track_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lope {
+namespace {
+
+/// In seconds: about a stride, which is what it takes to average the hips' sway out.
+constexpr float capture_smoothing = 1;
+constexpr float longest_clip = 1e6F;
+constexpr float fastest_clip = 1e3F;
+
+/// The nearest joint that both descend from, or the first if there is none.
+std::size_t common_ancestor(const Skeleton& skeleton, std::array<std::size_t, 2> joints) {
+    while (joints[0] != joints[1]) {
+        std::size_t& later = joints[joints[0] > joints[1] ? 0 : 1];
+        if (skeleton.joints()[later].parent == Joint::no_parent) return 0;
+        later = static_cast<std::size_t>(skeleton.joints()[later].parent);
+    }
+    return joints[0];
+}
+
+void read_root_axes(const JsonNode& node, RootExtraction& settings) {
+    static constexpr const char* names[] = {"x", "y", "z", "yaw"};
+    if (!node.exists()) return;
+    const std::array flags{&settings.x, &settings.y, &settings.z, &settings.yaw};
+    for (bool* flag : flags) *flag = false;
+    for (const JsonNode& item : node.items()) {
+        if (std::size_t axis = 0; item.read(axis, names)) *flags[axis] = true;
+    }
+}
+
+/// Each step returns false at a fault that leaves nothing to go on with.
+class ModelClipReader {
+public:
+    ModelClipReader(const JsonNode& node, const Model& model, ModelSources& sources)
+        : node_(node), model_(model), sources_(sources) {}
+
+    std::optional<Clip> read(const std::string& name, const Imported* file, const PackSettings& packing) {
+        // Asking makes them known, so that a fault which stops the reading is not followed by false ones.
+        for (const char* key : {"loop", "speed", "events", "markers", "curves", "root", "duration"})
+            node_[key];
+        raw_.name = name;
+        node_["loop"].read(raw_.loop);
+        if (node_["duration"].exists()) return read_timing_alone();
+        for (const char* key : keyed_only) node_[key];
+        bool keys = true;
+        node_["keys"].read(keys);
+        if (!take_keys(file) || !prepare() || !read_speed()) return std::nullopt;
+        start_loop_at(raw_, start_);
+        const float duration = raw_.keys.back().time;
+        read_timing(duration);
+        return made(keys ? Clip::create(raw_, model_.skeleton, packing) : keyless(duration));
+    }
+
+private:
+    static constexpr const char* keyed_only[] = {"file",  "clip",      "frames",   "seconds",
+                                                 "start", "capture",   "airborne", "root_motion",
+                                                 "keys",  "start_time"};
+
+    static bool refuse(const JsonNode& node, std::string cause) {
+        node.fail(std::move(cause));
+        return false;
+    }
+
+    std::optional<Clip> made(Result<Clip> clip) const {
+        if (clip) return *std::move(clip);
+        node_.fail(to_string(clip.errors()));
+        return std::nullopt;
+    }
+
+    Result<Clip> keyless(float duration) const {
+        return Clip::create_keyless(raw_.name, {duration, raw_.loop, raw_.speed, raw_.tracks});
+    }
+
+    std::optional<Clip> read_timing_alone() {
+        for (const char* key : keyed_only) {
+            if (node_[key].exists()) node_[key].fail(R"(a clip with a "duration" takes nothing from a file)");
+        }
+        float duration = 0;
+        if (!read_seconds(node_["duration"], 0, longest_clip, duration) || !read_speed()) return std::nullopt;
+        read_timing(duration);
+        return made(keyless(duration));
+    }
+
+    void read_timing(float duration) {
+        const JsonNode root = node_["root"];
+        if (root.exists() && node_["root_motion"].exists())
+            root.fail(R"(give this or "root_motion", not both)");
+        read_tracks(node_, duration, raw_.tracks);
+        if (!root.exists() || node_["speed"].exists()) return;
+        const std::vector<RootKey>& keys = raw_.tracks.root;
+        float distance = 0;
+        for (std::size_t i = 1; i < keys.size(); ++i) {
+            distance += length(
+                flatten(keys[i].motion.translation - keys[i - 1].motion.translation, Vector3f::UnitY()));
+        }
+        raw_.speed = duration > 0 ? distance / duration : 0;
+    }
+
+    bool take_keys(const Imported* file) {
+        const JsonNode file_node = file ? node_["file"] : node_.required("file");
+        if (file_node.exists() && model_.skeleton.size() == 0) {
+            return refuse(file_node, R"(the model needs a "file" or a "reference" for its skeleton)");
+        }
+        if (file_node.exists()) file = sources_.open(file_node);
+        const RawClip* take = file ? ModelSources::find_clip(*file, node_["clip"], raw_.name) : nullptr;
+        if (!take) return false;
+        capture_ = sources_.is_capture(*file);
+        node_["capture"].read(capture_);
+        const bool by_frames = node_["frames"].exists() || node_["start"].exists();
+        if (!(by_frames ? trim_to_frames(*file, *take) : trim_to_seconds(*take))) return false;
+        if (start_ > 0 && !raw_.loop) {
+            return refuse(node_[by_frames ? "start" : "start_time"], "only a loop can start in the middle");
+        }
+        const Status fitted = fit_keys(raw_.keys, file->skeleton, model_.skeleton);
+        if (!fitted) return refuse(file_node, "its skeleton is not the model's: " + fitted.errors()[0].cause);
+        for (const Error& warning : fitted.warnings()) sources_.warn(file_node, warning.cause);
+        return true;
+    }
+
+    bool trim_to_frames(const Imported& file, const RawClip& take) {
+        for (const char* key : {"seconds", "start_time"}) {
+            if (node_[key].exists()) return refuse(node_[key], "give frames or seconds, not both");
+        }
+        std::size_t first = 0;
+        std::size_t last = take.keys.size() - 1;
+        const std::vector<JsonNode> ends =
+            read_pair(node_["frames"], "numbers: the first frame and the last");
+        if (node_["frames"].exists() && (ends.empty() || !read_frame(ends[0], file, first, last, first) ||
+                                         !read_frame(ends[1], file, first, last, last))) {
+            return false;
+        }
+        std::size_t start = first;
+        if (!read_frame(node_["start"], file, first, last, start)) return false;
+        // Frames are evenly spaced, so the take's own first times are those of any range.
+        for (std::size_t i = first; i <= last; ++i) {
+            raw_.keys.push_back({take.keys[i - first].time, take.keys[i].pose});
+        }
+        start_ = take.keys[start - first].time;
+        return true;
+    }
+
+    bool trim_to_seconds(const RawClip& take) {
+        const auto read_time = [&](const JsonNode& node, float least, float most, float& time) {
+            if (!read_seconds(node, least, most, time)) return false;
+            time = std::clamp(snapped_to_key(take, time), least, most);
+            return true;
+        };
+        float from = 0;
+        float to = take.keys.back().time;
+        const std::vector<JsonNode> ends =
+            read_pair(node_["seconds"], "numbers: the first time and the last");
+        if (node_["seconds"].exists() &&
+            (ends.empty() || !read_time(ends[0], from, to, from) || !read_time(ends[1], from, to, to))) {
+            return false;
+        }
+        float start = from;
+        if (node_["start_time"].exists() && !read_time(node_["start_time"], from, to, start)) return false;
+        raw_.keys = keys_between(take, from, to);
+        start_ = start - from;
+        return true;
+    }
+
+    /// Leaves the keys in place over the origin.
+    bool prepare() {
+        const JsonNode root_motion = node_["root_motion"];
+        bool extract = root_motion.exists();
+        if (root_motion.is_bool()) root_motion.read(extract);
+        bool airborne = false;
+        node_["airborne"].read(airborne);
+        if (!capture_) {
+            if (airborne) return refuse(node_["airborne"], R"(is only for a clip that is a "capture")");
+            return !extract || extract_root(root_motion, {});
+        }
+        const CaptureJoints* legs = sources_.legs(model_.skeleton);
+        if (!legs) return false;
+        straighten_take(model_.skeleton, *legs, raw_);
+        const RootExtraction hips{.joint = common_ancestor(model_.skeleton, legs->hips),
+                                  .smoothing = capture_smoothing};
+        if (!extract) remove_steady_travel(model_.skeleton, *legs, raw_);
+        if (extract && !extract_root(root_motion, hips)) return false;
+        settle_take(model_.skeleton, *legs, model_.reference_pose, airborne, raw_);
+        return true;
+    }
+
+    bool extract_root(const JsonNode& node, RootExtraction settings) {
+        bool recentre = true;
+        if (!node.is_bool()) {
+            read_root_axes(node["axes"], settings);
+            read_seconds(node["smoothing"], 0, 60, settings.smoothing);
+            node["recentre"].read(recentre);
+            const std::string& usual = model_.skeleton.joints()[settings.joint].name;
+            const std::optional<std::size_t> joint = read_joint_name(node["joint"], usual, model_.skeleton);
+            if (!joint) return false;
+            settings.joint = *joint;
+        }
+        std::span<const JointTransform> reference;
+        if (recentre) reference = model_.reference_pose;
+        const Status extracted = extract_root_motion(raw_, model_.skeleton, settings, reference);
+        if (!extracted) return refuse(node, to_string(extracted.errors()));
+        if (raw_.tracks.root.empty()) {
+            sources_.warn(node, fmt::format("\"{}\" does not move on these axes, so there is none",
+                                            model_.skeleton.joints()[settings.joint].name));
+        }
+        return true;
+    }
+
+    bool read_speed() {
+        static constexpr const char* ways[] = {"feet"};
+        const JsonNode speed = node_["speed"];
+        if (!speed.is_string() || raw_.keys.empty()) {
+            if (!speed.read(raw_.speed) || (raw_.speed >= 0 && raw_.speed <= fastest_clip)) return true;
+            return refuse(speed,
+                          fmt::format("must be from 0 to {:g} m/s, not {:g}", fastest_clip, raw_.speed));
+        }
+        std::size_t way = 0;
+        const CaptureJoints* legs = speed.read(way, ways) ? sources_.legs(model_.skeleton) : nullptr;
+        if (legs) raw_.speed = planted_speed(model_.skeleton, *legs, raw_);
+        return legs != nullptr;
+    }
+
+    const JsonNode& node_;
+    const Model& model_;
+    ModelSources& sources_;
+    RawClip raw_;
+    bool capture_ = false;
+    /// The time in the trimmed clip that becomes a loop's start.
+    float start_ = 0;
+};
+
+}  // namespace
+
+std::optional<Clip> read_model_clip(const std::string& name, const JsonNode& node, const Model& model,
+                                    const Imported* file, const PackSettings& packing,
+                                    ModelSources& sources) {
+    return ModelClipReader(node, model, sources).read(name, file, packing);
+}
+
+}  // namespace lope
