@@ -223,6 +223,64 @@ TEST_CASE("A faulty model section gives one line with the place and the cause") 
           "the toes point backwards");
 }
 
+TEST_CASE("A take's travel can become root motion, in a loop that starts anywhere") {
+    const Model model =
+        must(Studio().load(R"("file": "walk.bvh", "frames": [13, 53], "start": 40, "loop": true,
+                                              "root_motion": {"axes": ["x", "z"], "smoothing": 2})"));
+    const ClipTiming& timing = model.clips.at(0).timing();
+    REQUIRE(timing.tracks.root.size() == 41);
+    for (const RootKey& key : timing.tracks.root) {
+        CHECK(distance(key.motion.translation, {0, 0, 1.4F * key.time}) < 0.005F);
+    }
+    const auto foot = [](const Model& figure) {
+        return joint_position(figure, model_space_pose(figure, "walk", 0.2F), "LeftFoot");
+    };
+    CHECK(distance(foot(model), foot(actor())) < 0.02F);
+}
+
+TEST_CASE("The speed of a clip that is posed in place is measured from its feet") {
+    const Model model =
+        must(Studio().load(R"("file": "walk.bvh", "frames": [0, 40], "loop": true, "speed": "feet")"));
+    CHECK(model.clips.at(0).timing().speed == within(1.4, 0.03));
+}
+
+TEST_CASE("A clip of a model has events, markers and curves, with joint keys or without") {
+    const Studio studio;
+    const std::string tracks =
+        R"("events": [{"name": "b", "time": 0.5, "duration": 0.25, "value": 3}, {"name": "a", "time": 0}],
+        "markers": [{"name": "left", "time": 0.25}], "curves": {"plant": [[0, 1], [0.5, 0]]},
+        "root": [{"time": 0, "yaw_degrees": 0}, {"time": 0.5, "translation": [0, 0, 2], "yaw_degrees": 90}], )";
+    const auto [source, has_keys] =
+        GENERATE(table<const char*, bool>({{R"("file": "walk.bvh")", true},
+                                           {R"("file": "walk.bvh", "keys": false)", false},
+                                           {R"("duration": 1)", false}}));
+    const Model model = must(studio.load(tracks + source));
+    CHECK((model.clips.at(0).joint_count() > 0) == has_keys);
+    const ClipTracks& found = model.clips[0].timing().tracks;
+    CHECK(found.events.at(0).name == "a");
+    CHECK(found.events.at(1).duration == 0.25F);
+    CHECK(found.events.at(1).value == 3);
+    CHECK(found.markers.at(0).time == 0.25F);
+    CHECK(found.curves.at(0).keys.at(1).time == 0.5F);
+    CHECK(found.root.at(1).motion.yaw == within(pi / 2, 1e-6));
+    CHECK(found.root.back().motion.translation == Vector3f(0, 0, 2));
+}
+
+TEST_CASE("A model can be timing alone, with no file") {
+    const TempFolder folder;
+    const auto load = [&](const std::string& entry) {
+        return load_model(folder.write("a.json", R"({"model": {"clips": {"a": {)" + entry + "}}}}"));
+    };
+    CHECK(must(load(R"("duration": 0.75, "loop": true, "speed": 2)")).clips.at(0).timing().duration == 0.75F);
+    CHECK(contains(refusal(load(R"("duration": 1, "clip": 0)")),
+                   "a.clip: a clip with a \"duration\" takes nothing"));
+    CHECK(contains(refusal(load(R"("duration": 1, "events": [{"name": "x", "time": 2}])")),
+                   "a.events[0].time: expected seconds from 0 to 1, found 2"));
+    CHECK(contains(refusal(load(R"("duration": 1, "curves": {"c": [[1, 0], [0, 0]]})")),
+                   "c[1][0]: must be later"));
+    CHECK(contains(refusal(load("")), "a.file: is missing"));
+}
+
 TEST_CASE("A model with the wrong unit loads, with a warning for each file") {
     const Result<Model> model = Studio().load(R"("file": "stand.bvh")", R"("unit": 1)");
     REQUIRE(model.warnings().size() == 1);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <locale>
 
 namespace lope::test {
 namespace {
@@ -92,6 +93,10 @@ TEST_CASE("BVH reads the same however it was saved or typed") {
 
 TEST_CASE("A BVH joint's name may hold spaces and colons, or repeat another's") {
     CHECK(must(import_bvh(bvh_with("Arm", "rig:Left Arm 1 "), "")).skeleton.find("rig:Left Arm 1") == 1);
+    // Once in Latin-1, and once in UTF-8.
+    for (const char* name : {"K\xF6rper", "K\xC3\xB6rper"}) {
+        CHECK(must(import_bvh(bvh_with("Arm", name), "")).skeleton.find("K\xC3\xB6rper") == 1);
+    }
     const Result<Imported> twins = import_bvh(bvh_with("Arm", "Hips"), "take.bvh");
     CHECK(to_string(twins.warnings()) ==
           R"(take.bvh: line 6: another joint is named "Hips", so this is "Hips_2")");
@@ -134,6 +139,16 @@ TEST_CASE("BVH units and axes are options, and an implausible height is a warnin
     CHECK(contains(refusal(import_bvh(two_joint_bvh, "", {1e38F})), "unit: makes a position too large"));
     CHECK(contains(refusal(import_bvh(two_joint_bvh, "", {1, Axis::z, Axis::minus_z})),
                    "another axis than up"));
+}
+
+TEST_CASE("BVH numbers read the same where the locale writes a decimal comma") {
+    struct Comma : std::numpunct<char> {
+        char do_decimal_point() const override { return ','; }
+    };
+    const std::locale usual = std::locale::global(std::locale(std::locale::classic(), new Comma));
+    const Result<Imported> bvh = import_bvh(two_joint_bvh, "take.bvh");
+    std::locale::global(usual);
+    CHECK(must(bvh).height == within(1.5, 1e-6));
 }
 
 TEST_CASE("A faulty BVH file gives the line, what was expected and what was found") {
