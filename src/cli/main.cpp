@@ -1,3 +1,4 @@
+#include "files.hpp"
 #include "inspect.hpp"
 #include "run.hpp"
 
@@ -19,11 +20,31 @@ int run_command(int argc, char** argv) {
     run->add_option("SCENARIO", options.scenario, "A scenario's JSON file")->required();
     run->add_option("--trace", options.trace, "Write a JSON line for each tick and character")
         ->type_name("FILE");
-    run->add_flag("--explain", options.explain, "Print each tick's sweeps, contacts and events");
+    run->add_flag("--explain", options.explain, "Print each tick's connections, sweeps, contacts and events");
+    lope::cli::FileOptions files;
+    CLI::App* check = app.add_subcommand("check", "List the faults and warnings of any of Lope's files");
+    check->add_option("FILE", files.files)->required();
+    CLI::App* graph = app.add_subcommand("graph", "Print a graph or a state machine for Graphviz");
+    graph->add_option("FILE", files.files, "A graph's, an animation's or a character's")
+        ->required()
+        ->expected(1);
+    CLI::App* schema = app.add_subcommand("schema", "Print the JSON Schema of a kind of file");
+    schema->add_option("KIND", files.kind)->required()->check(CLI::IsMember({"graph", "character"}));
+    for (CLI::App* command : {run, check, graph}) {
+        command
+            ->add_option("--data", command == run ? options.data : files.data, "Where characters' models are")
+            ->type_name("FOLDER");
+    }
     lope::cli::Inspect inspect(app);
     CLI11_PARSE(app, argc, argv);
 
-    const lope::Status status = inspect.chosen() ? inspect.run() : lope::cli::run(options);
+    const lope::Status status = [&] {
+        if (inspect.chosen()) return inspect.run();
+        if (*check) return lope::cli::check(files);
+        if (*graph) return lope::cli::graph(files);
+        if (*schema) return lope::cli::schema(files);
+        return lope::cli::run(options);
+    }();
     if (status) return 0;
     std::fprintf(stderr, "%s\n", lope::to_string(status.errors()).c_str());
     return 1;

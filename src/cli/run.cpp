@@ -2,6 +2,7 @@
 
 #include <lope/io/scenario.hpp>
 
+#include "files.hpp"
 #include "output_file.hpp"
 
 #include <fmt/core.h>
@@ -15,26 +16,75 @@ public:
     void note(std::string_view text) override { fmt::print("  {}\n", text); }
 };
 
+class Reasons final : public Trace {
+public:
+    explicit Reasons(std::size_t character) : character_(character) {}
+
+    void add(const TraceEntry& entry) override {
+        fmt::print("  character {}: {}\n", character_, to_string(entry));
+    }
+
+private:
+    std::size_t character_;
+};
+
+/// Empty for a bare controller.
+std::string_view state_of(const ScenarioPlayer& player, std::size_t index) {
+    const Character* character = player.character(index);
+    if (!character) return {};
+    return character->description().graph.current_state(character->graph_state(player.block(index)));
+}
+
+std::string json_of(std::string_view text) {
+    std::string out = "\"";
+    for (const char letter : text) {
+        const bool plain = letter != '"' && letter != '\\' && static_cast<unsigned char>(letter) >= 0x20;
+        out += plain ? std::string(1, letter) : fmt::format("\\u{:04x}", static_cast<int>(letter));
+    }
+    return out + '"';
+}
+
 /// Nine digits give back the very same float.
 std::string json_of(const Vector3f& v) {
     return fmt::format("[{:.9g}, {:.9g}, {:.9g}]", v.x(), v.y(), v.z());
 }
 
-std::string trace_line(Tick tick, std::size_t character, const ControllerState& state) {
+std::string trace_line(const ScenarioPlayer& player, std::size_t character) {
+    const ControllerState& state = player.state(character);
+    std::string more;
+    if (player.character(character)) {
+        more = fmt::format(R"(, "state": {}, "facing_degrees": {:.9g}, "look_degrees": [{:.9g}, {:.9g}])",
+                           json_of(state_of(player, character)), state.facing / degree,
+                           state.look_yaw / degree, state.look_pitch / degree);
+    }
     return fmt::format(R"({{"tick": {}, "character": {}, "position": {}, "grounded": {}, "height": {}, )"
-                       R"("velocity": {}, "hit_wall": {}, "hit_ceiling": {}, "crushed": {}}})"
+                       R"("velocity": {}, "hit_wall": {}, "hit_ceiling": {}, "crushed": {}{}}})"
                        "\n",
-                       tick, character, json_of(state.position), state.grounded, state.height,
-                       json_of(state.velocity), state.hit_wall, state.hit_ceiling, state.crushed);
+                       player.tick(), character, json_of(state.position), state.grounded, state.height,
+                       json_of(state.velocity), state.hit_wall, state.hit_ceiling, state.crushed, more);
 }
 
-void print_events(const EventBuffer& buffer) {
+void print_graph_event(const Event& event, const MotionGraph& graph) {
+    if (event.type == events::motion_state) {
+        fmt::print("  character {} enters {}\n", event.character, graph.state_name(event.subject));
+    }
+    const Parameter parameter = graph.parameters().find(event.type);
+    if (parameter && parameter.type == ParameterType::event) {
+        fmt::print("  character {} raises {} ({:g})\n", event.character,
+                   graph.parameters().declarations()[parameter.index].name, event.value);
+    }
+}
+
+void print_events(const EventBuffer& buffer, const ScenarioPlayer& player) {
     constexpr std::pair<Key, const char*> phrases[] = {
         {events::contact_enter, "meets collider"}, {events::contact_exit, "leaves collider"},
         {events::land, "lands on collider"},       {events::crush, "is crushed by collider"},
-        {events::bump, "bumps into character"},
+        {events::bump, "bumps into character"},    {events::trigger_enter, "enters trigger"},
+        {events::trigger_exit, "leaves trigger"},
     };
     for (const Event& event : buffer.events()) {
+        if (const Character* whole = player.character(event.character))
+            print_graph_event(event, whole->description().graph);
         for (const auto& [type, phrase] : phrases) {
             if (event.type == type)
                 fmt::print("  character {} {} {}\n", event.character, phrase, event.subject);
@@ -43,12 +93,17 @@ void print_events(const EventBuffer& buffer) {
 }
 
 MoveReport explain_step(ScenarioPlayer& player) {
-    std::vector<Event> storage(64 * player.size());
+    std::vector<Event> storage(256 * player.size());
     EventBuffer events(storage);
     Printer printer;
+    std::vector<Reasons> reasons;
+    reasons.reserve(player.size());
+    for (std::size_t i = 0; i < player.size(); ++i) player.set_trace(i, &reasons.emplace_back(i));
     fmt::print("tick {}\n", player.tick() + 1);
     const MoveReport report = player.step(&events, &printer);
-    print_events(events);
+    for (std::size_t i = 0; i < player.size(); ++i) player.set_trace(i, nullptr);
+    print_events(events, player);
+    if (events.dropped() > 0) fmt::print("  and {} more events\n", events.dropped());
     return report;
 }
 
@@ -56,16 +111,19 @@ void print_ending(const ScenarioPlayer& player) {
     fmt::print("{} ticks\n", player.tick());
     for (std::size_t i = 0; i < player.size(); ++i) {
         const ControllerState& state = player.state(i);
-        fmt::print("character {} ends at ({:.3f}, {:.3f}, {:.3f}), {}\n", i, state.position.x(),
-                   state.position.y(), state.position.z(), state.grounded ? "grounded" : "in the air");
+        fmt::print("character {} ends at ({:.3f}, {:.3f}, {:.3f}), {}{}{}\n", i, state.position.x(),
+                   state.position.y(), state.position.z(), state.grounded ? "grounded" : "in the air",
+                   state_of(player, i).empty() ? "" : ", in ", state_of(player, i));
     }
 }
 
 }  // namespace
 
 Status run(const RunOptions& options) {
-    const Result<Scenario> scenario = load_scenario(options.scenario);
+    const Result<Scenario> scenario =
+        load_scenario(options.scenario, {.data_folder = options.data, .model_is_optional = true});
     if (!scenario) return scenario.errors();
+    print_warnings(scenario.warnings());
     Result<ScenarioPlayer> player = ScenarioPlayer::create(*scenario);
     if (!player) return located(player.errors(), options.scenario);
     OutputFile trace;
@@ -87,7 +145,7 @@ Status run(const RunOptions& options) {
                        options.scenario, player->tick());
         }
         for (std::size_t i = 0; i < player->size() && trace.is_open(); ++i) {
-            trace.write(trace_line(player->tick(), i, player->state(i)));
+            trace.write(trace_line(*player, i));
         }
     }
     if (Status written = trace.is_open() ? trace.commit() : success; !written) return written;

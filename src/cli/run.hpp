@@ -10,6 +10,8 @@ struct RunOptions {
     std::string scenario;
     /// Empty for none.
     std::string trace;
+    /// Where character files' models are, if not beside them.
+    std::string data;
     bool explain = false;
 };
 

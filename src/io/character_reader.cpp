@@ -51,9 +51,14 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     std::optional<Model> model =
         names_model ? read_model(root["model"], sources.data_folder, &warnings) : std::move(sources.model);
     const auto has_model = [&](const JsonNode& user) {
-        if (!model && !names_model)
+        if (model || names_model) return model.has_value();
+        if (sources.model_is_optional) {
+            warnings.push_back(
+                {"", user.path(), "is left out, since the game supplies this character's model"});
+        } else {
             user.fail(R"(needs a model, but there is no "model" and none was supplied)");
-        return model.has_value();
+        }
+        return false;
     };
     std::optional<StateMachine> animation;
     if (std::filesystem::path named; root["animation"].read(named) && has_model(root["animation"])) {

@@ -2,6 +2,7 @@
 #include <lope/io/scenario.hpp>
 
 #include "io/json.hpp"
+#include "io/scenario_role.hpp"
 
 #include <fmt/core.h>
 
@@ -25,26 +26,11 @@ bool read_between(const JsonNode& node, Number& out, double least, double most) 
     return true;
 }
 
-/// How many ticks a time is. Halves round up.
-Tick read_ticks(const JsonNode& node, double rate) {
-    double seconds = 0;
-    read_between(node, seconds, 0, most_scenario_ticks / rate);
-    return static_cast<Tick>(std::floor(seconds * rate + 0.5));
-}
-
-/// Coordinates and speeds that the controller would refuse are refused here, by name.
 bool read_triple(const JsonNode& node, Eigen::Vector3d& out) {
     if (!node.read(std::span(out.data(), 3))) return false;
     if (std::max({std::abs(out.x()), std::abs(out.y()), std::abs(out.z())}) <= 1e6) return true;
     node.fail("has a part larger than 1e+06");
     return false;
-}
-
-std::optional<Vector3f> read_place(const JsonNode& node) {
-    Eigen::Vector3d value = Eigen::Vector3d::Zero();
-    if (!read_triple(node, value)) return std::nullopt;
-    return Vector3f(static_cast<float>(value.x()), static_cast<float>(value.y()),
-                    static_cast<float>(value.z()));
 }
 
 /// Compared as floats, in which a height of 0.6 is twice a radius of 0.3.
@@ -111,6 +97,12 @@ Scenario::Object read_scenario_object(const JsonNode& node, double rate) {
     if (mesh.exists()) object.shape = read_scenario_mesh(mesh);
     object.pose.position = read_place(node["position"]).value_or(Vector3f::Zero());
     node["rotation"].read(object.pose.rotation);
+    node["trigger"].read(object.trigger);
+    for (const auto& [key, out] :
+         {std::pair("layers", &object.layers), std::pair("surface", &object.surface)}) {
+        if (std::int64_t value = 0; node[key].read(value, 0, 0xFFFFFFFF))
+            *out = static_cast<std::uint32_t>(value);
+    }
     for (const JsonNode& entry : node["motion"].items()) {
         Scenario::Motion& motion = object.motion.emplace_back();
         motion.tick = read_ticks(entry.required("at"), rate) + 1;
@@ -121,10 +113,14 @@ Scenario::Object read_scenario_object(const JsonNode& node, double rate) {
     return object;
 }
 
-Scenario::Actor read_scenario_actor(const JsonNode& node, double rate, float gravity) {
+Scenario::Actor read_scenario_actor(const JsonNode& node, double rate, float gravity, RoleReader& roles) {
     Scenario::Actor actor;
     actor.position = read_place(node.required("position")).value_or(Vector3f::Zero());
     actor.settings.gravity = gravity;
+    if (node["character"].exists() || node["graph"].exists()) {
+        roles.read(node, actor);
+        return actor;
+    }
     read_fields(node, actor.settings);
     for (const JsonNode& entry : node["script"].items()) {
         actor.script.push_back({read_ticks(entry.required("at"), rate) + 1, read_place(entry["velocity"]),
@@ -138,7 +134,20 @@ Scenario::Actor read_scenario_actor(const JsonNode& node, double rate, float gra
 
 }  // namespace
 
-Result<Scenario> load_scenario(const std::filesystem::path& path) {
+Tick read_ticks(const JsonNode& node, double rate) {
+    double seconds = 0;
+    read_between(node, seconds, 0, most_scenario_ticks / rate);
+    return static_cast<Tick>(std::floor(seconds * rate + 0.5));
+}
+
+std::optional<Vector3f> read_place(const JsonNode& node) {
+    Eigen::Vector3d value = Eigen::Vector3d::Zero();
+    if (!read_triple(node, value)) return std::nullopt;
+    return Vector3f(static_cast<float>(value.x()), static_cast<float>(value.y()),
+                    static_cast<float>(value.z()));
+}
+
+Result<Scenario> load_scenario(const std::filesystem::path& path, const CharacterSources& sources) {
     const Result<JsonFile> file = JsonFile::load(path);
     if (!file) return file.errors();
     const JsonNode root = file->root();
@@ -153,11 +162,14 @@ Result<Scenario> load_scenario(const std::filesystem::path& path) {
     for (const JsonNode& node : root["world"].items()) {
         scenario.world.push_back(read_scenario_object(node, scenario.tick_rate));
     }
+    RoleReader roles(sources, scenario.tick_rate);
     for (const JsonNode& node : root.required("characters").items()) {
-        scenario.characters.push_back(read_scenario_actor(node, scenario.tick_rate, gravity));
+        scenario.characters.push_back(read_scenario_actor(node, scenario.tick_rate, gravity, roles));
     }
     if (Errors errors = file->finish(); !errors.empty()) return errors;
-    return scenario;
+    Result<Scenario> result = std::move(scenario);
+    for (const Error& warning : roles.warnings()) result.warn(warning);
+    return result;
 }
 
 }  // namespace lope

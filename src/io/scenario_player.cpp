@@ -1,6 +1,7 @@
 #include <lope/io/scenario.hpp>
 
 #include "collision/precise.hpp"
+#include "io/scenario_role.hpp"
 
 #include <fmt/core.h>
 
@@ -27,6 +28,11 @@ Quaternionf spun(const Quaternionf& rotation, const Vector3d& spin, double secon
 
 }  // namespace
 
+ScenarioPlayer::ScenarioPlayer() = default;
+ScenarioPlayer::ScenarioPlayer(ScenarioPlayer&& other) noexcept = default;
+ScenarioPlayer& ScenarioPlayer::operator=(ScenarioPlayer&& other) noexcept = default;
+ScenarioPlayer::~ScenarioPlayer() = default;
+
 Result<ScenarioPlayer> ScenarioPlayer::create(const Scenario& scenario) {
     if (!(scenario.tick_rate >= 1 && scenario.tick_rate <= 10000))
         return Error{"", "tick_rate", "must be from 1 to 10000"};
@@ -35,21 +41,42 @@ Result<ScenarioPlayer> ScenarioPlayer::create(const Scenario& scenario) {
     for (ColliderId id = 0; id < scenario.world.size(); ++id) {
         const Scenario::Object& object = scenario.world[id];
         const Result<Shape> shape = shape_of(object);
-        const Status added =
-            shape ? player.world_.add(*shape, {.id = id, .pose = object.pose}) : shape.errors();
+        const Collider collider{.id = id,
+                                .layers = object.layers,
+                                .surface = object.surface,
+                                .pose = object.pose,
+                                .trigger = object.trigger};
+        const Status added = shape ? player.world_.add(*shape, collider) : shape.errors();
         if (!added) return located(added.errors(), "", fmt::format("world[{}]", id));
         if (object.motion.empty()) continue;
         player.movers_.push_back({id, object.motion, 0, widen(object.pose.position), object.pose.rotation});
     }
     for (const Scenario::Actor& actor : scenario.characters) {
-        const Result<Controller> controller = Controller::create(actor.settings);
+        const Result<Controller> controller =
+            Controller::create(actor.role ? actor.role->character.description().controller : actor.settings);
         if (!controller)
             return located(controller.errors(), "", fmt::format("characters[{}]", player.size()));
         player.actors_.push_back(
             {controller->spawn(actor.position), *controller, {}, Vector3f::Zero(), actor.script});
+        if (!actor.role) continue;
+        Actor& whole = player.actors_.back();
+        whole.role = std::make_unique<RolePlayer>(*actor.role, actor.position);
+        whole.state = actor.role->character.body(whole.role->state());
     }
     if (scenario.characters_collide && player.size() > 1) player.crowd_.emplace(player.size());
     return player;
+}
+
+void ScenarioPlayer::set_trace(std::size_t character, Trace* trace) {
+    if (actors_[character].role) actors_[character].role->set_trace(trace);
+}
+
+const Character* ScenarioPlayer::character(std::size_t character) const {
+    return actors_[character].role ? &actors_[character].role->character() : nullptr;
+}
+
+ConstState ScenarioPlayer::block(std::size_t character) const {
+    return actors_[character].role ? actors_[character].role->state() : ConstState();
 }
 
 void ScenarioPlayer::move_collider(Mover& mover) {
@@ -93,7 +120,9 @@ MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
         if (actor.next_tick <= tick_) take_cues(actor, input);
         input.velocity = actor.velocity;
         context.cache = &actor.cache;
-        const MoveReport report = actor.controller.move(actor.state, input, context);
+        const MoveReport report =
+            actor.role ? actor.role->step(context) : actor.controller.move(actor.state, input, context);
+        if (actor.role) actor.state = actor.role->character().body(actor.role->state());
         if (!first.refused && !first.overflow) first = report;
         ++context.character;
     }

@@ -21,12 +21,16 @@ Vector3f steer_own(Vector3f& velocity, const ControllerInput& input, const Motio
     const Vector3f up = up_direction(body);
     Vector3f wished = is_finite(input.velocity) ? input.velocity : Vector3f::Zero();
     if (input.teleport) velocity.setZero();
+    const Vector3f level = flatten(velocity, up);
+    velocity = level * input.keep_level + (velocity - level) * input.keep_vertical + input.kinematic_change;
+    if (!is_finite(velocity) || length_squared(velocity) < 1e-12F) velocity.setZero();
     if (!input.fly) {
         wished = flatten(wished, up);
         velocity = flatten(velocity, up);
     }
     if (input.instant) return velocity = wished;
-    const Traction& traction = body.grounded ? context.settings.ground : context.settings.air;
+    const Traction& usual = body.grounded ? context.settings.ground : context.settings.air;
+    const Traction& traction = input.own_traction ? input.traction : usual;
     return steer_velocity(velocity, wished, traction, context.scene.dt) / context.scene.dt;
 }
 

@@ -36,7 +36,7 @@ PeerScene for_peers(const Scenario& scenario) {
     PeerScene scene{static_cast<float>(1 / scenario.tick_rate), scenario.characters.at(0).settings.gravity};
     for (const Vector3f& vertex : mesh.vertices) scene.vertices.push_back(triple_of(vertex));
     scene.triangles = mesh.triangles;
-    for (const auto& [position, settings, script] : scenario.characters) {
+    for (const auto& [position, settings, script, role] : scenario.characters) {
         scene.characters.push_back({triple_of(position), settings.radius, settings.height,
                                     settings.step_height, settings.max_slope});
         Vector3f velocity = Vector3f::Zero();

@@ -17,6 +17,7 @@ endfunction()
 set(example ${PROJECT_SOURCE_DIR}/examples/assets/steps.scenario.json)
 lope_add_cli_test(example example -DSCENARIO=${example})
 lope_add_cli_test(inspect inspect)
+lope_add_cli_test(files files -DASSETS=${PROJECT_SOURCE_DIR}/examples/assets)
 
 lope_add_cli_test(missing-scenario refusal -DSCENARIO=absent.json "-DSAYS=^absent.json: cannot .+: .+")
 lope_add_cli_test(malformed-scenario refusal -DSCENARIO=broken.json "-DSAYS=^broken.json: line 3, column [0-9]+: .+")

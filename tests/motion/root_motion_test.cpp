@@ -15,9 +15,12 @@ struct Drift {
 
     float speed = 0;
     bool accelerates_itself = false;
+    /// m/s². Zero is the controller's.
+    float traction = 0;
 
     static const FieldTable& fields() {
-        static constexpr Field list[] = {LOPE_FIELD(Drift, speed), LOPE_FIELD(Drift, accelerates_itself)};
+        static constexpr Field list[] = {LOPE_FIELD(Drift, speed), LOPE_FIELD(Drift, accelerates_itself),
+                                         LOPE_FIELD(Drift, traction)};
         static constexpr auto table = make_table<Drift>(list);
         return table;
     }
@@ -26,6 +29,8 @@ struct Drift {
         ControllerInput& input = tick.input();
         input.velocity = {speed, 0, 0};
         input.face = Face::keep;
+        input.traction.acceleration = traction;
+        input.own_traction = traction > 0;
         input.instant = accelerates_itself;
         if (!accelerates_itself) return;
         input.velocity = move_towards(tick.body().kinematic_velocity, input.velocity, 40 * tick.dt());
@@ -131,6 +136,13 @@ TEST_CASE("half strength goes at the mean of both moves, at any tick rate") {
     CHECK(distance(hero.play(1, {0, 0, 2}), {2, 0, 1}) < 0.002F);
     hero.play(1, {0, 0, 0}, 1);
     CHECK(hero.body.facing == within(0.5, 1e-4));
+}
+
+TEST_CASE("a state's own acceleration holds while root motion is mixed in") {
+    MotionGraphBuilder builder;
+    builder.state("Mixed", Drift{.speed = 4, .traction = 2}).behaviour(RootMotionBehaviour{0.5F, 0.0F});
+    Animated hero(builder, 60);
+    CHECK(distance(hero.play(1, {0, 0, 2}), {0.5F, 0, 1}) < 0.002F);
 }
 
 TEST_CASE("root motion fades in, fades out after its state has gone, and rolls back") {

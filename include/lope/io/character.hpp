@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 
 // docs/character.md gives the format.
 namespace lope {
@@ -16,9 +17,15 @@ struct CharacterSources {
     std::filesystem::path data_folder;
     /// The types that the graph may name.
     Registry registry = motion_library();
+    /// With no model at all, a file's animation and ragdoll are checked as far as they can be, and left out
+    /// with a warning. Otherwise they are faults.
+    bool model_is_optional = false;
 };
 
 /// Reads a character file and the files that it names, and lists the faults of all of them.
 Result<Character> load_character(const std::filesystem::path& path, CharacterSources sources = {});
+
+/// A JSON Schema of character files.
+std::string character_schema();
 
 }  // namespace lope

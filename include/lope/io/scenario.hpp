@@ -3,15 +3,19 @@
 #include <lope/collision/world.hpp>
 #include <lope/controller/controller.hpp>
 #include <lope/controller/crowd.hpp>
+#include <lope/io/character.hpp>
 
 #include <filesystem>
+#include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
 namespace lope {
 
-/// A world and scripted controllers in it: a test case or a bug report, as data.
+/// A world and scripted controllers or whole characters in it: a test case or a bug report, as data.
 struct Scenario {
     struct Box {
         Vector3f size;
@@ -32,6 +36,10 @@ struct Scenario {
         std::variant<Box, Sphere, TriangleMesh> shape;
         Transform pose;
         std::vector<Motion> motion;  ///< By rising tick.
+        // As a Collider's.
+        std::uint32_t layers = 1;
+        std::uint32_t surface = 0;
+        bool trigger = false;
     };
 
     struct Cue {
@@ -42,11 +50,34 @@ struct Scenario {
         std::optional<Vector3f> teleport;
     };
 
+    /// What a whole character's player, and the game, do in one tick.
+    struct Act {
+        Tick tick = 1;
+        std::optional<Vector2f> move;  ///< The stick, right and forward, until the next.
+        std::optional<Vector2f> look;  ///< rad. The yaw and the pitch to turn to at once.
+        std::optional<Vector2f> turn;  ///< rad/s of the look, left and up, until the next.
+        Buttons tap = 0;
+        Buttons hold = 0;
+        Buttons release = 0;
+        std::vector<Change> changes;
+        /// To the graph's `host` conditions, from now on.
+        std::vector<std::pair<std::string, float>> answers;
+    };
+
+    struct Role {
+        Character character;
+        float yaw = 0;  ///< rad.
+        std::vector<std::pair<std::string, float>> answers;
+        std::vector<Act> script;  ///< By rising tick.
+    };
+
     /// Its index is its character id.
     struct Actor {
         Vector3f position = Vector3f::Zero();
         ControllerSettings settings;
         std::vector<Cue> script;  ///< By rising tick.
+        /// If it has one, that takes the place of `settings` and `script`.
+        std::optional<Role> role;
     };
 
     double tick_rate = 60;
@@ -56,13 +87,22 @@ struct Scenario {
     std::vector<Actor> characters;
 };
 
-/// docs/command-line.md gives the format.
-Result<Scenario> load_scenario(const std::filesystem::path& path);
+/// docs/command-line.md gives the format. `sources` serve the character and graph files that it names.
+Result<Scenario> load_scenario(const std::filesystem::path& path, const CharacterSources& sources = {});
+
+class RolePlayer;
 
 /// Plays a scenario tick by tick.
 class ScenarioPlayer {
 public:
     static Result<ScenarioPlayer> create(const Scenario& scenario);
+
+    ScenarioPlayer(ScenarioPlayer&& other) noexcept;
+    ScenarioPlayer& operator=(ScenarioPlayer&& other) noexcept;
+    ~ScenarioPlayer();
+
+    /// Tells `trace`, which the caller owns, why a whole character does what it does. Null stops it.
+    void set_trace(std::size_t character, Trace* trace);
 
     /// Moves the colliders and then every character. Returns the first character's report of a fault, if any.
     MoveReport step(EventBuffer* events = nullptr, DebugDraw* debug = nullptr);
@@ -71,6 +111,9 @@ public:
     Tick tick() const { return tick_; }
     std::size_t size() const { return actors_.size(); }
     const ControllerState& state(std::size_t character) const { return actors_[character].state; }
+    /// A whole character's definition and block. For a bare controller, null and empty.
+    const Character* character(std::size_t character) const;
+    ConstState block(std::size_t character) const;
 
 private:
     struct Actor {
@@ -81,6 +124,7 @@ private:
         std::vector<Scenario::Cue> script;
         std::size_t next_cue = 0;
         Tick next_tick = 0;
+        std::unique_ptr<RolePlayer> role;
     };
 
     struct Mover {
@@ -92,7 +136,7 @@ private:
         Quaternionf rotation;
     };
 
-    ScenarioPlayer() = default;
+    ScenarioPlayer();
     void move_collider(Mover& mover);
     void take_cues(Actor& actor, ControllerInput& input) const;
 

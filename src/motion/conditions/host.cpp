@@ -25,6 +25,7 @@ bool HostCondition::holds(const MotionTick& tick) const {
 std::string HostCondition::explain(const MotionTick& tick) const {
     const std::optional<float> answer = tick.ask_host(name);
     if (!answer) return "the host does not know \"" + name + "\"";
+    if (is == Compare::not_equal && tick.value(value) == 0) return name + " is false";
     return lope::explain(name, *answer, is, tick.value(value));
 }
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <lope/io/character.hpp>
+
+#include <filesystem>
+#include <string>
+
+namespace lope {
+
+/// Loads any file that Lope reads, and those that it names, and says what it is, such as "a motion graph".
+/// The extension tells which kind it is, or for JSON the keys.
+Result<std::string> check_file(const std::filesystem::path& path, const CharacterSources& sources = {});
+
+/// Graphviz text for a motion graph's file, an animation's, or the graph of a character's.
+Result<std::string> draw_file(const std::filesystem::path& path, const CharacterSources& sources = {});
+
+}  // namespace lope

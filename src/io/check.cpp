@@ -1,0 +1,118 @@
+#include <lope/io/animation.hpp>
+#include <lope/io/check.hpp>
+#include <lope/io/graph.hpp>
+#include <lope/io/import.hpp>
+#include <lope/io/level.hpp>
+#include <lope/io/scenario.hpp>
+
+#include "io/file.hpp"
+#include "io/json.hpp"
+
+#include <algorithm>
+
+namespace lope {
+namespace {
+
+enum class JsonKind : std::uint8_t { graph, animation, scenario, character, model, unknown };
+
+template <typename T>
+Result<std::string> verdict(const Result<T>& result, std::string text) {
+    if (!result) return result.errors();
+    Result<std::string> outcome = std::move(text);
+    for (const Error& warning : result.warnings()) outcome.warn(warning);
+    return outcome;
+}
+
+/// A file's name outweighs its keys, since those may be the very thing that is wrong.
+JsonKind kind_of_json(const JsonFile& file) {
+    if (file.name().ends_with(".graph.json")) return JsonKind::graph;
+    if (file.name().ends_with(".animation.json")) return JsonKind::animation;
+    if (file.name().ends_with(".scenario.json")) return JsonKind::scenario;
+    const JsonNode root = file.root();
+    const auto has = [&](std::initializer_list<const char*> keys) {
+        return std::ranges::any_of(keys, [&](const char* key) { return root[key].exists(); });
+    };
+    if (has({"characters", "duration", "world"})) return JsonKind::scenario;
+    if (has({"graph", "controller", "animation", "ragdoll", "trajectory"})) return JsonKind::character;
+    if (has({"model"})) return JsonKind::model;
+    if (has({"layers", "transitions", "initial"})) return JsonKind::animation;
+    if (has({"default", "connections", "entries", "behaviours", "buttons", "motion_data"}))
+        return JsonKind::graph;
+    if (!has({"states"})) return JsonKind::unknown;
+    const auto is_typed = [](const auto& state) { return state.second["type"].exists(); };
+    return std::ranges::any_of(root["states"].members(), is_typed) ? JsonKind::graph : JsonKind::animation;
+}
+
+Result<std::string> check_scenario(const std::filesystem::path& path, const CharacterSources& sources) {
+    const Result<Scenario> scenario = load_scenario(path, sources);
+    if (scenario) {
+        const Result<ScenarioPlayer> player = ScenarioPlayer::create(*scenario);
+        if (!player) return located(player.errors(), path_text(path));
+    }
+    return verdict(scenario, "a scenario");
+}
+
+Result<std::string> check_json(const std::filesystem::path& path, const CharacterSources& sources) {
+    const Result<JsonFile> file = JsonFile::load(path);
+    if (!file) return file.errors();
+    switch (kind_of_json(*file)) {
+        case JsonKind::graph:
+            return verdict(load_graph(path, sources.registry), "a motion graph");
+        case JsonKind::scenario:
+            return check_scenario(path, sources);
+        case JsonKind::character:
+            return verdict(load_character(path, sources), "a character");
+        case JsonKind::model:
+            return verdict(load_model(path, sources.data_folder), "a model");
+        default:
+            return Error{file->name(), "top level",
+                         "has none of the keys of a graph, an animation, a character or a scenario"};
+    }
+}
+
+Result<std::string> check_level(const std::filesystem::path& path) {
+    const Result<TriangleMesh> level = load_level(path);
+    if (level) {
+        if (const Result<Shape> shape = Shape::mesh(*level); !shape)
+            return located(shape.errors(), path_text(path));
+    }
+    return verdict(level, "a level");
+}
+
+/// A level's reader does not look at skins and animations, so it would pass a character whose own are broken.
+Result<std::string> check_gltf(const std::filesystem::path& path, std::string_view bytes) {
+    const bool has_skins = bytes.find(R"("inverseBindMatrices")") != std::string_view::npos ||
+                           bytes.find(R"("joints")") != std::string_view::npos;
+    const bool has_clips = bytes.find(R"("channels")") != std::string_view::npos;
+    return has_skins || has_clips ? verdict(import_file(path), "a rig and its clips") : check_level(path);
+}
+
+}  // namespace
+
+Result<std::string> check_file(const std::filesystem::path& path, const CharacterSources& sources) {
+    const std::string extension = lower_case_extension(path);
+    if (extension == ".json") return check_json(path, sources);
+    if (extension == ".obj") return check_level(path);
+    if (extension == ".bvh") return verdict(import_file(path), "a motion capture");
+    const Result<std::string> bytes = read_file(path);
+    if (!bytes) return bytes.errors();
+    if (extension == ".gltf" || extension == ".glb") return check_gltf(path, *bytes);
+    return Error{path_text(path), "extension", "Lope reads .json, .obj, .gltf, .glb and .bvh files"};
+}
+
+Result<std::string> draw_file(const std::filesystem::path& path, const CharacterSources& sources) {
+    const Result<JsonFile> file = JsonFile::load(path);
+    if (!file) return file.errors();
+    const JsonKind kind = kind_of_json(*file);
+    if (kind == JsonKind::graph) {
+        const Result<MotionGraph> graph = load_graph(path, sources.registry);
+        return verdict(graph, graph ? to_graphviz(*graph) : "");
+    }
+    if (kind == JsonKind::character) {
+        const Result<Character> character = load_character(path, sources);
+        return verdict(character, character ? to_graphviz(character->description().graph) : "");
+    }
+    return Error{file->name(), "top level", "is not a graph, an animation or a character"};
+}
+
+}  // namespace lope
