@@ -5,10 +5,17 @@
 #include <lope/motion/conditions/body.hpp>
 #include <lope/motion/conditions/casts.hpp>
 #include <lope/motion/conditions/host.hpp>
+#include <lope/motion/conditions/places.hpp>
 #include <lope/motion/graph.hpp>
 #include <lope/motion/root_motion.hpp>
 #include <lope/motion/states/air.hpp>
+#include <lope/motion/states/climb.hpp>
+#include <lope/motion/states/dash.hpp>
+#include <lope/motion/states/guided.hpp>
 #include <lope/motion/states/move.hpp>
+#include <lope/motion/states/slide.hpp>
+#include <lope/motion/states/swim.hpp>
+#include <lope/motion/states/wall.hpp>
 
 #include <cassert>
 
@@ -23,6 +30,26 @@ Registry motion_library() {
         &motion_state_type<MoveState>,
         &motion_state_type<JumpState>,
         &motion_state_type<FallState>,
+        &motion_state_type<ImpulseState>,
+        &motion_state_type<BoostPadState>,
+        &motion_state_type<JetpackState>,
+        &motion_state_type<DashState>,
+        &motion_state_type<DodgeState>,
+        &motion_state_type<SlideState>,
+        &motion_state_type<SkiState>,
+        &motion_state_type<SteepSlideState>,
+        &motion_state_type<WallRunState>,
+        &motion_state_type<WallPushOffState>,
+        &motion_state_type<MantleState>,
+        &motion_state_type<LadderState>,
+        &motion_state_type<WadeState>,
+        &motion_state_type<SurfaceSwimState>,
+        &motion_state_type<DiveState>,
+        &motion_state_type<FlyState>,
+        &motion_state_type<GrappleState>,
+        &motion_state_type<MoveToState>,
+        &motion_state_type<KeepVelocityState>,
+        &motion_state_type<NullState>,
 
         &motion_condition_type<ParameterCondition>,
         &motion_condition_type<CompletedCondition>,
@@ -37,6 +64,9 @@ Registry motion_library() {
         &motion_condition_type<LookPitchCondition>,
         &motion_condition_type<HeadroomCondition>,
         &motion_condition_type<CastCondition>,
+        &motion_condition_type<WaterDepthCondition>,
+        &motion_condition_type<InsideVolumeCondition>,
+        &motion_condition_type<LedgeCondition>,
 
         &motion_behaviour_type<SetBehaviour>,
         &motion_behaviour_type<ModifyBehaviour>,

@@ -7,8 +7,8 @@ namespace lope::test {
 namespace {
 
 /// A game's own state, with its own memory.
-struct Jetpack {
-    static constexpr std::string_view type_name = "jetpack";
+struct Rocket {
+    static constexpr std::string_view type_name = "rocket";
     static constexpr std::string_view help = "Climbs until the tank is empty";
 
     struct Memory {
@@ -24,8 +24,8 @@ struct Jetpack {
     Number tank = 1.0F;
 
     static const FieldTable& fields() {
-        static constexpr Field list[] = {LOPE_FIELD(Jetpack, tank, .unit = "s", .min = 0)};
-        static constexpr auto table = make_table<Jetpack>(list);
+        static constexpr Field list[] = {LOPE_FIELD(Rocket, tank, .unit = "s", .min = 0)};
+        static constexpr auto table = make_table<Rocket>(list);
         return table;
     }
 
@@ -56,7 +56,7 @@ struct Picky {
 
 Result<MotionGraph> parse_with_own_types(std::string_view text) {
     Registry registry = motion_library();
-    must(registry.add(motion_state_type<Jetpack>));
+    must(registry.add(motion_state_type<Rocket>));
     must(registry.add(motion_behaviour_type<Picky<Fits::states>>));
     must(registry.add(motion_behaviour_type<Picky<Fits::sub_graphs>>));
     return parse_graph(text, "", registry);
@@ -87,7 +87,7 @@ TEST_CASE("a game's own state gets JSON, motion data, validation and rollback") 
     Runner runner(must(parse_with_own_types(R"({
         "motion_data": {"fuel": 1}, "default": "Walk", "states": {
             "Walk": {"type": "move", "connections": [{"to": "Fly"}]},
-            "Fly": {"type": "jetpack", "tank": "fuel",
+            "Fly": {"type": "rocket", "tank": "fuel",
                     "connections": [{"to": "Walk", "all": [{"type": "completed"}]}]}}})")));
     runner.dt = 0.125F;
     runner.data = must(runner.graph.make_data(std::vector<MotionValue>{{"fuel", 0.5F}}));
@@ -103,7 +103,7 @@ TEST_CASE("a game's own state gets JSON, motion data, validation and rollback") 
     StateBlock other = saved;
     state_at<float>(State(other), runner.graph.layout().sections().back().offset) += 1;
     CHECK(runner.graph.layout().first_difference(saved, other) == "states.Fly.burnt");
-    CHECK(state_faults(R"({"type": "jetpack", "tank": -1})") == "states.A.tank: -1 is below the least, 0");
+    CHECK(state_faults(R"({"type": "rocket", "tank": -1})") == "states.A.tank: -1 is below the least, 0");
 }
 
 TEST_CASE("loading lists every fault once, by its path") {

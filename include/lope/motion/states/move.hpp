@@ -1,10 +1,10 @@
 #pragma once
 
-#include <lope/motion/types.hpp>
+#include <lope/motion/places.hpp>
+#include <lope/motion/states/handling.hpp>
 
 namespace lope {
 
-/// The controller's ground traction sets how quickly the speed is reached.
 struct MoveState {
     static constexpr std::string_view type_name = "move";
     static constexpr std::string_view help = "Walks or runs where the stick points, relative to the look";
@@ -15,13 +15,34 @@ struct MoveState {
     Number run_speed = 4.0F;
     /// A switch. With none, it never runs.
     ParameterName run;
-    /// `look`, `travel` or `keep`.
-    Face face = Face::travel;
-    /// rad/s. Zero is at once.
-    Number turn_speed = 720 * degree;
+    /// Shares of the speed, straight to the side and straight back.
+    Number strafe = 1.0F;
+    Number reverse = 1.0F;
+    /// m/s², on the ground. Zero takes the controller's.
+    Number acceleration;
+    Number friction;
+    Handling handling;
 
     static const FieldTable& fields();
     Errors prepare(const Parameters& parameters) const;
+    void steer(MotionTick& tick) const;
+};
+
+/// It refuses entry, and completes, on dry land.
+struct WadeState {
+    static constexpr std::string_view type_name = "wade";
+    static constexpr std::string_view help = "Walks through water, the slower the deeper it is";
+
+    Selector water;
+    /// The speed falls evenly to the share `slowest`, which it reaches `deep` metres down.
+    Number deep = 1.2F;
+    Number slowest = 0.4F;
+    MoveState move;
+
+    static const FieldTable& fields();
+    Errors prepare(const Parameters& parameters) const;
+    bool can_enter(const MotionTick& tick) const;
+    static std::string explain(const MotionTick& tick);
     void steer(MotionTick& tick) const;
 };
 

@@ -1,0 +1,194 @@
+#include "motion/scene.hpp"
+
+#include <algorithm>
+#include <random>
+#include <set>
+
+namespace lope::test {
+namespace {
+
+constexpr Buttons jump_key = 1;
+constexpr Buttons run_key = 2;
+constexpr Buttons crouch_key = 4;
+constexpr Buttons jet_key = 64;
+
+MotionGraph shipped(const std::string& name) {
+    const Result<MotionGraph> graph = load_graph(source_path("examples/assets/" + name + ".graph.json"));
+    CHECK(to_string(graph.warnings()).empty());
+    return must(graph);
+}
+
+Command ahead_with(Buttons held) {
+    return {.move = ahead.move, .held = held};
+}
+
+/// Presses jump, holds it, and says how many jumps from the ground begin in that time.
+int count_jumps(Scene& scene, float seconds) {
+    scene.visited.clear();
+    scene.step({.held = jump_key, .pressed = jump_key});
+    scene.play(seconds, {.held = jump_key});
+    int count = 0;
+    for (auto at = scene.visited.find("/Jump "); at != std::string::npos;
+         at = scene.visited.find("/Jump ", at + 1))
+        ++count;
+    return count;
+}
+
+using TypeNames = std::set<std::pair<std::string, std::string>>;
+
+void collect_types(const MotionCondition& condition, TypeNames& names) {
+    names.emplace("condition", condition.test.type);
+    for (const auto* group : {&condition.all, &condition.any}) {
+        for (const MotionCondition& member : *group) collect_types(member, names);
+    }
+}
+
+void collect_types(const MotionNode& node, TypeNames& names) {
+    names.emplace("state", node.state.type);
+    for (const auto& behaviour : node.behaviours) names.emplace("behaviour", behaviour.type);
+    for (const auto* list : {&node.connections, &node.entries}) {
+        for (const MotionConnection& connection : *list) {
+            for (const auto* group : {&connection.all, &connection.any}) {
+                for (const MotionCondition& member : *group) collect_types(member, names);
+            }
+        }
+    }
+    for (const MotionNode& child : node.states) collect_types(child, names);
+}
+
+}  // namespace
+
+TEST_CASE("the parkour graph uses every type in the library") {
+    TypeNames used;
+    collect_types(shipped("parkour").description().root, used);
+    const Registry registry = motion_library();
+    REQUIRE_FALSE(registry.types().empty());
+    for (const TypeInfo* type : registry.types()) {
+        INFO(type->kind << " " << type->name);
+        CHECK(used.contains({std::string(type->kind), std::string(type->name)}));
+        CHECK(to_string(check_table(type->settings())).empty());
+        if (type->state) CHECK(to_string(check_table(type->state())).empty());
+    }
+}
+
+TEST_CASE("in the shipped graphs a jump is 1.2 m high, and has 100 ms of grace after a ledge") {
+    Scene scene(GENERATE(0, 1, 2), shipped(GENERATE("shooter", "parkour")));
+    scene.block({-5, -1, -5}, {5, 0, 2});
+    scene.stand();
+    CHECK(count_jumps(scene, 1.5F) == 1);
+    CHECK(scene.highest - 0.01 == within(1.2, 0.01));
+
+    const float late = GENERATE(0.08F, 0.2F);
+    while (scene.body.grounded && scene.time < 5) scene.step(ahead);
+    scene.play(late - scene.dt, ahead);
+    CHECK(count_jumps(scene, 1) == (late < 0.1F ? 1 : 0));
+}
+
+TEST_CASE("in the shooter, a jump pressed 80 ms before landing happens, and one 200 ms before does not") {
+    Scene scene(GENERATE(0, 1, 2), shipped("shooter"));
+    scene.floor();
+    scene.stand();
+    const float early = GENERATE(0.08F, 0.2F);
+    count_jumps(scene, 2 * std::sqrt(2 * 1.2F / gravity) - early - scene.dt);
+    CHECK(count_jumps(scene, 3) == (early < 0.1F ? 1 : 0));
+}
+
+TEST_CASE("the shooter sprints until it is winded, and again once it has rested") {
+    Scene scene(GENERATE(0, 1, 2), shipped("shooter"));
+    scene.floor();
+    scene.stand();
+    CHECK(scene.finish(ahead_with(run_key)) == within(1 / 0.2, 3 * scene.dt));
+    CHECK(scene.finish(ahead_with(run_key)) == within(1 + 0.3 / 0.3, 3 * scene.dt));
+    CHECK(scene.current() == "Grounded/Upright/Sprint");
+}
+
+TEST_CASE("the shooter slides into a tunnel, stays low in it, and stands up beyond it") {
+    Scene scene(GENERATE(0, 1, 2), shipped("shooter"));
+    scene.floor();
+    scene.block({-5, 1.2F, 7}, {5, 2, 14});
+    scene.stand();
+    scene.play(1, ahead_with(run_key));
+    scene.play(0.5F, ahead_with(run_key | crouch_key));
+    CHECK(scene.current() == "Grounded/Low/Slide");
+    scene.play(1.2F, ahead);
+    CHECK(scene.current() == "Grounded/Low/Crouch");
+    scene.play(2, ahead);
+    CHECK(scene.current() == "Grounded/Upright/Walk");
+    CHECK(scene.body.height == 1.8F);
+}
+
+TEST_CASE("the shooter's jetpack runs dry, and refuels on the ground") {
+    Scene scene(GENERATE(0, 1, 2), shipped("shooter"));
+    scene.floor();
+    scene.stand();
+    CHECK(scene.finish({.held = jet_key}) == within(1 / 0.5, 1.1 * scene.dt));
+    scene.finish();
+    scene.play(1);
+    CHECK(scene.number("fuel") == within(0.5, 0.05));
+}
+
+TEST_CASE("the shooter swims to a ladder, climbs out, and jumps off it again") {
+    Scene scene(GENERATE(0, 1, 2), shipped("shooter"));
+    scene.block({-9, -6, 3}, {9, 0.5F, 9});
+    scene.water({-9, -6, -9}, {9, 0, 3});
+    scene.block(
+        {-0.4F, -2, 2.7F}, {0.4F, 0.5F, 3.3F},
+        {.surface = ladder_surface, .pose = {.rotation = axis_angle({0, 1, 0}, pi)}, .trigger = true});
+    scene.put({0, 3, 0});
+    scene.play(6);
+    CHECK(scene.visited == "Airborne/Grace Airborne/Fall Swim/Surface ");
+    CHECK(scene.feet().y() == within(-1.35, 0.01));
+    while (scene.current() != "Ladder" && scene.time < 9) scene.step(ahead);
+    scene.play(0.6F, ahead);
+    if (GENERATE(false, true)) {
+        scene.play(0.8F, ahead);
+        CHECK(scene.current() == "Grounded/Upright/Walk");
+        CHECK(scene.feet().y() == within(0.51, 1e-3));
+    } else {
+        scene.step({.move = ahead.move, .pressed = jump_key});
+        scene.play(3);
+        CHECK(scene.current() == "Swim/Surface");
+    }
+}
+
+TEST_CASE("random play in the shipped graphs meets no cycle and no refusal, and allocates nothing") {
+    const int variant = GENERATE(0, 1, 2);
+    Scene scene(variant, shipped(GENERATE("shooter", "parkour")));
+    scene.block({-8, -4, -8}, {8, 0, 3});
+    scene.block({-8, -4, 3}, {8, -3, 8});
+    scene.water({-8, -3, 3}, {8, -0.3F, 8});
+    for (const float edge : {-9.0F, 8.0F}) {
+        scene.block({edge, -4, -9}, {edge + 1, 12, 9});
+        scene.block({-9, -4, edge}, {9, 12, edge + 1});
+    }
+    scene.block({-9, 12, -9}, {9, 13, 9});
+    scene.block({-3, 0, -3}, {-1, 1.5F, -1});
+    scene.block({2, 0, -2}, {3, 0.2F, -1}, {.surface = pad_surface, .trigger = true});
+    scene.block({-1, 0, -8.3F}, {0, 6, -7.7F}, {.surface = ladder_surface, .trigger = true});
+    scene.slope(55 * degree, -4, -1);
+    scene.stand({4, 0, -4});
+
+    std::mt19937 random(static_cast<std::uint32_t>(variant));
+    Command command;
+    float fastest = 0;
+    float furthest = 0;
+    while (scene.time < 60) {
+        const auto held = static_cast<Buttons>(random() & random() & (random() | 7U));
+        command = {.move = {static_cast<std::int8_t>(random() % 128 - 64), 110},
+                   .held = held,
+                   .pressed = static_cast<Buttons>(held & ~command.held)};
+        set_look(command, {static_cast<float>(random() % 200) / 100 - 1,
+                           static_cast<float>(random() % 100) / 100 - 0.5F});
+        scene.step(command);
+        command.look = {};
+        command.pressed = 0;
+        scene.play(0.3F, command);
+        fastest = std::max(fastest, length(scene.body.velocity));
+        furthest = std::max(furthest, std::max(std::abs(scene.feet().x()), std::abs(scene.feet().z())));
+    }
+    CHECK(fastest < 30);
+    CHECK(furthest < 8);
+    CHECK(scene.allocations == 0);
+}
+
+}  // namespace lope::test
