@@ -1,110 +1,60 @@
 #include <lope/animation/state_machine.hpp>
-#include <lope/pose/blend.hpp>
 
 #include "animation/definition.hpp"
-#include "animation/fade_stack.hpp"
+#include "animation/layer_run.hpp"
 
 #include <algorithm>
-#include <bitset>
 #include <cassert>
 #include <cmath>
 
 namespace lope {
 namespace {
 
-/// The seconds that one pass through a state's clip takes now. It is finite for a paused state, so that
-/// periods can be averaged, but so long that the phase stays put.
-double cycle_period(const BoundState& state, ConstState parameters) {
-    const ClipPlayback& playback = state.playback;
-    double rate = playback.rate;
-    if (playback.rate_parameter.handle) rate *= get_float(parameters, playback.rate_parameter.handle);
-    if (playback.match_speed) rate /= state.timing.speed;
-    rate = std::clamp<double>(rate, playback.min_rate, playback.max_rate);
-    return state.timing.duration / std::max(rate, 1e-30);
+bool is_in_range(const Crossfade& fade) {
+    return fade.duration >= 0 && fade.duration <= longest_fade && fade.offset >= 0 && fade.offset <= 1 &&
+           fade.easing <= Easing::ease_out && fade.sync <= Sync::markers &&
+           fade.interruption <= Interruption::destination_then_source;
 }
 
-float wrap_phase(double phase, bool loop) {
-    const auto wrapped = static_cast<float>(loop ? phase - std::floor(phase) : std::min(phase, 1.0));
-    return wrapped < 1e-12F || (loop && wrapped == 1) ? 0.0F : wrapped;
+const BoundTransition* find_transition(const MachineDefinition& definition, TransitionId id) {
+    if (id.layer >= definition.layers.size()) return nullptr;
+    const std::vector<BoundTransition>& transitions = definition.layers[id.layer].transitions;
+    return id.index < transitions.size() ? &transitions[id.index] : nullptr;
 }
 
-/// Moves every clip on, and returns the furthest phase that the current state reached. That is not
-/// wrapped, so no tick is long enough to jump over an exit time.
-double advance_phases(const AnimationRules& rules, ConstState parameters, std::span<Fade> fades, float dt) {
-    double reached = 0;
-    for (std::size_t first = 0, end = 0; first < fades.size(); first = end) {
-        // Synchronised fades share one cycle, whose period is blended as their poses are. Strides blend the
-        // same way, so clips that each match the ground speed still match it together.
-        double period = cycle_period(rules.states[fades[first].state], parameters);
-        for (end = first + 1; end < fades.size() && fades[end].synced; ++end) {
-            period += (cycle_period(rules.states[fades[end].state], parameters) - period) * cover(fades[end]);
-        }
-        const double step = period > 0 ? dt / period : 1.0;
-        for (Fade& fade : fades.subspan(first, end - first)) {
-            // The margin keeps an exit time that falls on a tick from depending on rounding.
-            reached = fade.phase + step * 1.01;
-            fade.phase = wrap_phase(fade.phase + step, rules.states[fade.state].timing.loop);
-        }
-    }
-    return reached;
+std::span<const Fade> fades_in(const MachineDefinition& definition, ConstState state, std::size_t layer) {
+    return layer < definition.layers.size() ? definition.layers[layer].fades(state) : std::span<const Fade>();
 }
 
-bool transition_holds(const Transition& transition, ConstState parameters, double reached) {
-    if (transition.exit_time && reached < *transition.exit_time) return false;
-    return std::all_of(transition.conditions.begin(), transition.conditions.end(),
-                       [&](const Comparison& condition) { return holds(condition, parameters); });
-}
-
-const BoundTransition* first_that_holds(std::span<const BoundTransition> transitions, ConstState parameters,
-                                        double reached) {
-    for (const BoundTransition& transition : transitions) {
-        if (transition_holds(transition.settings, parameters, reached)) return &transition;
-    }
-    return nullptr;
-}
-
-/// Consumes the transition's triggers, and gives the fade that it starts.
-Fade take_transition(const AnimationRules& rules, const BoundTransition& transition, const Fade& source,
-                     State parameters) {
-    const Transition& settings = transition.settings;
-    for (const Comparison& condition : settings.conditions) consume(condition, parameters);
-    // From any state, the source may turn out to have no cycle to keep in step with.
-    const bool synced = settings.sync && rules.states[source.state].timing.loop;
-    const double phase = static_cast<double>(settings.offset) + (synced ? source.phase : 0.0F);
-    return {.phase = wrap_phase(phase, rules.states[transition.destination].timing.loop),
-            .duration = settings.duration,
-            .state = transition.destination,
-            .synced = synced};
-}
-
-/// Follows transitions for as long as one holds. The states on the way are never shown, so the result is
-/// one fade, as long as the last transition's.
-std::optional<Fade> follow_transitions(const AnimationRules& rules, const Fade& current, State parameters,
-                                       double reached) {
-    // One that holds and leads to the current state outranks the later ones, though it is not taken.
-    // Otherwise two that both held would swap states on every tick.
-    const BoundTransition* next = first_that_holds(rules.from_any_state, parameters, reached);
-    if (next == nullptr || (next->destination == current.state && !next->settings.to_self)) {
-        next = first_that_holds(rules.states[current.state].transitions, parameters, reached);
-    }
-    if (!next) return std::nullopt;
-
-    std::bitset<StateMachine::state_capacity> visited;
-    visited[current.state] = true;
-    Fade fade = take_transition(rules, *next, current, parameters);
-    for (;;) {
-        visited[fade.state] = true;
-        next = first_that_holds(rules.states[fade.state].transitions, parameters, fade.phase);
-        // A cycle waits for the next tick, though never on a stepping stone: `create` refuses a cycle of
-        // those.
-        if (next == nullptr || (visited[next->destination] && !is_unconditional(next->settings))) return fade;
-        const bool in_step = fade.synced;
-        fade = take_transition(rules, *next, fade, parameters);
-        fade.synced = fade.synced && in_step;
-    }
+/// The current state counts even while it has no weight yet.
+bool is_playing(const Fade& fade, std::span<const Fade> fades) {
+    return fade.weight > 0 || &fade == &fades.back();
 }
 
 }  // namespace
+
+Result<StateMachine> StateMachine::create(StateMachineDescription description, const Model& model,
+                                          const Registry& registry) {
+    const auto compiled = compile_machine(std::move(description), &model, registry);
+    if (!compiled) return compiled.errors();
+    StateMachine machine;
+    machine.definition_ = *compiled;
+    Result<StateMachine> result = std::move(machine);
+    for (const Error& warning : compiled.warnings()) result.warn(warning);
+    return result;
+}
+
+Status StateMachine::check(const StateMachineDescription& description, const Registry& registry) {
+    const auto compiled = compile_machine(description, nullptr, registry);
+    if (!compiled) return compiled.errors();
+    Status result = success;
+    for (const Error& warning : compiled.warnings()) result.warn(warning);
+    return result;
+}
+
+const StateMachineDescription& StateMachine::description() const {
+    return definition_->description;
+}
 
 const StateLayout& StateMachine::layout() const {
     return definition_->layout;
@@ -114,73 +64,112 @@ void StateMachine::initialise(State state) const {
     assert(state.size() >= layout().size());
     layout().construct(state);
     parameters().initialise(parameter_state(state));
-    definition_->stack(state).push({.state = definition_->rules.initial});
+    const AnimationContext context{.dt = 0};
+    for (const BoundLayer& layer : definition_->layers)
+        LayerRun(*definition_, layer, state, context).initialise();
 }
 
 const Parameters& StateMachine::parameters() const {
-    return definition_->rules.parameters;
+    return definition_->parameters;
 }
 
 State StateMachine::parameter_state(State state) const {
-    return state.subspan(definition_->parameters_at, parameters().layout().size());
+    return state.subspan(definition_->parameters_at, definition_->parameters_size);
 }
 
 ConstState StateMachine::parameter_state(ConstState state) const {
-    return state.subspan(definition_->parameters_at, parameters().layout().size());
+    return state.subspan(definition_->parameters_at, definition_->parameters_size);
 }
 
-void StateMachine::advance(State state, float dt) const {
-    if (!(dt > 0 && std::isfinite(dt))) dt = 0;
-    const AnimationRules& rules = definition_->rules;
-    const State values = parameter_state(state);
-    FadeStack stack = definition_->stack(state);
-    const double reached = advance_phases(rules, values, stack.fades(), dt);
-    const std::optional<Fade> fade = follow_transitions(rules, stack.fades().back(), values, reached);
-    if (fade) stack.push(*fade);
-    // After the push, so that a transition shows in the tick that takes it.
-    stack.advance(dt);
-    rules.parameters.end_tick(values, dt);
+RootMotion StateMachine::advance(State state, const AnimationContext& context) const {
+    AnimationContext checked = context;
+    if (!(checked.dt > 0 && std::isfinite(checked.dt))) checked.dt = 0;
+    RootMotion motion;
+    for (const BoundLayer& layer : definition_->layers)
+        LayerRun(*definition_, layer, state, checked).advance(motion);
+    state_at<MachineHead>(state, definition_->head_at).started = true;
+    definition_->parameters.end_tick(parameter_state(state), checked.dt);
+    return motion;
 }
 
-std::size_t StateMachine::joint_count() const {
-    return definition_->clips.front().joint_count();
+bool StateMachine::has_sources() const {
+    return definition_->has_sources;
 }
 
-std::size_t StateMachine::scratch_size() const {
-    return joint_count();
-}
-
-void StateMachine::pose(ConstState state, std::span<JointTransform> local,
-                        std::span<JointTransform> scratch) const {
-    assert(local.size() >= joint_count() && scratch.size() >= scratch_size());
-    const auto sample = [&](const Fade& fade, std::span<JointTransform> out) {
-        const Clip& clip = definition_->clips[fade.state];
-        clip.sample(fade.phase * clip.timing().duration, out);
-    };
-    const std::span<const Fade> fades = definition_->fades(state);
-    sample(fades.front(), local);
-    for (const Fade& fade : fades.subspan(1)) {
-        sample(fade, scratch);
-        blend(local, scratch, cover(fade), local.first(joint_count()));
+bool StateMachine::holds(ConstState state, TransitionId transition) const {
+    const BoundTransition* bound = find_transition(*definition_, transition);
+    if (!bound) return false;
+    const BoundLayer& layer = definition_->layers[transition.layer];
+    const ConstState values = parameter_state(state);
+    // A state that is not playing has reached no exit time.
+    double reached = -1;
+    for (const Fade& fade : layer.fades(state)) {
+        if (fade.spent || (bound->source != BoundTransition::from_any && bound->source != fade.state))
+            continue;
+        const BoundState& source = layer.states[fade.state];
+        reached = progress(source, fade.phase, play_rate(source, source.mix(state), values));
     }
+    return transition_holds(bound->settings, values, reached);
 }
 
-std::string_view StateMachine::current_state(ConstState state) const {
-    return definition_->rules.states[definition_->fades(state).back().state].name;
+bool StateMachine::take(State state, TransitionId transition, const AnimationContext& context) const {
+    if (!find_transition(*definition_, transition)) return false;
+    LayerRun(*definition_, definition_->layers[transition.layer], state, context)
+        .take(static_cast<std::uint16_t>(transition.index));
+    return true;
 }
 
-std::size_t StateMachine::playing_count(ConstState state) const {
-    return definition_->fades(state).size();
+bool StateMachine::play(State state, Key name, const Crossfade& fade, Key layer,
+                        const AnimationContext& context) const {
+    if (!is_in_range(fade)) return false;
+    for (const BoundLayer& each : definition_->layers) {
+        if (layer != Key() && layer != each.key) continue;
+        const auto found = std::ranges::find(each.states, name, &BoundState::key);
+        if (found == each.states.end()) continue;
+        LayerRun(*definition_, each, state, context)
+            .play(static_cast<std::uint16_t>(found - each.states.begin()), fade);
+        return true;
+    }
+    return false;
 }
 
-PlayingState StateMachine::playing(ConstState state, std::size_t index) const {
-    const std::span<const Fade> fades = definition_->fades(state);
-    assert(index < fades.size());
-    return {definition_->rules.states[fades[index].state].name, share(fades, index), fades[index].phase};
+std::string_view StateMachine::current_state(ConstState state, std::size_t layer) const {
+    const std::span<const Fade> fades = fades_in(*definition_, state, layer);
+    return fades.empty() ? std::string_view() : definition_->layers[layer].states[fades.back().state].name;
+}
+
+std::size_t StateMachine::playing_count(ConstState state, std::size_t layer) const {
+    const std::span<const Fade> fades = fades_in(*definition_, state, layer);
+    return static_cast<std::size_t>(
+        std::ranges::count_if(fades, [&](const Fade& fade) { return is_playing(fade, fades); }));
+}
+
+PlayingState StateMachine::playing(ConstState state, std::size_t index, std::size_t layer) const {
+    const std::span<const Fade> fades = fades_in(*definition_, state, layer);
+    for (const Fade& fade : fades) {
+        if (!is_playing(fade, fades) || index-- > 0) continue;
+        return {definition_->layers[layer].states[fade.state].name, fade.weight, fade.phase};
+    }
+    return {};
 }
 
 std::uint32_t StateMachine::fade_overflows(ConstState state) const {
-    return state_at<FadeCounts>(state, definition_->counts_at).overflows;
+    return state_at<MachineHead>(state, definition_->head_at).overflows;
+}
+
+std::string_view StateMachine::name_of(std::uint32_t subject) const {
+    for (const BoundLayer& layer : definition_->layers) {
+        for (const BoundState& state : layer.states) {
+            if (state.key.hash == subject) return state.name;
+            for (const Timeline& timeline : state.timelines) {
+                const std::vector<ClipEvent>& events = timeline.clip.timing().tracks.events;
+                const auto found = std::ranges::find(
+                    events, subject, [](const ClipEvent& each) { return Key(each.name).hash; });
+                if (found != events.end()) return found->name;
+            }
+        }
+    }
+    return {};
 }
 
 }  // namespace lope

@@ -8,9 +8,9 @@
 namespace lope {
 namespace {
 
-constexpr const char* change_type_names[] = {"impulse",   "add_velocity", "teleport",     "face",
-                                             "set_float", "set_int",      "set_vector",   "set_transform",
-                                             "block",     "unblock",      "add_override", "remove_override"};
+constexpr const char* change_type_names[] = {
+    "impulse",       "add_velocity", "teleport", "face",         "set_float",       "set_int", "set_vector",
+    "set_transform", "block",        "unblock",  "add_override", "remove_override", "play"};
 
 const char* first_not_finite(const Change& change) {
     if (!is_finite(change.rotation)) return "change.rotation";
@@ -97,6 +97,14 @@ Change Change::remove_override(Key set) {
     return {.parameter = set, .type = ChangeType::remove_override};
 }
 
+Change Change::play(Key state, Key layer, float duration, float offset, bool inertial) {
+    return {.vector = {offset, inertial ? 1.0F : 0.0F, 0},
+            .real = duration,
+            .integer = static_cast<std::int32_t>(layer.hash),
+            .parameter = state,
+            .type = ChangeType::play};
+}
+
 const FieldTable& Change::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(Change, rotation),  LOPE_FIELD(Change, vector),
@@ -142,6 +150,16 @@ const char* change_parameter(const Change& change, const Parameters& parameters,
     if (change.type == ChangeType::block) block(values, parameter);
     if (change.type == ChangeType::unblock) unblock(values, parameter);
     return nullptr;
+}
+
+const char* change_animation(const Change& change, const StateMachine& machine, State state,
+                             const AnimationContext& context) {
+    if (const char* fault = first_not_finite(change)) return fault;
+    Key layer;
+    layer.hash = static_cast<std::uint32_t>(change.integer);
+    const Crossfade fade{
+        .duration = change.real, .offset = change.vector.x(), .inertial = change.vector.y() != 0};
+    return machine.play(state, change.parameter, fade, layer, context) ? nullptr : "change.play";
 }
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/animation/state_machine.hpp>
 #include <lope/character/change.hpp>
 #include <lope/controller/input.hpp>
 #include <lope/core/parameters.hpp>
@@ -13,5 +14,7 @@ inline bool names_parameter(const Change& change) {
 
 const char* change_body(const Change& change, const ControllerState& body, ControllerInput& input);
 const char* change_parameter(const Change& change, const Parameters& parameters, State values);
+const char* change_animation(const Change& change, const StateMachine& machine, State state,
+                             const AnimationContext& context);
 
 }  // namespace lope

@@ -91,6 +91,25 @@ struct Character::Definition {
         return parts.animation->parameter_state(animation.of(state));
     }
 
+    /// Calls `use` with the state machine's context. Only a motion source is worth extracting a trajectory
+    /// for.
+    template <typename Use>
+    auto animate(State state, const ControllerContext& scene, Trace* trace, const Use& use) const {
+        AnimationContext context{scene.dt,   placement(body_in(state)), scene.events,
+                                 scene.tick, scene.character,           trace};
+        if (!parts.animation->has_sources()) return use(context);
+        const Trajectory path = parts.trajectory->extract(trajectory.of(state), context.placement);
+        context.trajectory = &path;
+        return use(context);
+    }
+
+    const char* play(const Change& change, State state, const ControllerContext& scene, Trace* trace) const {
+        if (!parts.animation) return "change.play";
+        return animate(state, scene, trace, [&](const AnimationContext& context) {
+            return change_animation(change, *parts.animation, animation.of(state), context);
+        });
+    }
+
     const char* apply(const Change& change, State state, ControllerInput& input) const {
         if (change.type == ChangeType::add_override) {
             return parts.graph.add_override(graph.of(state), change.parameter, motion_data);
@@ -168,7 +187,8 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
     ControllerInput input;
     const char* refused = nullptr;
     for (const Change& change : changes) {
-        const char* fault = self.apply(change, state, input);
+        const char* fault = change.type == ChangeType::play ? self.play(change, state, scene, hooks.trace)
+                                                            : self.apply(change, state, input);
         if (!refused) refused = fault;
     }
 
@@ -177,12 +197,15 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
     const char* unanswered = parts.graph.decide(self.graph.of(state), context, input);
     if (!refused) refused = unanswered;
     parts.trajectory->update(self.trajectory.of(state), trajectory_input(body, input), scene.dt);
+    RootMotion root_motion;
     if (parts.animation) {
         self.links.copy(self.triggers.of(state), self.graph_parameters(state),
                         self.animation_parameters(state));
-        parts.animation->advance(self.animation.of(state), scene.dt);
+        root_motion = self.animate(state, scene, hooks.trace, [&](const AnimationContext& each) {
+            return parts.animation->advance(self.animation.of(state), each);
+        });
     }
-    parts.graph.update(self.graph.of(state), context, input);
+    parts.graph.update(self.graph.of(state), context, input, root_motion);
     self.links.end_tick(self.triggers.of(state), self.graph_parameters(state));
 
     MoveReport report = self.controller.move(body, input, scene);

@@ -62,7 +62,7 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     };
     std::optional<StateMachine> animation;
     if (std::filesystem::path named; root["animation"].read(named) && has_model(root["animation"])) {
-        animation = unwrap(load_state_machine(named, *model), root["animation"], warnings);
+        animation = unwrap(load_state_machine(named, *model, sources.registry), root["animation"], warnings);
     }
     HumanoidOptions humanoid;
     read_fields(root["ragdoll"], humanoid);

@@ -5,6 +5,8 @@
 #include "support/test.hpp"
 
 #include <cmath>
+#include <string>
+#include <vector>
 
 namespace lope::test {
 
@@ -27,49 +29,73 @@ inline Model abc_model() {
     return model_of({held_clip("a", 0), held_clip("b", 90), held_clip("c", -30)});
 }
 
-/// States a, b and c, with a trigger of the same name for each, a float and a switch, but no transitions.
-inline StateMachineDescription abc_states() {
-    return {.parameters = {{"a", ParameterType::trigger},
-                           {"b", ParameterType::trigger},
-                           {"c", ParameterType::trigger},
-                           {"speed"},
-                           {"on", ParameterType::toggle}},
-            .states = {{"a"}, {"b"}, {"c"}}};
+/// One layer, with the machine's parameters.
+struct OneLayer : AnimationLayer {
+    std::vector<ParameterDeclaration> parameters;
+
+    operator StateMachineDescription() const { return {parameters, {*this}}; }
+};
+
+/// These states and no transitions; triggers a, b and c; floats "speed" and "side"; a transform "goal"; a
+/// switch "on".
+inline OneLayer layer_of(std::vector<AnimationState> states) {
+    return {{.states = std::move(states)},
+            {{"a", ParameterType::trigger},
+             {"b", ParameterType::trigger},
+             {"c", ParameterType::trigger},
+             {"speed"},
+             {"side"},
+             {"goal", ParameterType::transform},
+             {"on", ParameterType::toggle}}};
 }
 
-/// A machine and one character's state.
+inline OneLayer abc_states() {
+    return layer_of({{"a"}, {"b"}, {"c"}});
+}
+
+inline Clip keyless_clip(const char* name, float duration, bool loop, ClipTracks tracks = {}) {
+    return must(Clip::create_keyless(name, {duration, loop, 0, std::move(tracks)}));
+}
+
+/// Root keys for a steady move.
+inline std::vector<RootKey> steady(float duration, const Vector3f& translation, float yaw = 0) {
+    return {{0, {}}, {duration, {translation, yaw}}};
+}
+
+/// About Z, in degrees, from -180 to 180.
+inline double angle_of(const JointTransform& joint) {
+    return 2 * std::atan(static_cast<double>(joint.rotation.z()) / joint.rotation.w()) / degree;
+}
+
+/// A machine and one character's state. The character goes where the root motion takes it.
 struct Player {
     StateMachine machine;
     StateBlock state;
+    StateBlock previous;
+    Transform placement;
+    RootMotion motion;
+    /// The clips' events so far: "name" for an instant, "+name" and "-name" for a range.
+    std::vector<std::string> heard;
+    Trace* trace = nullptr;
 
-    Player(const StateMachineDescription& description, const Model& model)
-        : machine(must(StateMachine::create(description, model))), state(machine.layout()) {
-        machine.initialise(state);
-    }
+    Player(const StateMachineDescription& description, const Model& model, const Registry& registry = {});
 
-    void set(Key name, float value = 1) {
-        set_float(machine.parameter_state(State(state)), machine.parameters().find(name), value);
-    }
-
-    bool is_set(Key name) const {
-        return get_bool(machine.parameter_state(state), machine.parameters().find(name));
-    }
-
-    void tick(int count = 1, float dt = 1.0F / 60) {
-        for (int i = 0; i < count; ++i) machine.advance(state, dt);
-    }
+    void set(Key name, float value = 1);
+    bool is_set(Key name) const;
+    void tick(int count = 1, float dt = 1.0F / 60);
+    bool play(Key name, const Crossfade& fade = {}, Key layer = {});
 
     std::string_view current() const { return machine.current_state(state); }
     std::size_t playing_count() const { return machine.playing_count(state); }
     PlayingState newest() const { return machine.playing(state, playing_count() - 1); }
-
-    /// Of the joint, in degrees.
-    double angle() const {
-        JointTransform joint;
-        JointTransform scratch;
-        machine.pose(state, {&joint, 1}, {&scratch, 1});
-        return 2 * std::atan(static_cast<double>(joint.rotation.z()) / joint.rotation.w()) / degree;
-    }
+    std::vector<JointTransform> pose(float fraction = 1) const;
+    /// Of the first joint, in degrees.
+    double angle(float fraction = 1) const { return angle_of(pose(fraction)[0]); }
+    /// Null `clip` if the clip is not playing.
+    PlayingClip clip(std::string_view name) const;
+    /// `heard`, with spaces between.
+    std::string story() const;
+    void listen(const EventBuffer& buffer);
 };
 
 }  // namespace lope::test

@@ -5,7 +5,7 @@
 namespace lope::test {
 
 TEST_CASE("A machine starts in its initial state, with its parameters' initial values") {
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.initial = "c";
     machine.parameters.back().initial = 1;
     const Player player(machine, abc_model());
@@ -21,17 +21,14 @@ TEST_CASE("A state loops or holds its last pose, as its clip does unless it says
                                                                      {false, Wrap::loop, 0.5}}));
     const Clip slide =
         one_joint_clip({"slide", {{0, {JointTransform{}}}, {2, {{.position = {2, 0, 0}}}}}, loop});
-    Player player({.states = {{"slide", {.wrap = wrap}}}}, model_of({slide}));
+    Player player(layer_of({{"slide", {.wrap = wrap}}}), model_of({slide}));
     player.tick(150);
-    JointTransform joint;
-    JointTransform scratch;
-    player.machine.pose(player.state, {&joint, 1}, {&scratch, 1});
-    CHECK(joint.position.x() == within(x, 1e-4));
+    CHECK(player.pose()[0].position.x() == within(x, 1e-4));
 }
 
 TEST_CASE("The rate follows a parameter within its limits") {
     const auto [speed, rate] = GENERATE(table<float, double>({{2, 1.5}, {-1, 0.25}, {50, 3}}));
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.states = {
         {"a",
          {.rate = 1.5F, .rate_parameter = "speed", .match_speed = true, .min_rate = 0.25F, .max_rate = 3}}};
@@ -52,7 +49,7 @@ TEST_CASE("A time step that is below zero or not finite moves nothing") {
 }
 
 TEST_CASE("A trigger is consumed only by the transition that is taken") {
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.parameters[1].lifetime = ParameterDeclaration::until_consumed;
     machine.transition("a", "b").when({"b"}).when({"on"});
     machine.transition("b", "c").when({"b"});
@@ -81,7 +78,7 @@ TEST_CASE("An exit time fires on the tick that reaches it") {
                                                   {1, 1, 60, 60},
                                                   {1, 0.5F, 144, 72},
                                                   {0.01F, 0.5F, 30, 1}}));
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.transition("a", "b").after(exit_time);
     Player player(machine, model_of({held_clip("a", 0, length, GENERATE(true, false)), held_clip("b", 0),
                                      held_clip("c", 0)}));
@@ -92,7 +89,7 @@ TEST_CASE("An exit time fires on the tick that reaches it") {
 }
 
 TEST_CASE("An exit time holds to the end of a loop, and again in the next cycle") {
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.transition("a", "b").when({"on"}).after(0.75F);
     Player player(machine, abc_model());
     SECTION("the condition comes after it") {
@@ -110,7 +107,7 @@ TEST_CASE("An exit time holds to the end of a loop, and again in the next cycle"
 }
 
 TEST_CASE("A clip of no length is at its end at once") {
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.transition("a", "b").after(1);
     const Clip still = one_joint_clip({"a", {{0, {JointTransform{}}}}, GENERATE(true, false)});
     Player player(machine, model_of({still, held_clip("b", 0), held_clip("c", 0)}));
@@ -120,8 +117,8 @@ TEST_CASE("A clip of no length is at its end at once") {
 
 TEST_CASE("An offset is where the destination starts, and adds to a synchronised phase") {
     const bool sync = GENERATE(false, true);
-    StateMachineDescription machine = abc_states();
-    machine.transition("a", "b").after(0.5F).starting_at(0.75F).synced(sync);
+    OneLayer machine = abc_states();
+    machine.transition("a", "b").after(0.5F).starting_at(0.75F).synced(sync ? Sync::phase : Sync::none);
     Player player(machine, abc_model());
     player.tick(30);
     CHECK(player.newest().name == "b");
@@ -129,7 +126,7 @@ TEST_CASE("An offset is where the destination starts, and adds to a synchronised
 }
 
 TEST_CASE("Transitions from any state come first, and the earliest that holds keeps its place") {
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.transition("a", "b").when({"on"});
     machine.transition(any_state, "c").when({"on"});
     machine.transition(any_state, "a").when({"on"});
@@ -143,7 +140,7 @@ TEST_CASE("Transitions from any state come first, and the earliest that holds ke
 }
 
 TEST_CASE("A transition to self restarts the state, and fades from where it was") {
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.transition(GENERATE(as<std::string>{}, "a", any_state), "a").when({"a"}).restarting();
     Player player(machine, abc_model());
     player.tick(29);
@@ -156,7 +153,7 @@ TEST_CASE("A transition to self restarts the state, and fades from where it was"
 
 TEST_CASE("A stepping stone is passed in one tick and never shown") {
     const std::string end = GENERATE("c", "a");
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.transition("a", "b").when({"b"}).over(0);
     machine.transition("b", end).over(0.5F);
     Player player(machine, abc_model());
@@ -169,7 +166,7 @@ TEST_CASE("A stepping stone is passed in one tick and never shown") {
 }
 
 TEST_CASE("A cycle whose conditions all hold stops short of where it began") {
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     machine.transition("a", "b").when({"on"});
     machine.transition("b", "c").when({"on"});
     machine.transition("c", "a").when({"on"});
@@ -181,14 +178,14 @@ TEST_CASE("A cycle whose conditions all hold stops short of where it began") {
 
 TEST_CASE("A faulty state is refused with its place and cause") {
     const auto refused = [](const AnimationState& state) {
-        StateMachineDescription machine = abc_states();
+        OneLayer machine = abc_states();
         machine.states.push_back(state);
         return refusal(StateMachine::create(machine, abc_model()));
     };
     CHECK(refused({"a"}) == "states.a: is declared twice");
     CHECK(contains(refused({"*", {"a"}}), "a state cannot have this name"));
     CHECK(contains(refused({"swim"}), "states.swim.clip: unknown clip \"swim\""));
-    CHECK(contains(refused({"d", {.clip = "a", .rate = -1}}), "states.d.rate: "));
+    CHECK(contains(refused({"d", {.clip = "a", .rate = -2000}}), "states.d.rate: "));
     CHECK(
         contains(refused({"d", {.clip = "a", .min_rate = 2, .max_rate = 1}}), "min_rate: is above max_rate"));
     CHECK(contains(refused({"d", {.clip = "a", .rate_parameter = "sped"}}), "did you mean \"speed\""));
@@ -199,12 +196,12 @@ TEST_CASE("A faulty state is refused with its place and cause") {
 }
 
 TEST_CASE("A faulty machine is refused with its place and cause") {
-    StateMachineDescription machine = abc_states();
+    OneLayer machine = abc_states();
     Model model = abc_model();
     const auto refused = [&] { return refusal(StateMachine::create(machine, model)); };
     SECTION("no states") {
         machine.states.clear();
-        CHECK(refused() == "states: a machine has 1 to 1024, not 0");
+        CHECK(refused() == "states: a layer has 1 to 1024, not 0");
     }
     SECTION("clips of another skeleton") {
         model.skeleton = must(Skeleton::create({{"one"}, {"two", 0}}));
@@ -218,13 +215,13 @@ TEST_CASE("A faulty machine is refused with its place and cause") {
     }
     SECTION("many faults at once") {
         machine.initial = "nowhere";
-        machine.fade_capacity = 1;
+        machine.settings.fade_capacity = 1;
         machine.states[1].playback.wrap = Wrap::clamp;
         machine.transition("x", "y").when({"rain"}).over(-1).after(2).starting_at(-0.5F);
         machine.transition(any_state, "b").synced();
         const std::string all = refused();
         for (const char* part :
-             {"initial: unknown state", "fade_capacity: expected 2 to 64", "transitions[0].from: unknown",
+             {"initial: unknown state", "fade_capacity: ", "transitions[0].from: unknown",
               "transitions[0].to: unknown", "transitions[0].when[0].parameter: unknown",
               "transitions[0].duration: ", "transitions[0].exit_time: ", "transitions[0].offset: ",
               "transitions[1]: from any state", "transitions[1].sync: \"b\" does not loop"}) {

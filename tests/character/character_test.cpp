@@ -84,9 +84,9 @@ Result<Character> make_linked(ParameterType machine_count = ParameterType::integ
                           {"aim", ParameterType::vector},
                           {"count", machine_count},
                           {"wave", ParameterType::trigger}};
-    machine.states = {{"idle"}, {"walk"}};
-    machine.transition("idle", "walk").when({"wave"});
-    machine.transition("walk", "idle").when({"wave"});
+    machine.layer().states = {{"idle"}, {"walk"}};
+    machine.layer().transition("idle", "walk").when({"wave"});
+    machine.layer().transition("walk", "idle").when({"wave"});
     parts.model = mannequin().description().model;
     parts.animation = must(StateMachine::create(machine, *parts.model));
     return Character::create(parts);

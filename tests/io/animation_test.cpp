@@ -103,51 +103,6 @@ std::vector<Vector3f> path_of(const Model& model, const char* clip, const std::s
 
 }  // namespace
 
-TEST_CASE("An animation file sets every field of a state and a transition") {
-    const TempFolder folder;
-    const StateMachine machine = must(load_state_machine(folder.write("a.json", R"({
-        "version": 1, "initial": "stroll", "fade_capacity": 2,
-        "parameters": {"go": "trigger", "pace": {"type": "float", "initial": 2}},
-        "states": {"run": {"rate": 0}, "stroll": {"clip": "idle", "wrap": "loop", "rate_parameter": "pace"}},
-        "transitions": [{"from": "*", "to": "run", "when": ["go", {"parameter": "pace", "is": ">", "value": 1}],
-                         "duration": 4, "exit_time": 0.5, "offset": 0.1, "sync": true, "to_self": true}]})"),
-                                                         actor()));
-    StateBlock block(machine.layout());
-    const State state = block;
-    machine.initialise(state);
-    const auto go = [&] {
-        set_bool(machine.parameter_state(state), machine.parameters().find("go"), true);
-        machine.advance(state, 1);
-    };
-    go();  // The idle lasts 5 s, so this is 0.4 of it.
-    CHECK(machine.current_state(state) == "stroll");
-    go();
-    REQUIRE(machine.current_state(state) == "run");
-    CHECK(machine.playing(state, 1).weight == within(0.25, 1e-6));
-    CHECK(machine.playing(state, 1).phase == within(0.9, 1e-6));
-    go();
-    CHECK(machine.fade_overflows(state) == 1);
-}
-
-TEST_CASE("A faulty animation file gives one line with the file, the place and the cause") {
-    const auto [text, message] = GENERATE(table<const char*, const char*>({
-        {"[]", "top level: expected an object, found array"},
-        {"{}", "states: is missing"},
-        {R"({"version": 2, "states": {"idle": {}}})", "version: 2 is newer"},
-        {R"({"states": {"wlak": {}}})", R"(states.wlak.clip: unknown clip "wlak"; did you mean "walk"?)"},
-        {R"({"states": {"idle": {"rate": -1}}})", "states.idle.rate: "},
-        {R"({"states": {"idle": {}}, "transitions": [{"from": "idle"}]})", "transitions[0].to: is missing"},
-        {R"({"states": {"idle": {}}, "transitions": [{"from": "idle", "to": "idle", "wen": []}]})",
-         "transitions[0].wen: unknown key"},
-        {R"({"states": {"idle": {}}, "transitions": [{"from": "*", "to": "idle", "when": ["x"]}]})",
-         "transitions[0].when[0].parameter: unknown parameter"},
-    }));
-    const TempFolder folder;
-    const Result<StateMachine> machine = load_state_machine(folder.write("a.json", text), actor());
-    CHECK(contains(refusal(machine), std::string("a.json: ") + message));
-    CHECK(machine.errors().size() == 1);
-}
-
 TEST_CASE("A take that travels up a tilted floor comes back as the loop that it was made from") {
     const Model model =
         must(Studio().load(R"("file": "walk.bvh", "frames": [13, 53], "start": 40, "loop": true)"));

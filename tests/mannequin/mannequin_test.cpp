@@ -293,17 +293,17 @@ TEST_CASE("The locomotion machine plants the mannequin's feet at speeds that no 
     };
     set("speed", speed);
     set("grounded", 0);
-    machine.advance(state, 1);
+    machine.advance(state, {.dt = 1});
     CHECK(machine.current_state(state) == "fall");
     set("grounded", 1);
-    machine.advance(state, 1);
+    machine.advance(state, {.dt = 1});
     CHECK(machine.current_state(state) == expected);
 
     std::vector<JointTransform> local(machine.joint_count());
     std::vector<JointTransform> scratch(machine.scratch_size());
     std::vector<WorldPose> poses;
     for (int tick = 0; tick < 120; ++tick) {
-        machine.advance(state, 1.0F / 60);
+        machine.advance(state, {.dt = 1.0F / 60});
         machine.pose(state, local, scratch);
         poses.emplace_back(local, RootMotion{{0, 0, speed * static_cast<float>(tick) / 60}});
     }

@@ -144,9 +144,9 @@ TEST_CASE("every limit is reported") {
     CHECK(simulation.queue(6, Change::block("absent")));
     CHECK_FALSE(simulation.queue(6, Change::face(0)));
 
-    // Each enters its first state, and touches nothing.
+    // Each enters the first states of its graph and its animation, and touches nothing.
     const TickReport report = simulation.tick(World());
-    CHECK(report.dropped_events == 1);
+    CHECK(report.dropped_events == 3);
     CHECK(report.character == 6);
     CHECK(report.move.refused == std::string("change.parameter"));
 }

@@ -19,6 +19,7 @@ enum class ChangeType : std::uint8_t {
     unblock,
     add_override,
     remove_override,
+    play,
 };
 
 /// Something that game code does to a character. It is an input of one tick, as a Command is, and plain
@@ -28,7 +29,7 @@ struct Change {
     Vector3f vector = Vector3f::Zero();
     float real = 0;
     std::int32_t integer = 0;
-    /// Or the override set.
+    /// Or the override set, or the state to play.
     Key parameter;
     ChangeType type = ChangeType::impulse;
 
@@ -56,6 +57,11 @@ struct Change {
     static Change add_override(Key set);
     /// Takes off the set's latest use, if it has one.
     static Change remove_override(Key set);
+
+    /// Plays a state of the state machine by force, as `StateMachine::play` does, with a Crossfade of these
+    /// settings. With no `layer`, it is in the first that has such a state.
+    static Change play(Key state, Key layer = {}, float duration = 0.2F, float offset = 0,
+                       bool inertial = false);
 
     static const FieldTable& fields();
 };

@@ -5,12 +5,21 @@
 #include <lope/pose/model.hpp>
 
 #include <filesystem>
+#include <string_view>
 
 // docs/animation.md gives both formats.
 namespace lope {
 
-/// Reads an animation file, whose states play the clips of `model`.
-Result<StateMachine> load_state_machine(const std::filesystem::path& path, const Model& model);
+/// Reads an animation file, whose states play the clips of `model`. Lists every fault by its JSON path.
+/// `registry` holds the types of motion source that the file may name.
+Result<StateMachine> load_state_machine(const std::filesystem::path& path, const Model& model,
+                                        const Registry& registry = {});
+/// The same for text. `name` stands for the file in errors.
+Result<StateMachine> parse_state_machine(std::string_view text, std::string_view name, const Model& model,
+                                         const Registry& registry = {});
+/// Reads one with no model, and checks all that needs none.
+Result<StateMachineDescription> load_machine_description(const std::filesystem::path& path,
+                                                         const Registry& registry = {});
 
 /// Reads only the "model" section of a character file. The BVH files that it names are relative to
 /// `data_folder`, or to the character file's folder if that is empty.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <lope/core/error.hpp>
 #include <lope/core/math.hpp>
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,7 +21,7 @@ struct RootMotion {
 struct ClipEvent {
     std::string name;
     float time = 0;
-    /// Above zero it is a range, which begins and ends.
+    /// Above zero it is a range, which begins and ends. It may run over the end of a loop, into its start.
     float duration = 0;
     /// The game's own.
     float value = 0;
@@ -56,5 +58,18 @@ struct ClipTracks {
     /// Straight between its keys. Empty for a clip that stays where it is.
     std::vector<RootKey> root;
 };
+
+/// Every fault in the tracks of a clip that lasts `duration` seconds.
+Errors check(const ClipTracks& tracks, float duration);
+
+/// Zero for a curve with no keys.
+float sample(const ClipCurve& curve, float time);
+/// Where root keys have taken the character by `time`. It stays put outside them.
+RootMotion sample(std::span<const RootKey> root, float time);
+
+/// The move `first`, and from where that ends, `second`.
+RootMotion chain(const RootMotion& first, const RootMotion& second);
+/// The move that undoes one.
+RootMotion reverse(const RootMotion& motion);
 
 }  // namespace lope

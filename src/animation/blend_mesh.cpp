@@ -1,0 +1,141 @@
+#include "animation/blend_mesh.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace lope {
+namespace {
+
+/// A point nearer than this to an edge is on it: floats cannot place three points exactly in line.
+constexpr double in_line = 1e-6;
+/// A smaller weight is rounding, and not worth sampling a clip for.
+constexpr double least_share = 1e-6;
+
+/// Twice the area, above zero if the three go anticlockwise.
+double winding(BlendPosition a, BlendPosition b, BlendPosition c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+double squared_gap(BlendPosition a, BlendPosition b) {
+    return (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
+}
+
+struct OnEdge {
+    double fraction;
+    double squared_distance;
+};
+
+OnEdge nearest_on(BlendPosition a, BlendPosition b, BlendPosition p) {
+    const double along = (p.x - a.x) * (b.x - a.x) + (p.y - a.y) * (b.y - a.y);
+    const double t = std::clamp(along / std::max(squared_gap(a, b), 1e-300), 0.0, 1.0);
+    return {t, squared_gap({a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t}, p)};
+}
+
+BlendMix mix_of(std::span<const std::uint8_t> points, std::span<const double> weights) {
+    double total = 0;
+    for (const double weight : weights) total += weight > least_share ? weight : 0.0;
+    BlendMix mix{};
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        if (weights[i] > least_share)
+            mix.shares[mix.count++] = {points[i], static_cast<float>(weights[i] / total)};
+    }
+    return mix;
+}
+
+}  // namespace
+
+BlendMesh::BlendMesh(std::vector<BlendPosition> points) : points_(std::move(points)) {
+    const auto scale_of = [&](double BlendPosition::*axis) {
+        const auto [least, most] = std::ranges::minmax(points_, {}, axis);
+        return most.*axis > least.*axis ? 1 / (most.*axis - least.*axis) : 0.0;
+    };
+    scale_ = {scale_of(&BlendPosition::x), scale_of(&BlendPosition::y)};
+    for (BlendPosition& point : points_) point = {point.x * scale_.x, point.y * scale_.y};
+    join_edges();
+    find_triangles();
+}
+
+// Shortest first, each that crosses no other. Unlike Delaunay's rule, this has no trouble with the squares
+// and circles that blend spaces are made of.
+void BlendMesh::join_edges() {
+    std::vector<std::array<std::uint8_t, 2>> pairs;
+    for (std::size_t a = 0; a < points_.size(); ++a) {
+        for (std::size_t b = a + 1; b < points_.size(); ++b) {
+            pairs.push_back({static_cast<std::uint8_t>(a), static_cast<std::uint8_t>(b)});
+        }
+    }
+    std::ranges::stable_sort(pairs, {},
+                             [&](auto pair) { return squared_gap(points_[pair[0]], points_[pair[1]]); });
+    for (const auto& pair : pairs) {
+        const BlendPosition a = points_[pair[0]];
+        const BlendPosition b = points_[pair[1]];
+        const auto lies_on = [&](BlendPosition point) {
+            const OnEdge on = nearest_on(a, b, point);
+            return on.fraction > 0 && on.fraction < 1 && on.squared_distance < in_line * in_line;
+        };
+        const auto crosses = [&](auto edge) {
+            const BlendPosition c = points_[edge[0]];
+            const BlendPosition d = points_[edge[1]];
+            constexpr double margin = -1e-24;  // Four points in a row have areas that are only rounding.
+            return winding(a, b, c) * winding(a, b, d) < margin &&
+                   winding(c, d, a) * winding(c, d, b) < margin;
+        };
+        if (std::ranges::none_of(points_, lies_on) && std::ranges::none_of(edges_, crosses))
+            edges_.push_back(pair);
+    }
+}
+
+void BlendMesh::find_triangles() {
+    std::vector<std::uint64_t> neighbours(points_.size());
+    for (const auto& [a, b] : edges_) neighbours[a] |= std::uint64_t{1} << b;
+    for (const auto& edge : edges_) {
+        for (std::size_t third = 0; third < points_.size(); ++third) {
+            if (((neighbours[edge[0]] & neighbours[edge[1]]) >> third & 1U) == 0) continue;
+            std::array<std::uint8_t, 3> corners = {edge[0], edge[1], static_cast<std::uint8_t>(third)};
+            if (winding(points_[edge[0]], points_[edge[1]], points_[third]) < 0)
+                std::swap(corners[0], corners[1]);
+            const BlendPosition a = points_[corners[0]];
+            const BlendPosition b = points_[corners[1]];
+            const BlendPosition c = points_[corners[2]];
+            const auto inside = [&](BlendPosition p) {
+                return winding(a, b, p) > 0 && winding(b, c, p) > 0 && winding(c, a, p) > 0;
+            };
+            if (winding(a, b, c) > 0 && std::ranges::none_of(points_, inside)) triangles_.push_back(corners);
+        }
+    }
+}
+
+BlendMix BlendMesh::mix(BlendPosition position) const {
+    const BlendPosition p = {position.x * scale_.x, position.y * scale_.y};
+    for (const auto& corners : triangles_) {
+        const BlendPosition a = points_[corners[0]];
+        const BlendPosition b = points_[corners[1]];
+        const BlendPosition c = points_[corners[2]];
+        const double first = winding(b, c, p);
+        if (first < 0) continue;
+        const double second = winding(c, a, p);
+        const double third = winding(a, b, p);
+        if (second < 0 || third < 0) continue;
+        const double area = first + second + third;
+        return mix_of(corners, std::array{first / area, second / area, third / area});
+    }
+    return nearest_edge(p);
+}
+
+BlendMix BlendMesh::nearest_edge(BlendPosition position) const {
+    // From much further away, every edge would round to the same distance.
+    const BlendPosition origin = points_[0];
+    position = {std::clamp(position.x, origin.x - 1e4, origin.x + 1e4),
+                std::clamp(position.y, origin.y - 1e4, origin.y + 1e4)};
+    std::array<std::uint8_t, 2> nearest = {0, 0};
+    OnEdge best = {0, std::numeric_limits<double>::infinity()};
+    for (const auto& edge : edges_) {
+        const OnEdge on = nearest_on(points_[edge[0]], points_[edge[1]], position);
+        if (on.squared_distance >= best.squared_distance) continue;
+        best = on;
+        nearest = edge;
+    }
+    return mix_of(nearest, std::array{1 - best.fraction, best.fraction});
+}
+
+}  // namespace lope

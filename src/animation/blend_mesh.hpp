@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace lope {
+
+struct BlendPosition {
+    double x = 0;
+    double y = 0;
+};
+
+struct BlendShare {
+    std::uint8_t point;
+    float weight;
+};
+
+/// The points that have weight. Their weights sum to 1, unless there are none.
+struct BlendMix {
+    std::array<BlendShare, 3> shares;
+    std::uint8_t count = 0;
+
+    const BlendShare* begin() const { return shares.data(); }
+    const BlendShare* end() const { return shares.data() + count; }
+};
+
+/// The points of a blend space, joined into triangles. Within those the weights are linear, so clips that are
+/// placed at their velocities blend to the velocity asked for. Points on one line are joined by edges alone.
+class BlendMesh {
+public:
+    BlendMesh() = default;
+    /// There is at least one point, and no two are the same.
+    explicit BlendMesh(std::vector<BlendPosition> points);
+
+    BlendMix mix(BlendPosition position) const;
+
+private:
+    void join_edges();
+    void find_triangles();
+    BlendMix nearest_edge(BlendPosition position) const;
+
+    /// Scaled so that both axes span 1, since their units may differ.
+    std::vector<BlendPosition> points_;
+    BlendPosition scale_;
+    std::vector<std::array<std::uint8_t, 2>> edges_;
+    /// Each is anticlockwise.
+    std::vector<std::array<std::uint8_t, 3>> triangles_;
+};
+
+}  // namespace lope

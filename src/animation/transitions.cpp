@@ -1,0 +1,180 @@
+#include "animation/layer_run.hpp"
+
+#include <algorithm>
+#include <bitset>
+
+namespace lope {
+namespace {
+
+bool is_past_exit(const Transition& transition, double reached) {
+    return !transition.exit_time || reached + phase_margin >= *transition.exit_time;
+}
+
+std::string why_it_fails(const Transition& transition, ConstState parameters, double reached) {
+    for (const Comparison& condition : transition.conditions) {
+        if (!holds(condition, parameters)) return explain(condition, parameters);
+    }
+    return explain("exit time: phase", reached, Compare::greater_or_equal,
+                   transition.exit_time.value_or(0.0F));
+}
+
+bool lets_destination_in(Interruption rule) {
+    return rule != Interruption::none && rule != Interruption::source;
+}
+
+/// The place in `to` that is as far past a marker of the same name as `phase` is in `from`.
+std::optional<double> matching_place(std::span<const PhaseMarker> from, float phase,
+                                     std::span<const PhaseMarker> to, float offset) {
+    if (from.empty()) return std::nullopt;
+    const Stretch stretch = stretch_at(from, phase, false);
+    const PhaseMarker* match = nullptr;
+    for (const PhaseMarker& marker : to) {
+        if (marker.name != from[stretch.index].name) continue;
+        if (match == nullptr || (match->phase < offset && marker.phase >= offset)) match = &marker;
+    }
+    if (!match) return std::nullopt;
+    const Stretch other = stretch_at(to, match->phase, false);
+    return other.start + (other.end - other.start) * (phase - stretch.start) / (stretch.end - stretch.start);
+}
+
+}  // namespace
+
+bool transition_holds(const Transition& transition, ConstState parameters, double reached) {
+    return is_past_exit(transition, reached) &&
+           std::ranges::all_of(transition.conditions,
+                               [&](const Comparison& each) { return holds(each, parameters); });
+}
+
+void LayerRun::trace(std::uint16_t transition, std::string_view reason) const {
+    if (!context_.trace) return;
+    const BoundTransition& bound = layer_.transitions[transition];
+    const std::vector<std::uint16_t>& list = bound.source == BoundTransition::from_any
+                                                 ? layer_.from_any_state
+                                                 : layer_.states[bound.source].transitions;
+    const auto index = static_cast<std::uint32_t>(std::ranges::find(list, transition) - list.begin());
+    context_.trace->add({layer_.name, bound.settings.from, bound.settings.to, index, reason.empty(), reason});
+}
+
+/// `own` says that the list is that of the state which it would leave, and so may restart it.
+const BoundTransition* LayerRun::first_that_holds(std::span<const std::uint16_t> list, double reached,
+                                                  bool own) const {
+    for (const std::uint16_t index : list) {
+        const BoundTransition& transition = layer_.transitions[index];
+        if (!transition_holds(transition.settings, parameters_, reached)) {
+            if (context_.trace) trace(index, why_it_fails(transition.settings, parameters_, reached));
+            continue;
+        }
+        if (own) return &transition;
+        // One that holds and has had its way outranks the later ones, though it is not taken. Otherwise two
+        // that both held would swap states on every tick.
+        const bool is_under_way = head_.is_fading() && index == head_.via;
+        const bool is_there = transition.destination == top().state;
+        const bool is_from_any = transition.source == BoundTransition::from_any;
+        const bool restarts = transition.settings.to_self && (is_from_any || !is_under_way);
+        if (restarts || (!is_there && (is_from_any || !is_under_way))) return &transition;
+        trace(index, is_under_way ? "it is under way" : "it leads to the current state");
+        break;
+    }
+    return nullptr;
+}
+
+void LayerRun::choose_transition(std::span<const FadeStep> steps) {
+    const Interruption rule = head_.is_fading() ? head_.interruption : Interruption::destination;
+    const std::vector<std::uint16_t>& own = state_of(top()).transitions;
+    const BoundTransition* next = nullptr;
+    std::uint8_t source = top().serial;
+    const auto try_source = [&] {
+        const auto left = std::ranges::find(fades(), head_.source, &Fade::serial);
+        if (next != nullptr || left == fades().end()) return;
+        const double reached = steps[static_cast<std::size_t>(left - fades().begin())].reached;
+        next = first_that_holds(state_of(*left).transitions, reached, false);
+        if (next) source = head_.source;
+    };
+    if (rule != Interruption::none)
+        next = first_that_holds(layer_.from_any_state, steps.back().reached, false);
+    if (rule == Interruption::source || rule == Interruption::source_then_destination) try_source();
+    if (next == nullptr && lets_destination_in(rule))
+        next = first_that_holds(own, steps.back().reached, true);
+    if (rule == Interruption::destination_then_source) try_source();
+
+    if (next) {
+        const auto index = static_cast<std::uint16_t>(next - layer_.transitions.data());
+        follow({next->destination, next->settings.fade, index, source});
+    } else if (!lets_destination_in(rule)) {
+        constexpr std::string_view reason = "it may not interrupt the fade";
+        for (const std::uint16_t index : layer_.from_any_state) {
+            if (rule == Interruption::none) trace(index, reason);
+        }
+        for (const std::uint16_t index : own) trace(index, reason);
+    }
+}
+
+void LayerRun::take(std::uint16_t transition) {
+    const BoundTransition& bound = layer_.transitions[transition];
+    follow({bound.destination, bound.settings.fade, transition, top().serial});
+}
+
+void LayerRun::play(std::uint16_t state, const Crossfade& fade) {
+    follow({state, fade, LayerHead::forced, top().serial});
+}
+
+// Follows transitions for as long as one holds. The states on the way are never shown, so the result is one
+// fade: the last transition's, or the one that was asked for by force.
+void LayerRun::follow(Route route) {
+    const auto use = [&](std::uint16_t transition) {
+        trace(transition, "");
+        for (const Comparison& each : layer_.transitions[transition].settings.conditions)
+            consume(each, parameters_);
+    };
+    const bool is_forced = route.via == LayerHead::forced;
+    if (!is_forced) use(route.via);
+    std::bitset<StateMachine::state_capacity> visited;
+    visited[top().state] = true;
+    for (;;) {
+        visited[route.state] = true;
+        const BoundState& state = layer_.states[route.state];
+        const bool may_leave =
+            !is_forced && (route.fade.duration == 0 || lets_destination_in(route.fade.interruption));
+        if (!state.is_stepping_stone && !may_leave) break;
+        // An empty state that is to show must not be at its exit time before it has begun to.
+        const double reached = state.is_empty() && state.is_stepping_stone ? 1.0F : route.fade.offset;
+        const BoundTransition* next = nullptr;
+        for (const std::uint16_t& index : state.transitions) {
+            next = first_that_holds({&index, 1}, reached, true);
+            if (next == nullptr) continue;
+            // A cycle waits for the next tick, but a stepping stone has to be left. Its last way out has no
+            // condition, and `create` refuses a cycle of those.
+            if (!visited[next->destination] || is_unconditional(next->settings)) break;
+            if (state.is_stepping_stone && !layer_.states[next->destination].is_stepping_stone) break;
+            next = nullptr;
+            trace(index, "it leads back to a state that this tick has passed");
+            if (!state.is_stepping_stone) break;
+        }
+        if (!next) break;
+        use(static_cast<std::uint16_t>(next - layer_.transitions.data()));
+        route.state = next->destination;
+        if (!is_forced) route.fade = next->settings.fade;
+    }
+    const float phase = starting_phase(route);
+    push(route, phase);
+}
+
+/// It also lowers the route's synchronisation to what the two states allow: the source may be any state.
+float LayerRun::starting_phase(Route& route) const {
+    const BoundState& from = state_of(top());
+    const BoundState& to = layer_.states[route.state];
+    Crossfade& fade = route.fade;
+    if (!from.is_cycle() || !to.is_cycle()) fade.sync = Sync::none;
+    if (fade.sync == Sync::markers) {
+        const std::optional<double> place =
+            matching_place(from.markers, top().phase, to.markers, fade.offset);
+        if (place) return settle(*place, to.wrap).phase;
+        fade.sync = Sync::phase;
+    }
+    if (fade.sync == Sync::phase)
+        return settle(static_cast<double>(top().phase) + fade.offset, to.wrap).phase;
+    const bool backwards = !to.timelines.empty() && play_rate(to, to.mix(state_), parameters_) < 0;
+    return settle(backwards ? 1.0 - fade.offset : fade.offset, to.wrap).phase;
+}
+
+}  // namespace lope

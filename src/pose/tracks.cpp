@@ -1,0 +1,109 @@
+#include <lope/pose/tracks.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace lope {
+namespace {
+
+/// The keys on either side of a time, and how far it is from the first to the second.
+template <typename T>
+struct KeysAround {
+    const T& before;
+    const T& after;
+    float fraction = 0;
+};
+
+template <typename T>
+KeysAround<T> keys_around(std::span<const T> keys, float time) {
+    const auto next =
+        std::upper_bound(keys.begin(), keys.end(), time, [](float t, const T& key) { return t < key.time; });
+    if (next == keys.begin()) return {keys.front(), keys.front()};
+    if (next == keys.end()) return {keys.back(), keys.back()};
+    const T& before = *(next - 1);
+    return {before, *next, (time - before.time) / (next->time - before.time)};
+}
+
+Vector3f turned_by_yaw(const Vector3f& vector, float yaw) {
+    if (yaw == 0) return vector;
+    const float sine = sin(yaw);
+    const float cosine = cos(yaw);
+    return {vector.x() * cosine + vector.z() * sine, vector.y(), vector.z() * cosine - vector.x() * sine};
+}
+
+/// Reports the first faulty item of a list. `own_fault` gives what else is wrong with one, or null.
+template <typename T, typename Fault>
+void check_track(const std::vector<T>& items, const std::string& place, float duration, Errors& errors,
+                 const Fault& own_fault) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        const float time = items[i].time;
+        std::string cause;
+        // Tools round a clip's length and its last key's time in different ways.
+        if (!(time >= 0 && time <= duration * 1.00001F)) {
+            cause = fmt::format("its time, {}, is outside the clip's {} s", time, duration);
+        } else if (i > 0 && time < items[i - 1].time) {
+            cause = fmt::format("its time, {}, is before {}", time, items[i - 1].time);
+        } else if (const char* fault = own_fault(items[i])) {
+            cause = fault;
+        } else {
+            continue;
+        }
+        errors.push_back({"", fmt::format("{}[{}]", place, i), std::move(cause)});
+        return;
+    }
+}
+
+}  // namespace
+
+Errors check(const ClipTracks& tracks, float duration) {
+    Errors errors;
+    check_track(tracks.events, "events", duration, errors, [&](const ClipEvent& event) -> const char* {
+        if (event.name.empty()) return "has no name";
+        if (!(event.duration >= 0 && event.duration <= duration * 1.00001F)) {
+            return "its duration is below zero or longer than the clip";
+        }
+        return std::isfinite(event.value) ? nullptr : "its value is not finite";
+    });
+    check_track(tracks.markers, "markers", duration, errors,
+                [](const ClipMarker& marker) { return marker.name.empty() ? "has no name" : nullptr; });
+    for (const ClipCurve& curve : tracks.curves) {
+        const std::string place = "curves." + curve.name;
+        if (curve.name.empty()) errors.push_back({"", "curves", "one has no name"});
+        if (curve.keys.empty()) errors.push_back({"", place, "has no keys"});
+        if (&*std::ranges::find(tracks.curves, curve.name, &ClipCurve::name) != &curve) {
+            errors.push_back({"", place, "is declared twice"});
+        }
+        check_track(curve.keys, place, duration, errors,
+                    [](const CurveKey& key) { return std::isfinite(key.value) ? nullptr : "is not finite"; });
+    }
+    check_track(tracks.root, "root", duration, errors, [](const RootKey& key) {
+        return is_finite(key.motion.translation) && std::isfinite(key.motion.yaw) ? nullptr : "is not finite";
+    });
+    return errors;
+}
+
+float sample(const ClipCurve& curve, float time) {
+    if (curve.keys.empty()) return 0;
+    const auto [before, after, fraction] = keys_around<CurveKey>(curve.keys, time);
+    return before.value + (after.value - before.value) * fraction;
+}
+
+RootMotion sample(std::span<const RootKey> root, float time) {
+    if (root.empty()) return {};
+    const auto [before, after, fraction] = keys_around(root, time);
+    const RootMotion& a = before.motion;
+    const RootMotion& b = after.motion;
+    return {a.translation + (b.translation - a.translation) * fraction, a.yaw + (b.yaw - a.yaw) * fraction};
+}
+
+RootMotion chain(const RootMotion& first, const RootMotion& second) {
+    return {first.translation + turned_by_yaw(second.translation, first.yaw), first.yaw + second.yaw};
+}
+
+RootMotion reverse(const RootMotion& motion) {
+    return {-turned_by_yaw(motion.translation, -motion.yaw), -motion.yaw};
+}
+
+}  // namespace lope
