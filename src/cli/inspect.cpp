@@ -198,6 +198,20 @@ Status print_pose(const Contents& contents, const std::string& clip_name, float 
     return success;
 }
 
+Status bake_contents(const Contents& contents, std::optional<float> tolerance, const BakeOptions& options) {
+    if (tolerance && contents.raw.empty()) {
+        return Error{contents.file, "--tolerance", "is only for the clips of a BVH or glTF file"};
+    }
+    Model model = contents.model;
+    for (const RawClip& raw : contents.raw) {
+        Result<Clip> clip =
+            Clip::create(raw, model.skeleton, {tolerance.value_or(contents.packing.tolerance)});
+        if (!clip) return located(clip.errors(), contents.file);
+        model.clips.push_back(*std::move(clip));
+    }
+    return bake(std::move(model), contents.file, options);
+}
+
 }  // namespace
 
 Inspect::Inspect(CLI::App& app) {
@@ -208,6 +222,14 @@ Inspect::Inspect(CLI::App& app) {
     pose_->add_option("--time", time_, "From the clip's start; 0 by default")->type_name("SECONDS");
     pose_->add_flag("--as-stored", as_stored_, "Keep the file's own units and scene space")
         ->excludes("--unit", "--up", "--forward");
+    bake_ = add_command(app, "bake", "Write a skeleton and its packed clips as one file for the runtime");
+    bake_->add_option("-o,--output", baking_.output, "The file to write, named *.lope")
+        ->required()
+        ->type_name("FILE");
+    bake_->add_option("--tolerance", tolerance_, "How far packing may move a joint")->type_name("METRES");
+    bake_->add_flag("--strip-keys", baking_.strip_keys,
+                    "Keep only timing, events and root motion, for a server");
+    bake_->add_flag("--strip-mesh", baking_.strip_mesh, "Leave out the mesh");
 }
 
 CLI::App* Inspect::add_command(CLI::App& app, const char* name, const char* about) {
@@ -221,7 +243,7 @@ CLI::App* Inspect::add_command(CLI::App& app, const char* name, const char* abou
 }
 
 bool Inspect::chosen() const {
-    return info_->parsed() || pose_->parsed();
+    return info_->parsed() || pose_->parsed() || bake_->parsed();
 }
 
 Status Inspect::run() const {
@@ -242,6 +264,7 @@ Status Inspect::run() const {
     const Result<Contents> contents =
         character ? model_contents(file_, load_model(file_, data_)) : import_contents(file_, options);
     if (!contents) return contents.errors();
+    if (bake_->parsed()) return bake_contents(*contents, tolerance_, baking_);
     return info_->parsed() ? print_info(*contents) : print_pose(*contents, clip_, time_);
 }
 

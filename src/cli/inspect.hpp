@@ -3,6 +3,8 @@
 #include <lope/core/error.hpp>
 #include <lope/io/import.hpp>
 
+#include "bake.hpp"
+
 #include <optional>
 #include <string>
 
@@ -12,10 +14,10 @@ class App;
 
 namespace lope::cli {
 
-/// The subcommands `info` and `pose`, which show what Lope makes of a file.
+/// The subcommands `info` and `pose`, which show what Lope makes of a file, and `bake`, which saves it.
 class Inspect {
 public:
-    /// Adds both to `app`, which fills this object as it parses.
+    /// Adds them to `app`, which fills this object as it parses.
     explicit Inspect(CLI::App& app);
 
     /// Whether the command line named one of them.
@@ -27,6 +29,9 @@ private:
 
     CLI::App* info_ = nullptr;
     CLI::App* pose_ = nullptr;
+    CLI::App* bake_ = nullptr;
+    BakeOptions baking_;
+    std::optional<float> tolerance_;
     std::string file_;
     std::string data_;
     std::optional<float> unit_;

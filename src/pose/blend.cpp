@@ -1,39 +1,40 @@
 #include <lope/pose/blend.hpp>
 
+#include "pose/kernels.hpp"
+
+#include <algorithm>
 #include <cassert>
 
 namespace lope {
+namespace {
 
-void blend(std::span<const JointTransform> from, std::span<const JointTransform> to, float whole,
-           std::span<JointTransform> out, std::span<const float> mask) {
+PoseMix pose_mix(std::span<const JointTransform> from, std::span<const JointTransform> to, float weight,
+                 std::span<JointTransform> out, std::span<const float> mask) {
     assert(from.size() >= out.size() && to.size() >= out.size());
-    for (std::size_t i = 0; i < out.size(); ++i) {
-        const float weight = mask.empty() ? whole : whole * mask[i];
-        const JointTransform& a = from[i];
-        const JointTransform& b = to[i];
-        // In this form a bone's length, which both poses share, stays exact at any weight.
-        out[i] = {nlerp(a.rotation, b.rotation, weight), a.position + (b.position - a.position) * weight,
-                  a.scale + (b.scale - a.scale) * weight};
-    }
+    assert(mask.empty() || mask.size() >= out.size());
+    return {from.data(), to.data(), out.data(), out.size(), weight, mask.empty() ? nullptr : mask.data()};
+}
+
+}  // namespace
+
+void blend(std::span<const JointTransform> from, std::span<const JointTransform> to, float weight,
+           std::span<JointTransform> out, std::span<const float> mask) {
+    blend_poses(pose_mix(from, to, weight, out, mask));
 }
 
 void PoseMean::add(std::span<const JointTransform> pose, float weight) {
+    assert(pose.size() >= out_.size());
     if (!(weight > 0)) return;
     const bool first = total_ == 0;
     total_ += weight;
-    const float share = weight / total_;
-    for (std::size_t i = 0; i < out_.size(); ++i) {
-        const JointTransform a = first ? pose[i] : out_[i];
-        const JointTransform& b = pose[i];
-        const float take = dot(a.rotation, b.rotation) < 0 ? -share : share;
-        out_[i] = {Quaternionf(a.rotation.coeffs() * (1 - share) + b.rotation.coeffs() * take),
-                   a.position + (b.position - a.position) * share, a.scale + (b.scale - a.scale) * share};
-    }
+    // A running mean, unlike a sum, keeps a value that all the poses share exact.
+    if (!first) return accumulate_poses(pose_mix(out_, pose, weight / total_, out_, {}));
+    if (pose.data() != out_.data()) std::copy_n(pose.begin(), out_.size(), out_.begin());
 }
 
 bool PoseMean::finish() {
     if (total_ == 0) return false;
-    for (JointTransform& joint : out_) joint.rotation = normalized(joint.rotation);
+    normalize_rotations(out_);
     return true;
 }
 
@@ -52,12 +53,7 @@ void difference(std::span<const JointTransform> pose, std::span<const JointTrans
 
 void add_difference(std::span<const JointTransform> base, std::span<const JointTransform> additive,
                     float weight, std::span<JointTransform> out, std::span<const float> mask) {
-    for (std::size_t i = 0; i < out.size(); ++i) {
-        JointTransform part;
-        blend({&part, 1}, additive.subspan(i, 1), mask.empty() ? weight : weight * mask[i], {&part, 1});
-        out[i] = {compose(base[i].rotation, part.rotation), base[i].position + part.position,
-                  base[i].scale.cwiseProduct(part.scale)};
-    }
+    add_poses(pose_mix(base, additive, weight, out, mask));
 }
 
 }  // namespace lope

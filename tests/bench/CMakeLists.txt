@@ -6,6 +6,10 @@ set_source_files_properties(bench.cpp controller.cpp main.cpp PROPERTIES UNITY_G
 target_link_libraries(lope-bench PRIVATE lope::io CLI11::CLI11 fmt::fmt)
 target_compile_definitions(lope-bench PRIVATE LOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+target_sources(lope-bench PRIVATE pose.cpp peers/plain_pose.cpp)
+set_source_files_properties(pose.cpp PROPERTIES UNITY_GROUP UnifiedSource_bench)
+set_source_files_properties(peers/plain_pose.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O2>)
+
 if(lope_bullet_package_FOUND)
   target_sources(lope-bench PRIVATE peers/bullet.cpp)
   target_link_libraries(lope-bench PRIVATE PkgConfig::lope_bullet_package)

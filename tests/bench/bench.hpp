@@ -50,5 +50,6 @@ private:
 std::string microseconds(double seconds);
 
 void controller(const Options& options, Scoreboard& scores);
+void pose(const Options& options, Scoreboard& scores);
 
 }  // namespace lope::bench

@@ -29,3 +29,16 @@ expect_coordinate(1 1.499 1.501)
 
 expect(1 "^arm.bvh: --clip: there is no clip \"1\"[^\n]+\n$" pose arm.bvh --clip 1 --unit 0.01 --up z)
 expect(1 "^absent.glb: " info absent.glb)
+
+# `lope bake`. A refusal leaves the older file as it was.
+set(baked "${TRACE}.lope")
+file(REMOVE "${baked}")
+expect(0 "bytes; joints: 2, clips: 1" bake arm.bvh --unit 0.01 --up z -o "${baked}")
+file(SHA256 "${baked}" before)
+expect(1 "^arm.bvh: clip \"arm\": its tolerance" bake arm.bvh --unit 0.01 --up z --tolerance=-1 -o "${baked}")
+expect(1 "--output: a baked file's name ends in .lope" bake arm.bvh -o "${TRACE}")
+expect(1 "absent/arm.lope: cannot write: " bake arm.bvh -o absent/arm.lope)
+file(SHA256 "${baked}" after)
+if(NOT before STREQUAL after)
+  message(FATAL_ERROR "A bake that failed changed its output")
+endif()

@@ -5,6 +5,7 @@
 #include <span>
 
 /// Mixing local poses. Each function fills `out`, which may be one of its inputs and is no longer than any.
+/// Rotations must be of unit length, and stay so.
 /// A `mask` holds a factor on the weight for each joint; an empty one is all ones.
 namespace lope {
 

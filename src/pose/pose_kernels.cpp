@@ -1,0 +1,438 @@
+// Poses stay a joint at a time, as hosts, IK and ragdolls want them, which also lets a clip decode only the
+// joints that move. Most arithmetic is on quads. For what is slow, the square roots and the divisions, each
+// joint's sum is gathered into a lane of its own.
+#include "pose/kernels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "pose/pose_kernels.cpp"
+// clang-format off
+#include "core/kernels.hpp"
+#include "pose/quads.hpp"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace lope::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE const float* floats_of(const JointTransform* pose) {
+    return reinterpret_cast<const float*>(pose);
+}
+
+HWY_INLINE float* floats_of(JointTransform* pose) {
+    return reinterpret_cast<float*>(pose);
+}
+
+/// Which joint of a run is in the low and the high quad of each vector of `Rotations`. It is the order in
+/// which `weigh` leaves them.
+constexpr auto lows =
+    width == 8 ? std::array<std::size_t, 4>{0, 1, 4, 5} : std::array<std::size_t, 4>{0, 1, 2, 3};
+constexpr auto highs = width == 8 ? std::array<std::size_t, 4>{2, 3, 6, 7} : lows;
+
+/// `at` gives each joint's offset.
+template <typename Offsets>
+HWY_INLINE Rotations load_rotations(const float* from, const Offsets& at) {
+    return {load_quads(from + at[lows[0]], from + at[highs[0]]),
+            load_quads(from + at[lows[1]], from + at[highs[1]]),
+            load_quads(from + at[lows[2]], from + at[highs[2]]),
+            load_quads(from + at[lows[3]], from + at[highs[3]])};
+}
+
+/// The last goes first. So spare lanes can aim at the last real joint, which then overwrites them.
+template <typename Offsets>
+HWY_INLINE void store_rotations(const Rotations& q, float* pose, const Offsets& at) {
+    store_high(q.d, pose + at[highs[3]]);
+    store_high(q.c, pose + at[highs[2]]);
+    store_low(q.d, pose + at[lows[3]]);
+    store_low(q.c, pose + at[lows[2]]);
+    store_high(q.b, pose + at[highs[1]]);
+    store_high(q.a, pose + at[highs[0]]);
+    store_low(q.b, pose + at[lows[1]]);
+    store_low(q.a, pose + at[lows[0]]);
+}
+
+/// A lane for each joint.
+HWY_INLINE Lanes dots(const Rotations& p, const Rotations& q) {
+    return sums(p.a * q.a, p.b * q.b, p.c * q.c, p.d * q.d);
+}
+
+/// Each joint times its lane of `factors`.
+HWY_INLINE Rotations scaled(const Rotations& q, Lanes factors) {
+    return {q.a * pick<0, 0, 0, 0>(factors), q.b * pick<1, 1, 1, 1>(factors), q.c * pick<2, 2, 2, 2>(factors),
+            q.d * pick<3, 3, 3, 3>(factors)};
+}
+
+HWY_INLINE Rotations sum(const Rotations& p, const Rotations& q) {
+    return {p.a + q.a, p.b + q.b, p.c + q.c, p.d + q.d};
+}
+
+HWY_INLINE Lanes inverse_root(Lanes squares) {
+    // The floor keeps a spare lane of zeros from making a NaN.
+    return splat(1) / square_root(larger(squares, splat(1e-30F)));
+}
+
+/// In this form a value that both ends share, such as a bone's length, stays exact.
+HWY_INLINE Lanes between(Lanes from, Lanes to, Lanes fraction) {
+    return from + (to - from) * fraction;
+}
+
+/// A quaternion in each quad, in the arrangements that products and cross products share.
+struct Turn {
+    Lanes xyzw, yzxz, zxyx, wwwy;
+};
+
+HWY_INLINE Turn turn_of(Lanes q) {
+    return {q, pick<1, 2, 0, 2>(q), pick<2, 0, 1, 0>(q), pick<3, 3, 3, 1>(q)};
+}
+
+HWY_INLINE Lanes product(const Turn& outer, Lanes inner) {
+    static constexpr float last_negative[most_lanes] = {1, 1, 1, -1, 1, 1, 1, -1};
+    return (outer.xyzw * pick<3, 3, 3, 3>(inner) - outer.zxyx * pick<1, 2, 0, 0>(inner)) +
+           flip(outer.yzxz * pick<2, 0, 1, 2>(inner) + outer.wwwy * pick<0, 1, 2, 1>(inner),
+                load(last_negative));
+}
+
+HWY_INLINE Lanes crossed(const Turn& turn, Lanes vector) {
+    return turn.yzxz * pick<2, 0, 1, 3>(vector) - turn.zxyx * pick<1, 2, 0, 3>(vector);
+}
+
+HWY_INLINE Lanes turned(const Turn& turn, Lanes vector) {
+    const Lanes twice = crossed(turn, vector + vector);
+    return vector + twice * turn.wwwy + crossed(turn, twice);
+}
+
+// Sampling
+
+template <typename Number>
+HWY_INLINE void fetch_rows([[maybe_unused]] const KeyTable<Number>& table, [[maybe_unused]] std::size_t key) {
+#ifdef __GNUC__
+    const std::size_t end = std::min((key + 2) * table.row_size(), table.rows.size());
+    if (end == 0) return;
+    for (std::size_t at = key * table.row_size(); at < end; at += 64 / sizeof(Number))
+        __builtin_prefetch(table.rows.data() + at);
+    __builtin_prefetch(table.rows.data() + end - 1);
+#endif
+}
+
+HWY_INLINE Rotations between_keys(const std::int16_t* a, const std::int16_t* b, float fraction) {
+    const auto take = static_cast<std::int32_t>(fraction * (2 * full_scale) + 1) / 2;
+    return weigh(a, b, static_cast<std::int32_t>(full_scale) - take, take);
+}
+
+HWY_INLINE Rotations between_keys(const float* a, const float* b, float fraction) {
+    constexpr std::array<std::size_t, most_lanes> in_a_row = {0, 4, 8, 12, 16, 20, 24, 28};
+    const Rotations p = load_rotations(a, in_a_row);
+    const Rotations q = load_rotations(b, in_a_row);
+    const Lanes share = splat(fraction);
+    return {between(p.a, q.a, share), between(p.b, q.b, share), between(p.c, q.c, share),
+            between(p.d, q.d, share)};
+}
+
+/// Two rows of a table, and how far from the first to the second.
+template <typename Number>
+struct Rows {
+    const Number* before;
+    const Number* after;
+    float fraction;
+};
+
+template <typename Number>
+HWY_INLINE Rows<Number> rows_of(const KeyTable<Number>& table, std::size_t key, std::size_t next,
+                                float fraction) {
+    return {table.rows.data() + key * table.row_size(), table.rows.data() + next * table.row_size(),
+            fraction};
+}
+
+HWY_INLINE void place_joints(const PositionAndScale* placings, std::size_t first, std::size_t count,
+                             float* pose) {
+    for (std::size_t joint = first; joint < first + count; ++joint) {
+        for (std::size_t i = 0; i < 8; i += width)
+            store(load(placings[joint].values.data() + i), pose + joint * joint_floats + position_float + i);
+    }
+}
+
+/// It also copies as many of the `placings`, if there are any, as fit in the time that the arithmetic takes,
+/// and returns how many.
+template <typename Number>
+HWY_INLINE std::size_t sample_rotations(const KeyTable<Number>& table, Rows<Number> rows,
+                                        const PositionAndScale* placings, float* pose) {
+    const std::size_t count = table.rotation_count;
+    const std::uint16_t* targets = table.rotations.data();
+    if (count == 0) return 0;
+    // Each run is started before the last is stored, so that the CPU has work while a root is taken.
+    Rotations q = between_keys(rows.before, rows.after, rows.fraction);
+    Lanes factors = inverse_root(dots(q, q));
+    std::size_t done = 0;
+    for (; done + width < count; done += width) {
+        const std::size_t at = 4 * (done + width);
+        const Rotations next = between_keys(rows.before + at, rows.after + at, rows.fraction);
+        const Lanes next_factors = inverse_root(dots(next, next));
+        if (placings) place_joints(placings, done, width, pose);
+        store_rotations(scaled(q, factors), pose, targets + done);
+        q = next;
+        factors = next_factors;
+    }
+    store_rotations(scaled(q, factors), pose, targets + done);
+    return done;
+}
+
+template <typename Number>
+HWY_INLINE void sample_channels(const KeyTable<Number>& table, Rows<Number> rows, float* pose) {
+    const std::size_t start = 4 * std::size_t{table.rotation_count};
+    const std::uint16_t* targets = table.channels.data();
+    for (std::size_t i = 0; i < table.channel_count; i += width) {
+        const Lanes number =
+            between(load(rows.before + start + i), load(rows.after + start + i), splat(rows.fraction));
+        alignas(32) float values[width];
+        store(load(table.origins.data() + i) + load(table.steps.data() + i) * number, values);
+        // Most clips move only the hips, whose three channels are in the low quad.
+        if (width > 4 && i + 4 < table.channel_count) {
+            for (std::size_t lane = width; lane-- > 4;) pose[targets[i + lane]] = values[lane];
+        }
+        for (std::size_t lane = 4; lane-- > 0;) pose[targets[i + lane]] = values[lane];
+    }
+}
+
+/// The last key at or before `time`.
+HWY_INLINE std::size_t find_key(const PackedKeys& keys, std::size_t span, float time) {
+    const float* times = keys.times.data();
+    if (keys.keys_before.empty()) {
+        std::size_t key = span;
+        while (times[key] > time) --key;
+        while (key + 1 < keys.times.size() && times[key + 1] <= time) ++key;
+        return key;
+    }
+    // A search with no branch on the times, which a random time would mispredict.
+    std::size_t key = std::max<std::size_t>(keys.keys_before[span], 1) - 1;
+    for (std::size_t left = keys.most_in_span + 1; left > 1; left -= left / 2) {
+        const std::size_t probe = std::min(key + left / 2, keys.times.size() - 1);
+        key = times[probe] <= time ? probe : key;
+    }
+    return key;
+}
+
+void sample_kernel(const PackedKeys& keys, float time, JointTransform* joints) {
+    float* pose = floats_of(joints);
+    const std::size_t key = find_key(keys, keys.span_at(time), time);
+    fetch_rows(keys.coarse, key);
+    const std::size_t next = std::min(key + 1, keys.times.size() - 1);
+    const float start = keys.times[key];
+    const float fraction = next == key ? 0 : (time - start) / (keys.times[next] - start);
+
+    const Quaternionf* still = keys.still_rotations.data();
+    for (const std::uint16_t target : keys.still_targets) std::memcpy(pose + target, still++, sizeof *still);
+    const Rows<std::int16_t> coarse = rows_of(keys.coarse, key, next, fraction);
+    const std::size_t placed = sample_rotations(keys.coarse, coarse, keys.placings.data(), pose);
+    place_joints(keys.placings.data(), placed, keys.placings.size() - placed, pose);
+    sample_channels(keys.coarse, coarse, pose);
+    if (keys.exact.rows.empty()) return;
+    const Rows<float> exact = rows_of(keys.exact, key, next, fraction);
+    sample_rotations(keys.exact, exact, nullptr, pose);
+    sample_channels(keys.exact, exact, pose);
+}
+
+// Mixing
+
+/// For each joint, one over the length of a mix of two unit quaternions whose dot product is `alike`.
+HWY_INLINE Lanes inverse_length(Lanes keep, Lanes take, Lanes alike) {
+    return splat(1) / square_root((keep * keep + take * take) + (keep + keep) * take * flip(alike, alike));
+}
+
+template <bool Unit>
+struct Blending {
+    static HWY_INLINE Rotations rotations(const Rotations& from, const Rotations& to, Lanes weight) {
+        const Lanes keep = splat(1) - weight;
+        const Lanes alike = dots(from, to);
+        if constexpr (!Unit) return sum(scaled(from, keep), scaled(to, flip(weight, alike)));
+        const Lanes factor = inverse_length(keep, weight, alike);
+        return sum(scaled(from, keep * factor), scaled(to, flip(weight, alike) * factor));
+    }
+
+    static HWY_INLINE Lanes channels(Lanes a, Lanes b, Lanes weight, std::size_t /*field*/) {
+        return between(a, b, weight);
+    }
+};
+
+struct Adding {
+    static HWY_INLINE Rotations rotations(const Rotations& base, const Rotations& additive, Lanes weight) {
+        static constexpr float identities[most_lanes] = {0, 0, 0, 1, 0, 0, 0, 1};
+        const Lanes one = load(identities);
+        const Rotations part = Blending<false>::rotations({one, one, one, one}, additive, weight);
+        const Rotations q{product(turn_of(base.a), part.a), product(turn_of(base.b), part.b),
+                          product(turn_of(base.c), part.c), product(turn_of(base.d), part.d)};
+        return scaled(q, inverse_root(dots(q, q)));
+    }
+
+    /// Positions add and scales multiply, in one formula.
+    static HWY_INLINE Lanes channels(Lanes a, Lanes b, Lanes weight, std::size_t field) {
+        static constexpr float neutral[joint_floats] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0};
+        const Lanes is_scale = load(neutral + field);
+        return a + (b - is_scale) * weight * (a * is_scale + (splat(1) - is_scale));
+    }
+};
+
+/// The offsets of a run of joints. Lanes beyond the run repeat its last.
+struct JointRun {
+    std::size_t count;
+
+    HWY_INLINE std::size_t joint(std::size_t lane) const { return std::min(lane, count - 1); }
+    HWY_INLINE std::size_t operator[](std::size_t lane) const { return joint(lane) * joint_floats; }
+};
+
+template <typename Rule, bool Masked>
+HWY_INLINE void mix_run(const PoseMix& mix, std::size_t first, JointRun run) {
+    const float* from = floats_of(mix.from + first);
+    const float* to = floats_of(mix.to + first);
+    float* out = floats_of(mix.out + first);
+    Lanes weights = splat(mix.weight);
+    if constexpr (Masked) {
+        alignas(32) float shares[width];
+        for (std::size_t lane = 0; lane < width; ++lane)
+            shares[lane] = mix.mask[first + run.joint(lane < 4 ? lows[lane] : highs[lane - 4])];
+        weights = weights * load(shares);
+    }
+    const Rotations q = Rule::rotations(load_rotations(from, run), load_rotations(to, run), weights);
+    for (std::size_t joint = 0; joint < run.count; ++joint) {
+        const Lanes weight = splat(Masked ? mix.weight * mix.mask[first + joint] : mix.weight);
+        for (std::size_t field = position_float; field < joint_floats; field += width) {
+            const std::size_t at = joint * joint_floats + field;
+            store(Rule::channels(xyz(load(from + at)), xyz(load(to + at)), weight, field), out + at);
+        }
+    }
+    store_rotations(q, out, run);
+}
+
+/// It takes a copy of the job, which its stores then cannot alias.
+template <typename Rule, bool Masked>
+HWY_INLINE void mix_all(const PoseMix mix) {
+    std::size_t first = 0;
+    for (; first + width <= mix.count; first += width) mix_run<Rule, Masked>(mix, first, {width});
+    if (first < mix.count) mix_run<Rule, Masked>(mix, first, {mix.count - first});
+}
+
+void blend_kernel(const PoseMix& mix) {
+    if (mix.mask) return mix_all<Blending<true>, true>(mix);
+    mix_all<Blending<true>, false>(mix);
+}
+
+void accumulate_kernel(const PoseMix& mix) {
+    mix_all<Blending<false>, false>(mix);
+}
+
+void add_kernel(const PoseMix& mix) {
+    if (mix.mask) return mix_all<Adding, true>(mix);
+    mix_all<Adding, false>(mix);
+}
+
+void normalize_kernel(std::span<JointTransform> pose) {
+    for (std::size_t first = 0; first < pose.size(); first += width) {
+        const JointRun run{pose.size() - first};
+        const Rotations q = load_rotations(floats_of(&pose[first]), run);
+        store_rotations(scaled(q, inverse_root(dots(q, q))), floats_of(&pose[first]), run);
+    }
+}
+
+// The hierarchy
+
+/// A joint in each quad.
+struct Transforms {
+    Lanes rotation, position, scale;
+};
+
+HWY_INLINE Transforms load_transforms(const float* low, const float* high) {
+    return {load_quads(low, high), load_quads(low + position_float, high + position_float),
+            load_quads(low + scale_float, high + scale_float)};
+}
+
+HWY_INLINE void store_transforms(const Transforms& joints, float* low, float* high) {
+    store_low(joints.rotation, low);
+    store_low(joints.position, low + position_float);
+    store_low(joints.scale, low + scale_float);
+    store_high(joints.rotation, high);
+    store_high(joints.position, high + position_float);
+    store_high(joints.scale, high + scale_float);
+}
+
+/// Follows two chains, or for narrow vectors only the first. Their ends stay in registers, since a trip
+/// through memory takes longer than the arithmetic.
+HWY_INLINE void follow_chains(const std::uint16_t* first, const std::uint16_t* second, std::size_t length,
+                              const float* local, float* model) {
+    Transforms end = load_transforms(model + first[0], model + second[0]);
+    for (std::size_t i = 2; i <= 2 * length; i += 2) {
+        const std::size_t a = first[i];
+        const std::size_t b = second[i];
+        const Transforms own = load_transforms(local + a, local + b);
+        const Turn turn = turn_of(end.rotation);
+        end = {product(turn, own.rotation), end.position + turned(turn, end.scale * xyz(own.position)),
+               end.scale * xyz(own.scale)};
+        store_transforms(end, model + a, model + b);
+    }
+}
+
+void hierarchy_kernel(std::span<const std::uint16_t> schedule, const JointTransform* local_pose,
+                      JointTransform* model_pose) {
+    const float* local = floats_of(local_pose);
+    float* model = floats_of(model_pose);
+    const std::uint16_t* end = schedule.data() + schedule.size();
+    for (const std::uint16_t* run = schedule.data(); run != end;) {
+        const std::size_t length = run[0];
+        const std::size_t first = run[1];
+        if (length == 0) {
+            const Transforms root = load_transforms(local + first, local + first);
+            store_transforms({root.rotation, xyz(root.position), xyz(root.scale)}, model + first,
+                             model + first);
+            run += 2;
+            continue;
+        }
+        follow_chains(run + 1, run + 2, length, local, model);
+        if (width == 4 && run[3] != run[4]) follow_chains(run + 2, run + 2, length, local, model);
+        run += 3 + 2 * length;
+    }
+}
+
+}  // namespace
+}  // namespace lope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lope {
+
+HWY_EXPORT(sample_kernel);
+HWY_EXPORT(blend_kernel);
+HWY_EXPORT(accumulate_kernel);
+HWY_EXPORT(add_kernel);
+HWY_EXPORT(normalize_kernel);
+HWY_EXPORT(hierarchy_kernel);
+
+void sample_keys(const PackedKeys& keys, float time, JointTransform* pose) {
+    HWY_DYNAMIC_DISPATCH(sample_kernel)(keys, time, pose);
+}
+
+void blend_poses(const PoseMix& mix) {
+    HWY_DYNAMIC_DISPATCH(blend_kernel)(mix);
+}
+
+void accumulate_poses(const PoseMix& mix) {
+    HWY_DYNAMIC_DISPATCH(accumulate_kernel)(mix);
+}
+
+void add_poses(const PoseMix& mix) {
+    HWY_DYNAMIC_DISPATCH(add_kernel)(mix);
+}
+
+void normalize_rotations(std::span<JointTransform> pose) {
+    HWY_DYNAMIC_DISPATCH(normalize_kernel)(pose);
+}
+
+void compose_hierarchy(std::span<const std::uint16_t> schedule, const JointTransform* local,
+                       JointTransform* model) {
+    HWY_DYNAMIC_DISPATCH(hierarchy_kernel)(schedule, local, model);
+}
+
+}  // namespace lope
+#endif
