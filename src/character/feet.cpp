@@ -91,12 +91,18 @@ bool place_feet(const FootRig& rig, const Character& character, ConstState state
     Query query{scene.tick, scene.filter};
     query.filter.layers &= character.description().controller.collides_with;
     const WorldGround ground(scene.world, query);
-    const FeetInput input{
+    FeetInput input{
         .place = character.model_transform(state),
         .dt = scene.dt,
         .velocity = body.grounded ? Vector3f(body.velocity - body.ground.velocity) : body.velocity,
         .grounded = body.grounded,
         .ground = &ground};
+    if (const std::optional<StateMachine>& machine = character.description().animation) {
+        for (std::size_t side = 0; side < 2; ++side) {
+            const std::string& curve = (side == 0 ? rig.settings().left : rig.settings().right).contact;
+            if (!curve.empty()) input.contact[side] = machine->curve(character.animation_state(state), curve);
+        }
+    }
     return rig.place(input, feet, local);
 }
 
