@@ -101,8 +101,9 @@ Take turn_take(const char* name, float way) {
 }
 
 /// Where the mantle has taken the capsule: up a ledge 1.2 m high, whose edge is 0.4 m ahead, and then over.
+/// It barely rises until the feet do, so that warping to a lower ledge does not put them under the floor.
 Vector3f mantle_root(float t) {
-    return {0, through(t, {{0, 0}, {0.56F, 1.2F}}), through(t, {{0.52F, 0}, {0.94F, 0.8F}})};
+    return {0, through(t, {{0, 0}, {0.14F, 0.01F}, {0.56F, 1.2F}}), through(t, {{0.52F, 0}, {0.94F, 0.8F}})};
 }
 
 /// It plants both hands, presses up, brings the left foot onto the ledge and stands on it. Places are from
@@ -161,6 +162,8 @@ Take mantle_take() {
         const float t = static_cast<float>(key) / count;
         take.tracks.root.push_back({duration * t, {mantle_root(t)}});
     }
+    take.tracks.curves = {
+        {"grip", {{0, 0}, {0.13F * duration, 1}, {0.55F * duration, 1}, {0.7F * duration, 0}}}};
     take.tracks.events = {{"warp_up", 0, 0.56F * duration},
                           {"warp_over", 0.52F * duration, 0.42F * duration}};
     return take;

@@ -198,14 +198,16 @@ private:
 
     /// The ground that holds the foot highest, as a plane through a point under its ball.
     std::optional<Footing> support(const Vector3f& ball) const {
-        const Vector3f tip = ball_ + heading_ * leg_.toe_length;
+        const Vector3f front = ball_ - upwards(leg_.ball_height);
+        const Vector3f sole[] = {front + heading_ * leg_.toe_length, front, (front + heel_) / 2, heel_};
         std::optional<Footing> best;
-        for (const auto& [point, lift] : {std::pair(tip, ball_.y() - leg_.ball_height), {heel_, heel_.y()}}) {
+        for (const Vector3f& point : sole) {
             std::optional<Footing> hit = probe(placed(point));
             if (!hit) continue;
             hit->normal = limit_tilt(hit->normal, settings_.max_tilt);
-            // The end that the animation has raised needs that much less.
-            const float height = hit->point.y() + rise_along(hit->normal, ball - hit->point) - (lift - lift_);
+            // A part that the animation has raised needs that much less.
+            const float height =
+                hit->point.y() + rise_along(hit->normal, ball - hit->point) - (point.y() - lift_);
             hit->point = level_part(ball) + upwards(height);
             if (!best || height > best->point.y()) best = hit;
         }
