@@ -5,6 +5,10 @@ namespace lope::sandbox {
 void Controls::handle(const SDL_Event& event) {
     if (event.type == SDL_MOUSEMOTION) {
         mouse_ -= radians_per_count * Eigen::Vector2i(event.motion.xrel, event.motion.yrel).cast<float>();
+    } else if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) {
+        const bool down = event.type == SDL_MOUSEBUTTONDOWN;
+        if (event.button.button == SDL_BUTTON_RIGHT) game_.set_button("aim", down);
+        if (event.button.button == SDL_BUTTON_LEFT) game_.set_button("shoot", down);
     } else if ((event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) && event.key.repeat == 0) {
         handle_key(event.key.keysym.scancode, event.type == SDL_KEYDOWN);
     }

@@ -42,7 +42,8 @@ Game::Game(Level level, Character character, Simulation simulation)
     : level_(std::move(level)),
       character_(std::move(character)),
       simulation_(std::move(simulation)),
-      pose_memory_(character_.pose_memory()) {
+      pose_memory_(character_.pose_memory()),
+      poser_(character_) {
     if (rig()) puppet_ = make_puppet(*rig(), level_.triangles, level_.start.position);
     tick();
 }
@@ -97,7 +98,9 @@ void Game::tick() {
 }
 
 void Game::pose() {
-    const std::span<const JointTransform> local = character_.pose(state(), pose_memory_);
+    const std::span<JointTransform> local = character_.pose(state(), pose_memory_);
+    if (teleported_) poser_.reset();
+    poser_.adjust(character_, state(), {level_.world, clock_.dt(), simulation_.last_tick()}, local);
     current_.place = character_.model_transform(state());
     current_.animated.assign(local.begin(), local.end());
     current_.physical = current_.animated;

@@ -4,6 +4,7 @@
 #include <lope/simulation/simulation.hpp>
 
 #include "level.hpp"
+#include "poser.hpp"
 #include "puppet.hpp"
 
 #include <functional>
@@ -80,6 +81,7 @@ private:
 
     std::unique_ptr<Puppet> puppet_;
     std::vector<JointTransform> pose_memory_;
+    Poser poser_;
     /// After the last tick but one, and the last. Their poses are local.
     Stance previous_;
     Stance current_;

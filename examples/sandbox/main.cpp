@@ -24,7 +24,7 @@ std::filesystem::path asset_path(const char* name) {
 
 Result<Game> load_game(const Options& options) {
     const std::string file =
-        options.character.empty() ? asset_path("mannequin.json").string() : options.character;
+        options.character.empty() ? asset_path("sandbox.json").string() : options.character;
     const Result<Character> character =
         load_character(file, {.model = examples::make_mannequin(), .data_folder = options.data});
     if (!character) return character.errors();

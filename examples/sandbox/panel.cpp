@@ -74,6 +74,7 @@ void show_keys(bool has_ragdoll) {
     show_value("Shift", "run");
     show_value("Space", "jump");
     if (SDL_GetRelativeMouseMode() == SDL_TRUE) {
+        show_value("Right, left click", "aim, shoot");
         show_value("Esc", "free the mouse");
     } else {
         show_value("Click", "look with the mouse");
