@@ -292,6 +292,33 @@ TEST_CASE("The sandbox character's locomotion and full-body layers follow its gr
     CHECK(stage.joint("HeadTop").position.y() < stage.body().height + 0.08F);
 }
 
+TEST_CASE("The parkour runner shows its slide and its mantle, and the shooter strafes") {
+    const Character runner = shipped_character("parkour");
+    Stage stage(runner);
+    stage.add_block({-5, 0, 14}, {10, 1.4F, 20});
+    stage.hold("run");
+    stage.push(0, full);
+    stage.play(0.6F);
+    stage.hold("crouch");
+    stage.play(0.4F);
+    CHECK(stage.layer(1) == "slide");
+    CHECK(stage.joint("Hips").position.y() < 0.3F);
+    stage.command.held = 0;
+    stage.play(3);
+    stage.press("jump");
+    stage.play(0.2F);
+    CHECK(stage.layer(1) == "mantle");
+    stage.play(1);
+    CHECK(stage.layer(0) + " " + stage.layer(1) == "run none");
+
+    Stage range(shipped_character("shooter"));
+    range.push(full, 0);
+    range.play(1);
+    // The toes point the way that it goes, which is -X, while the head looks ahead.
+    CHECK(rotate(range.joint("LeftToeBase").rotation, Vector3f::UnitX()).z() > 0.7F);
+    CHECK(rotate(range.joint("Head").rotation, Vector3f::UnitZ()).z() > 0.95F);
+}
+
 TEST_CASE("The sandbox character looks, aims, turns on the spot and shoots") {
     Stage stage(layered_hero());
     const auto head_yaw = [&] {
