@@ -56,6 +56,9 @@ private:
 
     void bind_mask() {
         for (const MaskEntry& entry : layer_.mask) {
+            if (&*std::ranges::find(layer_.mask, entry.joint, &MaskEntry::joint) != &entry) {
+                fail("mask." + entry.joint, "is listed twice");
+            }
             if (entry.weight >= 0 && entry.weight <= 1) continue;
             fail("mask." + entry.joint, fmt::format("expected 0 to 1, found {}", entry.weight));
         }
@@ -84,6 +87,9 @@ private:
                                                  : fmt::format("has the same hash as \"{}\"", twin->name));
         }
         names_.push_back(state.name);
+        if (!state.warps.empty() && !bound_.moves_root) {
+            fail(place + ".warps", "would do nothing, since the layer's root motion is not used");
+        }
         const std::size_t faults = binder_.errors.size();
         bound_.states.push_back(bind_state(binder_, state, layer_.settings.blend, prefix_ + place));
         is_known_.push_back(binder_.model != nullptr && binder_.errors.size() == faults);

@@ -48,6 +48,7 @@ Status graph(const FileOptions& options) {
 }
 
 Status schema(const FileOptions& options) {
+    if (options.kind == "animation") return print_whole(state_machine_schema());
     return print_whole(options.kind == "graph" ? graph_schema() : character_schema());
 }
 

@@ -58,6 +58,8 @@ Result<std::string> check_json(const std::filesystem::path& path, const Characte
     switch (kind_of_json(*file)) {
         case JsonKind::graph:
             return verdict(load_graph(path, sources.registry), "a motion graph");
+        case JsonKind::animation:
+            return verdict(load_machine_description(path, sources.registry), "an animation state machine");
         case JsonKind::scenario:
             return check_scenario(path, sources);
         case JsonKind::character:
@@ -107,6 +109,10 @@ Result<std::string> draw_file(const std::filesystem::path& path, const Character
     if (kind == JsonKind::graph) {
         const Result<MotionGraph> graph = load_graph(path, sources.registry);
         return verdict(graph, graph ? to_graphviz(*graph) : "");
+    }
+    if (kind == JsonKind::animation) {
+        const Result<StateMachineDescription> machine = load_machine_description(path, sources.registry);
+        return verdict(machine, machine ? to_graphviz(*machine) : "");
     }
     if (kind == JsonKind::character) {
         const Result<Character> character = load_character(path, sources);

@@ -1,6 +1,7 @@
 #include <lope/io/graph.hpp>
 #include <lope/motion/conditions/basic.hpp>
 
+#include "io/dot_label.hpp"
 #include "io/json_writer.hpp"
 
 #include <fmt/core.h>
@@ -9,22 +10,6 @@
 
 namespace lope {
 namespace {
-
-/// In quotes, with each line break kept as one.
-std::string dot_label(std::string_view text) {
-    std::string out = "\"";
-    for (const char letter : text) {
-        if (letter == '"' || letter == '\\') out += '\\';
-        if (letter == '\n') {
-            out += "\\n";
-        } else if (letter == '&') {
-            out += "&amp;";
-        } else {
-            out += static_cast<unsigned char>(letter) < 0x20 ? ' ' : letter;
-        }
-    }
-    return out + '"';
-}
 
 std::string setting_text(const Record& settings, std::string_view key) {
     for (const Field& field : settings.table()->fields) {
@@ -160,6 +145,21 @@ private:
 };
 
 }  // namespace
+
+std::string dot_label(std::string_view text) {
+    std::string out = "\"";
+    for (const char letter : text) {
+        if (letter == '"' || letter == '\\') out += '\\';
+        if (letter == '\n') {
+            out += "\\n";
+        } else if (letter == '&') {
+            out += "&amp;";
+        } else {
+            out += static_cast<unsigned char>(letter) < 0x20 ? ' ' : letter;
+        }
+    }
+    return out + '"';
+}
 
 std::string to_graphviz(const MotionGraph& graph) {
     return GraphDrawing().draw(graph.description().root);

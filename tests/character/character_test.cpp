@@ -119,6 +119,42 @@ TEST_CASE("the mannequin stands, walks, runs and jumps, and its animation follow
     CHECK(actor.animation() == "idle");
 }
 
+TEST_CASE("a change plays a state by force, and one that names nothing is refused") {
+    Actor actor(must(make_linked()));
+    CHECK(actor.tick({}, {Change::play("walk", "base", 1, 0.5F)}).refused == nullptr);
+    const PlayingState walk =
+        actor.character.description().animation->playing(actor.character.animation_state(actor.state), 1);
+    CHECK(walk.name == "walk");
+    CHECK(walk.weight == within(1.0 / 60, 1e-6));
+    CHECK((walk.phase > 0.5F && walk.phase < 0.55F));
+    for (const Change& change :
+         {Change::play("swim"), Change::play("idle", "arms"), Change::play("idle", {}, -1)}) {
+        CHECK(actor.tick({}, {change}).refused == std::string("change.play"));
+    }
+    CHECK(actor.animation() == "walk");
+}
+
+TEST_CASE(
+    "root motion moves the character in the tick that made it, and a warp brings it to a place in the "
+    "world") {
+    CharacterDescription parts{
+        must(parse_graph(R"({"default": "A", "states": {"A": {"type": "root_motion"}}})", ""))};
+    const ClipTracks tracks = {.root = {{}, {1, {{0, 0, 0.6F}}}}};
+    parts.model = {.clips = {must(Clip::create_keyless("step", {1, false, 0, tracks}))}};
+    const Vector3f goal = {0.5F, 0, -3};
+    StateMachineDescription machine{
+        {{"goal", ParameterType::transform, 0, {goal, axis_angle(Vector3f::UnitY(), 1)}}}};
+    machine.layer().states = {
+        {.name = "step", .warps = {{.target = "goal", .from = 0.5F, .vertical = false}}}};
+    parts.animation = must(StateMachine::create(machine, *parts.model));
+    Actor actor(must(Character::create(parts)));
+    actor.tick();
+    CHECK(actor.body().position.z() == within(-4 + 0.01, 1e-4));
+    actor.play(59);
+    CHECK(distance(flatten(actor.body().position, Vector3f::UnitY()), goal) < 0.001F);
+    CHECK(actor.body().facing == within(1, 1e-3));
+}
+
 TEST_CASE("the trajectory leads with the stick, trails the walk, and forgets it on a teleport") {
     Actor actor;
     actor.play(10);

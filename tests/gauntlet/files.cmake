@@ -20,15 +20,16 @@ if(NOT explained STREQUAL plain OR NOT plain MATCHES "\"state\": \"Airborne/Fall
   message(FATAL_ERROR "--explain changed the trace, or it lacks the states")
 endif()
 
-file(GLOB shipped "${ASSETS}/*.graph.json" "${ASSETS}/*.scenario.json")
+file(GLOB shipped "${ASSETS}/*.graph.json" "${ASSETS}/*.animation.json" "${ASSETS}/*.scenario.json")
 lope(0 "^([^\n]+, with no faults\n)+$" check ${shipped})
 lope(0 "a character, with no faults.*animation: warning: is left out" check "${ASSETS}/mannequin.json")
 lope(1 "a scenario, with no faults.*broken.json: line 3.*misspelt.json: characters" check broken.json "${jump}" misspelt.json)
 
 lope(0 "^digraph.*subgraph cluster" graph "${ASSETS}/basic.graph.json")
+lope(0 "^digraph animation.*any state.*speed > 2.6" graph "${ASSETS}/locomotion.animation.json")
 lope(1 "is not a graph" graph "${jump}")
 
-foreach(kind graph character)
+foreach(kind graph animation character)
   lope(0 "draft-07" schema ${kind})
   string(JSON type GET "${output}" properties version type)
 endforeach()
