@@ -67,6 +67,9 @@ Result<Clip> Clip::create_keyless(std::string name, ClipTiming timing) {
     if (!(timing.speed >= 0 && std::isfinite(timing.speed))) {
         return Error{"", clip_place(name), "its speed is below zero or not finite"};
     }
+    if (Errors errors = check(timing.tracks, timing.duration); !errors.empty()) {
+        return located(std::move(errors), "", clip_place(name));
+    }
     Clip clip;
     clip.name_ = std::move(name);
     clip.timing_ = std::move(timing);
