@@ -20,7 +20,7 @@ struct BlendShare {
 /// The points that have weight. Their weights sum to 1, unless there are none.
 struct BlendMix {
     std::array<BlendShare, 3> shares;
-    std::uint8_t count = 0;
+    std::uint8_t count;
 
     const BlendShare* begin() const { return shares.data(); }
     const BlendShare* end() const { return shares.data() + count; }

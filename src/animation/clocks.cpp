@@ -157,7 +157,7 @@ void LayerRun::move_clocks(std::span<FadeStep> steps) {
         step.rate = play_rate(state, step.mix, parameters_);
         step.from = step.to = fade.phase;
     }
-    choose_voices();
+    choose_voices(steps);
     for (std::size_t first = 0, end = 0; first < steps.size(); first = end) {
         end = group_end(first);
         if (state_of(slots_[first]).timelines.empty()) continue;

@@ -81,7 +81,7 @@ void LayerRun::advance(RootMotion& motion) {
     if (head_.size == 1 && !head_.is_fading()) return;
     // After the transition, so that it shows in the tick that takes it.
     move_weights();
-    choose_voices();
+    choose_voices({});
     retire();
 }
 

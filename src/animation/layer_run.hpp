@@ -92,8 +92,9 @@ private:
     float voice_fraction(const Fade& fade, std::uint8_t voice) const;
     void hand_over(Fade* from, Fade* to, std::uint8_t voice);
     void open_voice(Fade& fade, std::uint8_t voice);
-    void choose_voice(std::span<Fade> group);
-    void choose_voices();
+    void choose_voice(std::span<Fade> group, std::span<const FadeStep> steps);
+    /// `steps` saves mixing the blend spaces again. It may be empty.
+    void choose_voices(std::span<const FadeStep> steps);
 
     const BoundLayer& layer_;
     State state_;

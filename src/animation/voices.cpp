@@ -180,7 +180,7 @@ void LayerRun::open_voice(Fade& fade, std::uint8_t voice) {
     hand_over(nullptr, &fade, voice);
 }
 
-void LayerRun::choose_voice(std::span<Fade> group) {
+void LayerRun::choose_voice(std::span<Fade> group, std::span<const FadeStep> steps) {
     Fade* holder = nullptr;
     Fade* heir = nullptr;
     for (Fade& fade : group) {
@@ -189,7 +189,11 @@ void LayerRun::choose_voice(std::span<Fade> group) {
         const bool shows = fade.weight > 0 || (&fade == &top() && heir == nullptr);
         if (shows && !fade.muted && head_.weight > 0) heir = &fade;
     }
-    const std::uint8_t voice = heir ? heaviest(state_of(*heir).mix(state_), heir->voice) : Fade::silent;
+    std::uint8_t voice = Fade::silent;
+    if (heir) {
+        const auto index = static_cast<std::size_t>(heir - slots_);
+        voice = heaviest(steps.empty() ? state_of(*heir).mix(state_) : steps[index].mix, heir->voice);
+    }
     if (holder != nullptr && (holder->muted || voice == Fade::silent)) {
         hand_over(holder, nullptr, Fade::silent);
         holder = nullptr;
@@ -202,7 +206,7 @@ void LayerRun::choose_voice(std::span<Fade> group) {
     }
 }
 
-void LayerRun::choose_voices() {
+void LayerRun::choose_voices(std::span<const FadeStep> steps) {
     for (std::size_t first = 0, end = 0; first < head_.size; first = end) {
         end = group_end(first);
         const std::span<Fade> group = fades().subspan(first, end - first);
@@ -210,7 +214,7 @@ void LayerRun::choose_voices() {
             const BoundState& state = state_of(fade);
             if (fade.fresh && !state.is_stepping_stone) raise(events::animation_state, state.key, 0, fade);
         }
-        choose_voice(group);
+        choose_voice(group, steps);
         for (Fade& fade : group) fade.fresh = false;
     }
 }
