@@ -54,18 +54,6 @@ private:
     std::vector<JointTransform> joints_;
 };
 
-RootMotion root_of(const Clip& clip, float time) {
-    const std::vector<RootKey>& keys = clip.timing().tracks.root;
-    for (std::size_t i = 1; i < keys.size(); ++i) {
-        if (time > keys[i].time) continue;
-        const float share = (time - keys[i - 1].time) / (keys[i].time - keys[i - 1].time);
-        const RootMotion& from = keys[i - 1].motion;
-        return {from.translation + (keys[i].motion.translation - from.translation) * share,
-                std::lerp(from.yaw, keys[i].motion.yaw, share)};
-    }
-    return {};
-}
-
 /// The whole of a clip, carried by its root motion, and sampled between its keys as well as on them.
 std::vector<WorldPose> cycle_of(const std::string& name, int steps = 280) {
     const Clip& clip = *mannequin().find_clip(name);
@@ -74,7 +62,7 @@ std::vector<WorldPose> cycle_of(const std::string& name, int steps = 280) {
     for (int i = 0; i <= steps; ++i) {
         const float time = clip.timing().duration * (static_cast<float>(i) / static_cast<float>(steps));
         clip.sample(time, local);
-        cycle.emplace_back(local, root_of(clip, time));
+        cycle.emplace_back(local, sample(clip.timing().tracks.root, time));
     }
     return cycle;
 }
@@ -102,13 +90,6 @@ int feet_down(const WorldPose& pose) {
     return (pose.lowest("Left") < 0.002F ? 1 : 0) + (pose.lowest("Right") < 0.002F ? 1 : 0);
 }
 
-float value_of(const ClipCurve& curve, float time) {
-    const auto next = std::ranges::upper_bound(curve.keys, time, {}, &CurveKey::time);
-    if (next == curve.keys.end()) return curve.keys.back().value;
-    const CurveKey& last = *std::prev(next);
-    return std::lerp(last.value, next->value, (time - last.time) / (next->time - last.time));
-}
-
 /// No foot slides or sinks, no knee bends back, and the tracks agree with the soles.
 void check_footwork(const std::string& name) {
     constexpr int steps = 70;
@@ -123,7 +104,7 @@ void check_footwork(const std::string& name) {
         int missed = 0;
         for (std::size_t i = 0; i < cycle.size(); ++i) {
             const float height = cycle[i].lowest(side);
-            const float planted = value_of(contact, timing.duration * static_cast<float>(i) / steps);
+            const float planted = sample(contact, timing.duration * static_cast<float>(i) / steps);
             lowest = std::min({lowest, height, cycle[i].tip(side).y()});
             straightest = std::min(straightest, cycle[i].knee_bend(side));
             if (planted > 0.5F) highest_planted = std::max(highest_planted, height);
@@ -198,8 +179,8 @@ TEST_CASE("The mannequin plants its feet as it turns, steps, crouches and lands"
     CAPTURE(name);
     check_footwork(name);
     const Clip& clip = *mannequin().find_clip(name);
-    const float turn = name == "turn_left" ? 90 : (name == "turn_right" ? -90 : 0);
-    CHECK(root_of(clip, clip.timing().duration).yaw == within(turn * degree, 1e-5));
+    const float turn = name == "turn_left" ? 90.0F : (name == "turn_right" ? -90.0F : 0.0F);
+    CHECK(sample(clip.timing().tracks.root, clip.timing().duration).yaw == within(turn * degree, 1e-5));
     if (name.starts_with("crouch")) CHECK(cycle_of(name, 1)[0].at("HeadTop").y() < 1.35F);
 }
 
