@@ -12,6 +12,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
+#include <fstream>
 
 namespace lope::cli {
 namespace {
@@ -57,6 +58,13 @@ Result<Contents> model_contents(const std::string& file, Result<Model> model) {
     if (!model) return model.errors();
     print_warnings(model.warnings());
     return Contents{file, *std::move(model)};
+}
+
+bool begins_as_baked(const std::string& file) {
+    if (std::error_code fault; !std::filesystem::is_regular_file(file, fault)) return false;
+    std::string start(5, '\0');
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == "\x89LOPE";
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -234,7 +242,7 @@ Inspect::Inspect(CLI::App& app) {
 
 CLI::App* Inspect::add_command(CLI::App& app, const char* name, const char* about) {
     CLI::App* command = app.add_subcommand(name, about);
-    command->add_option("FILE", file_, "A BVH, glTF, GLB or character file")->required();
+    command->add_option("FILE", file_, "A BVH, glTF, GLB, character or baked file")->required();
     command->add_option("--data", data_, "Where a character's model files are")->type_name("DIR");
     command->add_option("--unit", unit_, "Metres in one of the file's units")->type_name("METRES");
     command->add_option("--up", up_, "The file's axis that becomes +Y")->check(CLI::IsMember(axis_words));
@@ -250,8 +258,9 @@ Status Inspect::run() const {
     std::string extension = std::filesystem::path(file_).extension().string();
     for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
     const bool character = extension == ".json";
-    if (character && (unit_ || !up_.empty() || !forward_.empty() || as_stored_)) {
-        return Error{file_, "options", "a character file sets its own unit and axes"};
+    const bool is_model = character || begins_as_baked(file_);
+    if ((is_model && (unit_ || !up_.empty() || !forward_.empty())) || (character && as_stored_)) {
+        return Error{file_, "options", "a character or baked file has its own unit and axes"};
     }
     if (!character && !data_.empty()) return Error{file_, "--data", "is only for a character file"};
     if (!std::isfinite(time_)) return Error{file_, "--time", "must be a finite number of seconds"};
@@ -262,7 +271,7 @@ Status Inspect::run() const {
     ImportOptions options{unit_.value_or(1.0F), up_.empty() ? Axis::y : axis(up_)};
     if (!forward_.empty()) options.forward = axis(forward_);
     const Result<Contents> contents =
-        character ? model_contents(file_, load_model(file_, data_)) : import_contents(file_, options);
+        is_model ? model_contents(file_, load_model(file_, data_)) : import_contents(file_, options);
     if (!contents) return contents.errors();
     if (bake_->parsed()) return bake_contents(*contents, tolerance_, baking_);
     return info_->parsed() ? print_info(*contents) : print_pose(*contents, clip_, time_);

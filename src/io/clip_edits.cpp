@@ -18,22 +18,10 @@ void append_key(std::vector<RawKey>& keys, RawKey key) {
 }
 
 std::vector<RootKey> root_started_at(const std::vector<RootKey>& root, float time, float duration) {
-    const auto next = std::partition_point(root.begin() + 1, root.end() - 1,
-                                           [&](const RootKey& key) { return key.time < time; });
-    const RootMotion& before = next[-1].motion;
-    const float share = (time - next[-1].time) / (next->time - next[-1].time);
-    const RootMotion start{before.translation + (next->motion.translation - before.translation) * share,
-                           before.yaw + (next->motion.yaw - before.yaw) * share};
-    const RootMotion& cycle = root.back().motion;
-
+    const RootMotion start = sample(root, time);
     std::vector<RootKey> keys(1);
-    const auto add = [&](float at, RootMotion motion, bool next_cycle) {
-        if (next_cycle) {
-            const Quaternionf turn = axis_angle(Vector3f::UnitY(), cycle.yaw);
-            motion = {cycle.translation + rotate(turn, motion.translation), cycle.yaw + motion.yaw};
-        }
-        const Quaternionf back = axis_angle(Vector3f::UnitY(), -start.yaw);
-        keys.push_back({at, {rotate(back, motion.translation - start.translation), motion.yaw - start.yaw}});
+    const auto add = [&](float at, const RootMotion& motion, bool next_cycle) {
+        keys.push_back({at, chain(reverse(start), next_cycle ? chain(root.back().motion, motion) : motion)});
     };
     for (const bool next_cycle : {false, true}) {
         for (const RootKey& key : root) {

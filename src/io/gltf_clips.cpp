@@ -251,6 +251,14 @@ private:
         return push(std::move(end));
     }
 
+    /// Goes on to a time at which some channel has a key, and so may jump.
+    bool reach_key_time(float time) {
+        RawKey before{time, pose_at(time, Side::before)};
+        RawKey after{time, pose_at(time, Side::after)};
+        if (!differ(before.pose, after.pose)) return reach(std::move(after));
+        return reach(std::move(before)) && push(std::move(after));
+    }
+
     Status make_keys() {
         std::vector<float> times{0, duration_};
         for (const Channel& channel : channels_) {
@@ -261,12 +269,7 @@ private:
         keys_.clear();
         bool fits = joint_keys_ + times.size() * rig_.stored().size() <= most_joint_keys &&
                     push({0, pose_at(0, Side::after)});
-        for (std::size_t i = 1; fits && i < times.size(); ++i) {
-            RawKey before{times[i], pose_at(times[i], Side::before)};
-            RawKey after{times[i], pose_at(times[i], Side::after)};
-            fits = differ(before.pose, after.pose) ? reach(std::move(before)) && push(std::move(after))
-                                                   : reach(std::move(after));
-        }
+        for (std::size_t i = 1; fits && i < times.size(); ++i) fits = reach_key_time(times[i]);
         if (fits) return success;
         return Error{document_.name, place_,
                      fmt::format("the clips come to over {} joints times keys", most_joint_keys)};

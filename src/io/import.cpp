@@ -1,4 +1,3 @@
-#include <lope/io/bvh.hpp>
 #include <lope/io/import.hpp>
 
 #include "io/file.hpp"
@@ -123,15 +122,6 @@ Result<Imported> import_file(const std::filesystem::path& path, const ImportOpti
 #else
     return Error{file, "extension", "Lope was built without tinygltf, so it imports only BVH"};
 #endif
-}
-
-Result<Bvh> load_bvh(const std::filesystem::path& path, const BvhOptions& options) {
-    Result<Imported> imported = import_file(path, options);
-    if (!imported) return imported.errors();
-    if (imported->clips.empty()) return Error{path_text(path), "clips", "there are none"};
-    Result<Bvh> bvh = Bvh{std::move(imported->skeleton), std::move(imported->clips[0]), imported->height};
-    for (const Error& warning : imported.warnings()) bvh.warn(warning);
-    return bvh;
 }
 
 }  // namespace lope

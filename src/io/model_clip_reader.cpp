@@ -3,6 +3,7 @@
 #include "io/clip_edits.hpp"
 #include "io/model_sources.hpp"
 #include "io/track_reader.hpp"
+#include "pose/packed_keys.hpp"
 
 #include <fmt/core.h>
 
@@ -42,17 +43,25 @@ public:
     ModelClipReader(const JsonNode& node, const Model& model, ModelSources& sources)
         : node_(node), model_(model), sources_(sources) {}
 
-    std::optional<Clip> read(const std::string& name, const Imported* file, const PackSettings& packing) {
+    std::optional<Clip> read(const std::string& name, const ModelFile* file, const PackSettings& packing) {
         // Asking makes them known, so that a fault which stops the reading is not followed by false ones.
         for (const char* key : {"loop", "speed", "events", "markers", "curves", "root", "duration"})
             node_[key];
         raw_.name = name;
         node_["loop"].read(raw_.loop);
         if (node_["duration"].exists()) return read_timing_alone();
-        for (const char* key : keyed_only) node_[key];
+        for (const char* key : key_sources) node_[key];
+        for (const char* key : key_edits) node_[key];
         bool keys = true;
         node_["keys"].read(keys);
-        if (!take_keys(file) || !prepare() || !read_speed()) return std::nullopt;
+        file = choose_file(file);
+        const RawClip* take = file ? ModelSources::find_clip(*file, node_["clip"], name) : nullptr;
+        if (!take) return std::nullopt;
+        if (file->baked) {
+            return read_baked((*file->baked)[static_cast<std::size_t>(take - file->clips.data())],
+                              file->skeleton, keys);
+        }
+        if (!take_keys(*file, *take) || !prepare() || !read_speed()) return std::nullopt;
         start_loop_at(raw_, start_);
         const float duration = raw_.keys.back().time;
         read_timing(duration);
@@ -60,9 +69,9 @@ public:
     }
 
 private:
-    static constexpr const char* keyed_only[] = {"file",  "clip",      "frames",   "seconds",
-                                                 "start", "capture",   "airborne", "root_motion",
-                                                 "keys",  "start_time"};
+    static constexpr const char* key_sources[] = {"file", "clip", "keys"};
+    static constexpr const char* key_edits[] = {"frames",  "seconds",  "start",      "start_time",
+                                                "capture", "airborne", "root_motion"};
 
     static bool refuse(const JsonNode& node, std::string cause) {
         node.fail(std::move(cause));
@@ -80,9 +89,11 @@ private:
     }
 
     std::optional<Clip> read_timing_alone() {
-        for (const char* key : keyed_only) {
+        const auto forbid = [&](const char* key) {
             if (node_[key].exists()) node_[key].fail(R"(a clip with a "duration" takes nothing from a file)");
-        }
+        };
+        std::ranges::for_each(key_sources, forbid);
+        std::ranges::for_each(key_edits, forbid);
         float duration = 0;
         if (!read_seconds(node_["duration"], 0, longest_clip, duration) || !read_speed()) return std::nullopt;
         read_timing(duration);
@@ -104,28 +115,54 @@ private:
         raw_.speed = duration > 0 ? distance / duration : 0;
     }
 
-    bool take_keys(const Imported* file) {
-        const JsonNode file_node = file ? node_["file"] : node_.required("file");
-        if (file_node.exists() && model_.skeleton.size() == 0) {
-            return refuse(file_node, R"(the model needs a "file" or a "reference" for its skeleton)");
+    /// The entry's own, or else the model's. Null if there is none to use.
+    const ModelFile* choose_file(const ModelFile* usual) {
+        const JsonNode node = usual ? node_["file"] : node_.required("file");
+        if (!node.exists()) return usual;
+        if (model_.skeleton.size() > 0) return sources_.open(node);
+        node.fail(R"(the model needs a "file" or a "reference" for its skeleton)");
+        return nullptr;
+    }
+
+    /// Packed keys are final, but the name and the tracks are not.
+    std::optional<Clip> read_baked(const Clip& baked, const Skeleton& skeleton, bool keys) {
+        for (const char* key : key_edits) {
+            if (node_[key].exists()) node_[key].fail("a baked clip's keys are final; set this before baking");
         }
-        if (file_node.exists()) file = sources_.open(file_node);
-        const RawClip* take = file ? ModelSources::find_clip(*file, node_["clip"], raw_.name) : nullptr;
-        if (!take) return false;
-        capture_ = sources_.is_capture(*file);
+        const auto same = [](const Joint& a, const Joint& b) {
+            return a.name == b.name && a.parent == b.parent;
+        };
+        if (!std::ranges::equal(skeleton.joints(), model_.skeleton.joints(), same)) {
+            node_["file"].fail("its joints are not the model's, in the same order");
+            return std::nullopt;
+        }
+        if (!node_["loop"].exists()) raw_.loop = baked.timing().loop;
+        raw_.speed = baked.timing().speed;
+        raw_.tracks = baked.timing().tracks;
+        if (!read_speed()) return std::nullopt;
+        read_timing(baked.timing().duration);
+        std::optional<Clip> clip = made(keyless(baked.timing().duration));
+        if (const PackedKeys* packed = PackedKeys::of(baked); clip && keys && packed)
+            PackedKeys::give(*packed, *clip);
+        return clip;
+    }
+
+    bool take_keys(const ModelFile& file, const RawClip& take) {
+        const JsonNode file_node = node_["file"];
+        capture_ = sources_.is_capture(file);
         node_["capture"].read(capture_);
         const bool by_frames = node_["frames"].exists() || node_["start"].exists();
-        if (!(by_frames ? trim_to_frames(*file, *take) : trim_to_seconds(*take))) return false;
+        if (!(by_frames ? trim_to_frames(file, take) : trim_to_seconds(take))) return false;
         if (start_ > 0 && !raw_.loop) {
             return refuse(node_[by_frames ? "start" : "start_time"], "only a loop can start in the middle");
         }
-        const Status fitted = fit_keys(raw_.keys, file->skeleton, model_.skeleton);
+        const Status fitted = fit_keys(raw_.keys, file.skeleton, model_.skeleton);
         if (!fitted) return refuse(file_node, "its skeleton is not the model's: " + fitted.errors()[0].cause);
         for (const Error& warning : fitted.warnings()) sources_.warn(file_node, warning.cause);
         return true;
     }
 
-    bool trim_to_frames(const Imported& file, const RawClip& take) {
+    bool trim_to_frames(const ModelFile& file, const RawClip& take) {
         for (const char* key : {"seconds", "start_time"}) {
             if (node_[key].exists()) return refuse(node_[key], "give frames or seconds, not both");
         }
@@ -238,7 +275,7 @@ private:
 }  // namespace
 
 std::optional<Clip> read_model_clip(const std::string& name, const JsonNode& node, const Model& model,
-                                    const Imported* file, const PackSettings& packing,
+                                    const ModelFile* file, const PackSettings& packing,
                                     ModelSources& sources) {
     return ModelClipReader(node, model, sources).read(name, file, packing);
 }

@@ -80,7 +80,7 @@ private:
         const std::array moment{reference["clip"], reference["frame"], reference["time"]};
         file_ = sources_.open(file);
         if (file.exists() && !file_) return false;
-        const Imported* posed = posed_file.exists() ? sources_.open(posed_file) : file_;
+        const ModelFile* posed = posed_file.exists() ? sources_.open(posed_file) : file_;
         if (!posed) return false;
         figure_ = file_ ? file_ : posed;
         model_.skeleton = figure_->skeleton;
@@ -98,10 +98,16 @@ private:
     }
 
     /// Replaces `pose` if the reference names a clip, a frame or a time.
-    static bool read_moment(const Imported& file, const std::array<JsonNode, 3>& moment,
+    static bool read_moment(const ModelFile& file, const std::array<JsonNode, 3>& moment,
                             std::vector<JointTransform>& pose) {
         const auto& [clip_node, frame_node, time_node] = moment;
         if (!clip_node.exists() && !frame_node.exists() && !time_node.exists()) return true;
+        if (file.baked) {
+            for (const JsonNode& node : moment) {
+                if (node.exists()) node.fail("a baked file has its reference pose already");
+            }
+            return false;
+        }
         const RawClip* clip = ModelSources::find_clip(file, clip_node, "");
         std::size_t frame = 0;
         if (!clip || !read_frame(frame_node, file, 0, clip->keys.size() - 1, frame)) return false;
@@ -154,8 +160,8 @@ private:
     float ankle_height_ = 0.08F;
     PackSettings packing_;
     /// The section's "file", and the file that has the skeleton: that one, or else the reference's.
-    const Imported* file_ = nullptr;
-    const Imported* figure_ = nullptr;
+    const ModelFile* file_ = nullptr;
+    const ModelFile* figure_ = nullptr;
     Model model_;
 };
 
@@ -167,6 +173,7 @@ std::optional<Model> read_model(const JsonNode& node, const std::filesystem::pat
 }
 
 Result<Model> load_model(const std::filesystem::path& path, const std::filesystem::path& data_folder) {
+    if (is_baked_file(path)) return load_baked_file(path);
     const Result<JsonFile> file = JsonFile::load(path);
     if (!file) return file.errors();
     file->check_version(1);

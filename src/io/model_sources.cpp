@@ -1,5 +1,7 @@
 #include "io/model_sources.hpp"
 
+#include <lope/pose/baked.hpp>
+
 #include "core/suggest.hpp"
 #include "io/file.hpp"
 #include "io/track_reader.hpp"
@@ -7,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 
 namespace lope {
 namespace {
@@ -53,7 +56,47 @@ std::optional<CaptureJoints> read_capture_joints(const JsonNode& node, const Ske
     return joints;
 }
 
+Result<ModelFile> open_raw(const std::filesystem::path& path, const ImportOptions& options) {
+    Result<Imported> imported = import_file(path, options);
+    if (!imported) return imported.errors();
+    Result<ModelFile> file = ModelFile{std::move(*imported)};
+    for (const Error& warning : imported.warnings()) file.warn(warning);
+    return file;
+}
+
+Result<ModelFile> open_baked(const std::filesystem::path& path) {
+    Result<Model> model = load_baked_file(path);
+    if (!model) return model.errors();
+    ModelFile file;
+    file.skeleton = std::move(model->skeleton);
+    file.reference_pose = std::move(model->reference_pose);
+    for (std::size_t i = file.reference_pose.size(); i < file.skeleton.size(); ++i) {
+        file.reference_pose.push_back(file.skeleton.joints()[i].rest);
+    }
+    if (model->mesh) file.mesh = *model->mesh;
+    for (const Clip& clip : model->clips) {
+        file.clips.push_back(
+            {clip.name(), {}, clip.timing().loop, clip.timing().speed, clip.timing().tracks});
+    }
+    file.baked = std::move(model->clips);
+    return file;
+}
+
 }  // namespace
+
+bool is_baked_file(const std::filesystem::path& path) {
+    // Opening a pipe could wait for ever.
+    if (std::error_code fault; !std::filesystem::is_regular_file(path, fault)) return false;
+    std::string start(5, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == "\x89LOPE";
+}
+
+Result<Model> load_baked_file(const std::filesystem::path& path) {
+    const Result<std::string> bytes = read_file(path);
+    if (!bytes) return bytes.errors();
+    return load_baked_model(std::as_bytes(std::span(*bytes)), path_text(path));
+}
 
 std::optional<std::size_t> read_joint_name(const JsonNode& node, std::string name, const Skeleton& skeleton) {
     if (node.exists() && !node.read(name)) return std::nullopt;
@@ -64,7 +107,7 @@ std::optional<std::size_t> read_joint_name(const JsonNode& node, std::string nam
     return std::nullopt;
 }
 
-bool read_frame(const JsonNode& node, const Imported& file, std::size_t least, std::size_t most,
+bool read_frame(const JsonNode& node, const ModelFile& file, std::size_t least, std::size_t most,
                 std::size_t& frame) {
     if (!node.exists()) return true;
     if (file.format != ImportFormat::bvh) {
@@ -102,12 +145,12 @@ ModelSources::ModelSources(const JsonNode& section, std::filesystem::path data_f
     if (bool capture = false; section["capture"].read(capture)) capture_ = capture;
 }
 
-const Imported* ModelSources::open(const JsonNode& node) {
+const ModelFile* ModelSources::open(const JsonNode& node) {
     std::filesystem::path path;
     if (!node.read(path)) return nullptr;
     if (std::string name; !data_folder_.empty() && node.read(name)) path = data_folder_ / text_path(name);
     if (const auto known = files_.find(path); known != files_.end()) return &known->second;
-    Result<Imported> file = import_file(path, options_);
+    Result<ModelFile> file = is_baked_file(path) ? open_baked(path) : open_raw(path, options_);
     if (!file) {
         for (const Error& error : file.errors()) node.fail(error.message());
         return nullptr;
@@ -116,7 +159,7 @@ const Imported* ModelSources::open(const JsonNode& node) {
     return &files_.emplace(path, std::move(*file)).first->second;
 }
 
-const RawClip* ModelSources::find_clip(const Imported& file, const JsonNode& node,
+const RawClip* ModelSources::find_clip(const ModelFile& file, const JsonNode& node,
                                        const std::string& fallback) {
     if (file.clips.empty()) {
         node.fail("the file has no clips");
@@ -144,8 +187,8 @@ const CaptureJoints* ModelSources::legs(const Skeleton& skeleton) {
     return legs_ ? &*legs_ : nullptr;
 }
 
-bool ModelSources::is_capture(const Imported& file) const {
-    return capture_.value_or(file.format == ImportFormat::bvh);
+bool ModelSources::is_capture(const ModelFile& file) const {
+    return !file.baked && capture_.value_or(file.format == ImportFormat::bvh);
 }
 
 void ModelSources::warn(const Error& warning) {

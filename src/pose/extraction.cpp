@@ -66,27 +66,18 @@ std::vector<RootKey> follow_joint(const RawClip& clip, const Skeleton& skeleton,
     return path;
 }
 
-RootMotion place_on_path(std::span<const RootKey> path, float time) {
-    const auto next = std::partition_point(path.begin() + 1, path.end() - 1,
-                                           [&](const RootKey& key) { return key.time < time; });
-    const RootKey& last = next[-1];
-    const float share = (time - last.time) / (next->time - last.time);
-    return {last.motion.translation + (next->motion.translation - last.motion.translation) * share,
-            last.motion.yaw + (next->motion.yaw - last.motion.yaw) * share};
-}
-
 /// Up to one length beyond either end. A loop goes round again. Any other path is mirrored through its end,
 /// so that smoothing keeps the place and the velocity there.
 RootMotion place_beyond_path(std::span<const RootKey> path, bool loop, float time) {
     const float duration = path.back().time;
-    if (time >= 0 && time <= duration) return place_on_path(path, time);
+    if (time >= 0 && time <= duration) return sample(path, time);
     const RootKey& near_end = time < 0 ? path.front() : path.back();
     const RootKey& far_end = time < 0 ? path.back() : path.front();
     if (!loop) {
-        const RootMotion inside = place_on_path(path, 2 * near_end.time - time);
+        const RootMotion inside = sample(path, 2 * near_end.time - time);
         return {near_end.motion.translation * 2 - inside.translation, 2 * near_end.motion.yaw - inside.yaw};
     }
-    const RootMotion inside = place_on_path(path, time - near_end.time + far_end.time);
+    const RootMotion inside = sample(path, time - near_end.time + far_end.time);
     const float turn = near_end.motion.yaw - far_end.motion.yaw;
     return {
         near_end.motion.translation + rotate(turn_of(turn), inside.translation - far_end.motion.translation),

@@ -1,4 +1,5 @@
 #include <lope/io/animation.hpp>
+#include <lope/pose/baked.hpp>
 
 #include "mannequin/mannequin.hpp"
 #include "support/test.hpp"
@@ -234,6 +235,27 @@ TEST_CASE("A model can be timing alone, with no file") {
     CHECK(contains(refusal(load(R"("duration": 1, "curves": {"c": [[1, 0], [0, 0]]})")),
                    "c[1][0]: must be later"));
     CHECK(contains(refusal(load("")), "a.file: is missing"));
+}
+
+TEST_CASE("A model takes a baked file's clips as they are, under new names and with more tracks") {
+    const TempFolder folder;
+    const std::vector<std::byte> bytes = must(bake_model(actor()));
+    const auto baked =
+        folder.write("actor.lope", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    const auto load = [&](const std::string& more) {
+        return load_model(folder.write("a.json", R"({"model": {"file": "actor.lope")" + more + "}}"));
+    };
+    CHECK(must(load_model(baked)).clips.size() == actor().clips.size());
+    CHECK(must(load("")).clips.size() == actor().clips.size());
+    const Model model =
+        must(load(R"(, "clips": {"go": {"clip": "walk", "events": [{"name": "x", "time": 0}]}})"));
+    const ClipTiming& timing = model.clips.at(0).timing();
+    CHECK((timing.loop && timing.speed == actor().find_clip("walk")->timing().speed));
+    CHECK(timing.tracks.events.at(0).name == "x");
+    CHECK(model_space_pose(model, "go", 0.3F).back().position ==
+          model_space_pose(actor(), "walk", 0.3F).back().position);
+    CHECK(contains(refusal(load(R"(, "clips": {"walk": {"seconds": [0, 1]}})")),
+                   "walk.seconds: a baked clip's keys are final"));
 }
 
 TEST_CASE("A model with the wrong unit loads, with a warning for each file") {

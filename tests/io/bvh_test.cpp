@@ -84,7 +84,7 @@ TEST_CASE("BVH reads the same however it was saved or typed") {
          {bvh_with("\n", "\r\n"), bvh_with("\n", "\r"), bvh_with("\n", " \n\n\t"), bvh_with(" ", "\t"), lower,
           "\xEF\xBB\xBF" + std::string(two_joint_bvh), bvh_with("90 0\n", "90 0"), bvh_with("\n  {", "{"),
           bvh_with(": ", ":"), bvh_with(": ", " : "), bvh_with("90", "+9.0e+001"), bvh_with("90", "-630"),
-          bvh_with("0.5", ".5"), bvh_with("End Site", "END SITE")}) {
+          bvh_with("0.5", ".5"), bvh_with("End Site", "END SITE"), bvh_with(" ", "\xC2\xA0")}) {
         CAPTURE(text);
         CHECK(distance(bvh_tip(text), {0, 2, 3.5F}) < 1e-5F);
         CHECK(import_bvh(text, "take.bvh").warnings().empty());

@@ -1,4 +1,4 @@
-#include <lope/io/bvh.hpp>
+#include <lope/io/import.hpp>
 #include <lope/ragdoll/humanoid.hpp>
 
 #include "io/json.hpp"
@@ -218,8 +218,8 @@ TEST_CASE("the limbs of published skeletons are found by name", "[data]") {
           Case{"cmu-motionbuilder-02_01.bvh", "Hips", "LeftArm", "RightUpLeg"},
           Case{"makehuman-tpose.bvh", "root", "upperarm01.L", "upperleg01.R"},
           Case{"mass-run.bvh", "Character1_Hips", "Character1_LeftArm", "Character1_RightUpLeg"}}) {
-        const Bvh bvh = must(load_bvh(data_path("data/bvh-dialects") / file));
-        std::vector<JointTransform> model = bvh.clip.keys[0].pose;
+        const Imported bvh = must(import_file(data_path("data/bvh-dialects") / file));
+        std::vector<JointTransform> model = bvh.reference_pose;
         local_to_model(bvh.skeleton, model, model);
         const HumanoidRoles roles = must(find_roles(bvh.skeleton, model, {}));
         CHECK(bvh.skeleton.joints()[roles.pelvis].name == pelvis);
