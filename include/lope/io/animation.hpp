@@ -33,8 +33,8 @@ std::string to_graphviz(const StateMachineDescription& machine);
 /// A JSON Schema of the files that may name these types of motion source.
 std::string state_machine_schema(const Registry& registry = {});
 
-/// Reads only the "model" section of a character file. The BVH files that it names are relative to
-/// `data_folder`, or to the character file's folder if that is empty.
+/// Reads only the "model" section of a character file. The files that it names are relative to
+/// `data_folder`, or to the character file's folder if that is empty. A baked file is read whole.
 Result<Model> load_model(const std::filesystem::path& path, const std::filesystem::path& data_folder = {});
 
 }  // namespace lope

@@ -13,7 +13,7 @@ namespace lope {
 struct CharacterSources {
     /// The model, if the file has no "model" section of its own.
     std::optional<Model> model;
-    /// The folder that the "model" section's BVH files are in. If empty, the character file's own.
+    /// The folder that the "model" section's files are in. If empty, the character file's own.
     std::filesystem::path data_folder;
     /// The types that the graph may name.
     Registry registry = motion_library();
