@@ -2,6 +2,7 @@
 
 #include "animation/definition.hpp"
 
+#include <bitset>
 #include <cstdint>
 #include <span>
 
@@ -43,6 +44,8 @@ public:
     void play(std::uint16_t state, const Crossfade& fade);
 
 private:
+    using Visited = std::bitset<StateMachine::state_capacity>;
+
     /// A way from the current state to one that will show.
     struct Route {
         std::uint16_t state;
@@ -82,6 +85,7 @@ private:
     const BoundTransition* first_that_holds(std::span<const std::uint16_t> list, double reached,
                                             bool own) const;
     void choose_transition(std::span<const FadeStep> steps);
+    const BoundTransition* way_on(const Route& route, const Visited& visited) const;
     void follow(Route route);
     float starting_phase(Route& route) const;
     void trace(std::uint16_t transition, std::string_view reason) const;

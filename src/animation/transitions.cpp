@@ -1,7 +1,6 @@
 #include "animation/layer_run.hpp"
 
 #include <algorithm>
-#include <bitset>
 
 namespace lope {
 namespace {
@@ -118,6 +117,27 @@ void LayerRun::play(std::uint16_t state, const Crossfade& fade) {
     follow({state, fade, LayerHead::forced, top().serial});
 }
 
+/// The transition that leaves a state in the tick that reaches it, if any.
+const BoundTransition* LayerRun::way_on(const Route& route, const Visited& visited) const {
+    const BoundState& state = layer_.states[route.state];
+    const bool is_stone = state.is_stepping_stone;
+    const bool may_leave = route.fade.duration == 0 || lets_destination_in(route.fade.interruption);
+    if (!is_stone && (route.via == LayerHead::forced || !may_leave)) return nullptr;
+    // An empty state that is to show must not be at its exit time before it has begun to.
+    const double reached = is_stone && state.is_empty() ? 1.0F : route.fade.offset;
+    for (const std::uint16_t& index : state.transitions) {
+        const BoundTransition* next = first_that_holds({&index, 1}, reached, true);
+        if (!next) continue;
+        // A cycle waits for the next tick, but a stepping stone has to be left. Its last way out has no
+        // condition, and `create` refuses a cycle of those.
+        if (!visited[next->destination] || is_unconditional(next->settings)) return next;
+        if (is_stone && !layer_.states[next->destination].is_stepping_stone) return next;
+        trace(index, "it leads back to a state that this tick has passed");
+        if (!is_stone) break;
+    }
+    return nullptr;
+}
+
 // Follows transitions for as long as one holds. The states on the way are never shown, so the result is one
 // fade: the last transition's, or the one that was asked for by force.
 void LayerRun::follow(Route route) {
@@ -128,28 +148,11 @@ void LayerRun::follow(Route route) {
     };
     const bool is_forced = route.via == LayerHead::forced;
     if (!is_forced) use(route.via);
-    std::bitset<StateMachine::state_capacity> visited;
+    Visited visited;
     visited[top().state] = true;
     for (;;) {
         visited[route.state] = true;
-        const BoundState& state = layer_.states[route.state];
-        const bool may_leave =
-            !is_forced && (route.fade.duration == 0 || lets_destination_in(route.fade.interruption));
-        if (!state.is_stepping_stone && !may_leave) break;
-        // An empty state that is to show must not be at its exit time before it has begun to.
-        const double reached = state.is_empty() && state.is_stepping_stone ? 1.0F : route.fade.offset;
-        const BoundTransition* next = nullptr;
-        for (const std::uint16_t& index : state.transitions) {
-            next = first_that_holds({&index, 1}, reached, true);
-            if (next == nullptr) continue;
-            // A cycle waits for the next tick, but a stepping stone has to be left. Its last way out has no
-            // condition, and `create` refuses a cycle of those.
-            if (!visited[next->destination] || is_unconditional(next->settings)) break;
-            if (state.is_stepping_stone && !layer_.states[next->destination].is_stepping_stone) break;
-            next = nullptr;
-            trace(index, "it leads back to a state that this tick has passed");
-            if (!state.is_stepping_stone) break;
-        }
+        const BoundTransition* next = way_on(route, visited);
         if (!next) break;
         use(static_cast<std::uint16_t>(next - layer_.transitions.data()));
         route.state = next->destination;
