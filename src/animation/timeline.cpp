@@ -42,8 +42,8 @@ std::vector<PhaseMarker> phase_markers(const ClipTiming& timing) {
     }
     std::ranges::stable_sort(markers, {}, &PhaseMarker::phase);
     // A loop's end is its start, and is often marked as both.
-    const auto repeats = std::ranges::unique(markers, {}, &PhaseMarker::phase);
-    markers.erase(repeats.begin(), repeats.end());
+    const auto coincide = [](const PhaseMarker& a, const PhaseMarker& b) { return a.phase == b.phase; };
+    markers.erase(std::unique(markers.begin(), markers.end(), coincide), markers.end());
     return markers;
 }
 

@@ -52,8 +52,8 @@ TEST_CASE("Inside a blend space the weights give back the position, and outside 
     std::vector<BlendPosition> points = {{0, 0}};
     for (int i = 0; i < 16; ++i) {
         const double radius = i < 8 ? 1.4 : 4;
-        points.push_back({static_cast<float>(radius * std::cos(i * pi / 4)),
-                          static_cast<float>(radius * std::sin(i * pi / 4))});
+        points.push_back({static_cast<float>(radius * std::cos(i * (pi / 4.0))),
+                          static_cast<float>(radius * std::sin(i * (pi / 4.0)))});
     }
     if (GENERATE(false, true)) {
         points.clear();

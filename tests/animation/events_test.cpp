@@ -23,6 +23,20 @@ bool alternates(const std::vector<std::string>& heard) {
     return std::adjacent_find(heard.begin(), heard.end()) == heard.end();
 }
 
+struct RangeLedger {
+    std::map<std::uint32_t, int> open;
+    int least_open = 0;
+    int begun = 0;
+
+    void add(const EventBuffer& buffer) {
+        for (const Event& event : buffer.events()) {
+            if (event.type == events::clip_range_begin) begun += std::min(++open[event.subject], 1);
+            if (event.type == events::clip_range_end)
+                least_open = std::min(least_open, --open[event.subject]);
+        }
+    }
+};
+
 }  // namespace
 
 TEST_CASE("A loop's events fire once in each cycle at any tick rate, alone or blended with a copy") {
@@ -181,9 +195,7 @@ TEST_CASE("Under any play, each range that begins ends once, weights sum to 1, a
     };
     std::array<Event, 256> storage;
     EventBuffer buffer(storage);
-    std::map<std::uint32_t, int> open;
-    int least_open = 0;
-    int begun = 0;
+    RangeLedger ranges;
     float worst_sum = 0;
     std::size_t allocations = 0;
     for (int tick = 0; tick <= 6000; ++tick) {
@@ -206,19 +218,15 @@ TEST_CASE("Under any play, each range that begins ends once, weights sum to 1, a
         player.machine.advance(player.state,
                                {.dt = random() % 50 == 0 ? 1.25F : 1.0F / 32, .events = &buffer});
         allocations += allocation_count() - before;
-        for (const Event& event : buffer.events()) {
-            if (event.type == events::clip_range_begin) begun += std::min(++open[event.subject], 1);
-            if (event.type == events::clip_range_end)
-                least_open = std::min(least_open, --open[event.subject]);
-        }
+        ranges.add(buffer);
         float sum = 0;
         for (std::size_t i = 0; i < player.playing_count(); ++i)
             sum += player.machine.playing(player.state, i).weight;
         worst_sum = std::max(worst_sum, std::abs(sum - 1));
     }
-    CHECK(begun > 1000);
-    CHECK(least_open == 0);
-    for (const auto& [name, count] : open) CHECK(count == 0);
+    CHECK(ranges.begun > 1000);
+    CHECK(ranges.least_open == 0);
+    for (const auto& [name, count] : ranges.open) CHECK(count == 0);
     CHECK(worst_sum < 1e-5F);
     CHECK(allocations == 0);
 }
