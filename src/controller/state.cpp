@@ -13,6 +13,8 @@ bool ColliderList::contains(ColliderId id) const {
 }
 
 Vector3f up_direction(const ControllerState& state) {
+    // A motion graph asks several times in each tick, and most frames are upright.
+    if (state.frame.x() == 0 && state.frame.z() == 0) return {0, 1, 0};
     return rotate(state.frame, Vector3f(0, 1, 0));
 }
 

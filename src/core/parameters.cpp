@@ -1,6 +1,7 @@
 #include <lope/core/parameters.hpp>
 
 #include "core/field_values.hpp"
+#include "core/parameter_flag.hpp"
 #include "core/suggest.hpp"
 
 #include <fmt/core.h>
@@ -26,20 +27,6 @@ struct Slot {
     }
 };
 
-/// A switch or a trigger.
-struct Flag {
-    float age = 0;
-    std::uint16_t blockers = 0;
-    bool value = false;
-
-    static const FieldTable& fields() {
-        static constexpr Field list[] = {LOPE_FIELD(Flag, age, .unit = "s"), LOPE_FIELD(Flag, blockers),
-                                         LOPE_FIELD(Flag, value)};
-        static constexpr auto table = make_table<Flag>(list);
-        return table;
-    }
-};
-
 bool is_flag(Parameter parameter) {
     return parameter.type == ParameterType::toggle || parameter.type == ParameterType::trigger;
 }
@@ -52,7 +39,7 @@ const FieldTable* slot_table(ParameterType type) {
             return &Slot<std::int32_t>::fields();
         case ParameterType::toggle:
         case ParameterType::trigger:
-            return &Flag::fields();
+            return &ParameterFlag::fields();
         case ParameterType::vector:
             return &Slot<Vector3f>::fields();
         case ParameterType::transform:
@@ -156,7 +143,7 @@ void Parameters::reset(State state, Parameter parameter) const {
 
 void Parameters::end_tick(State state, float dt) const {
     for (const Parameter parameter : expiring_) {
-        auto& flag = state_at<Flag>(state, parameter.offset);
+        auto& flag = state_at<ParameterFlag>(state, parameter.offset);
         if (!flag.value) continue;
         flag.age += dt;
         // The margin keeps a lifetime of a whole number of ticks from depending on rounding.
@@ -180,8 +167,7 @@ std::int32_t get_int(ConstState state, Parameter parameter) {
 
 bool get_bool(ConstState state, Parameter parameter) {
     if (!is_flag(parameter)) return get_float(state, parameter) != 0;
-    const auto& flag = state_at<Flag>(state, parameter.offset);
-    return flag.value && flag.blockers == 0;
+    return state_at<ParameterFlag>(state, parameter.offset).is_on();
 }
 
 Vector3f get_vector(ConstState state, Parameter parameter) {
@@ -218,7 +204,7 @@ void set_bool(State state, Parameter parameter, bool value) {
         set_int(state, parameter, value ? 1 : 0);
         return;
     }
-    auto& flag = state_at<Flag>(state, parameter.offset);
+    auto& flag = state_at<ParameterFlag>(state, parameter.offset);
     if (value && parameter.type == ParameterType::trigger && flag.blockers > 0) return;
     flag.value = value;
     flag.age = 0;
@@ -238,18 +224,18 @@ void set_transform(State state, Parameter parameter, const Transform& value) {
 
 void block(State state, Parameter parameter) {
     if (!is_flag(parameter)) return;
-    auto& flag = state_at<Flag>(state, parameter.offset);
+    auto& flag = state_at<ParameterFlag>(state, parameter.offset);
     if (flag.blockers < 0xFFFF) ++flag.blockers;
 }
 
 void unblock(State state, Parameter parameter) {
     if (!is_flag(parameter)) return;
-    auto& flag = state_at<Flag>(state, parameter.offset);
+    auto& flag = state_at<ParameterFlag>(state, parameter.offset);
     if (flag.blockers > 0) --flag.blockers;
 }
 
 bool is_blocked(ConstState state, Parameter parameter) {
-    return is_flag(parameter) && state_at<Flag>(state, parameter.offset).blockers > 0;
+    return is_flag(parameter) && state_at<ParameterFlag>(state, parameter.offset).blockers > 0;
 }
 
 }  // namespace lope

@@ -33,8 +33,10 @@ const FieldTable& Command::fields() {
 
 Vector2f get_move(const Command& command) {
     constexpr float full = Command::full_stick;
-    return within_unit_circle(
-        {static_cast<float>(command.move[0]) / full, static_cast<float>(command.move[1]) / full});
+    // In whole steps, whose squares are exact. A motion graph asks several times in each tick.
+    const Vector2f steps(command.move[0], command.move[1]);
+    const float square = steps.x() * steps.x() + steps.y() * steps.y();
+    return steps / (square > full * full ? std::sqrt(square) : full);
 }
 
 Vector2f get_look(const Command& command) {

@@ -23,8 +23,8 @@ NodeIndex plain_entry(const MotionDefinition& graph, NodeIndex node) {
 
 /// The state that a state leads on to when no condition holds, or none.
 NodeIndex plain_successor(const MotionDefinition& graph, NodeIndex state) {
-    for (const NodeIndex index : graph.list(graph.nodes[state].exits)) {
-        const MotionDefinition::Connection& connection = graph.connections[index];
+    for (const MotionDefinition::Exit exit : graph.exits_of(state)) {
+        const MotionDefinition::Connection& connection = graph.connections[exit.connection];
         if (always_holds(graph, connection)) return plain_entry(graph, connection.to);
     }
     return MotionDefinition::none;

@@ -1,3 +1,6 @@
+#include <lope/animation/context.hpp>
+#include <lope/motion/behaviours/feed.hpp>
+
 #include "core/field_values.hpp"
 #include "core/suggest.hpp"
 #include "motion/definition.hpp"
@@ -23,9 +26,10 @@ std::string_view parent_path(std::string_view path) {
 /// A subscriber could not tell these from an event parameter of the same name.
 bool is_own_event(Key name) {
     using namespace events;
-    constexpr Key own[] = {contact_enter, contact_stay, contact_exit, trigger_enter,
-                           trigger_stay,  trigger_exit, land,         push,
-                           crush,         bump,         motion_state, motion_cycle};
+    constexpr Key own[] = {contact_enter,  contact_stay,   contact_exit, trigger_enter, trigger_stay,
+                           trigger_exit,   land,           push,         crush,         bump,
+                           motion_state,   motion_cycle,   footstep,     clip_event,    clip_range_begin,
+                           clip_range_end, animation_state};
     return std::ranges::find(own, name) != std::end(own);
 }
 
@@ -56,7 +60,7 @@ public:
 
         graph_.data = blank_data(graph_);
         fail("", assign_data(graph_, description.motion_data, description.overrides, graph_.data));
-        if (errors_.empty()) list_ticks();
+        if (errors_.empty()) plan_ticks(graph_);
         return std::move(graph_);
     }
 
@@ -133,7 +137,7 @@ private:
         indices_.emplace(path, index);
         Graph::Node& node = graph_.nodes.emplace_back();
         node.path = path;
-        node.lineage = add_list(lineage);
+        node.lineage = graph_.add_list(lineage);
 
         const std::string place = joined(node_place(path), '.', "states");
         for (const MotionNode& child : source.states) {
@@ -152,35 +156,6 @@ private:
             }
         }
         graph_.nodes[index].end = static_cast<Index>(graph_.nodes.size());
-    }
-
-    Graph::Range add_list(const std::vector<Index>& list) {
-        const auto begin = static_cast<std::uint32_t>(graph_.lists.size());
-        graph_.lists.insert(graph_.lists.end(), list.begin(), list.end());
-        return {begin, static_cast<std::uint32_t>(graph_.lists.size())};
-    }
-
-    void list_ticks() {
-        for (Index state = 0; state < graph_.nodes[Graph::root].end; ++state) {
-            if (graph_.is_sub_graph(state)) continue;
-            std::vector<Index> exits;
-            std::vector<Index> updates;
-            for (const Index owner : graph_.lineage(state))
-                list_owner(graph_.nodes[owner], state, exits, updates);
-            graph_.nodes[state].exits = add_list(exits);
-            graph_.nodes[state].updates = add_list(updates);
-        }
-    }
-
-    void list_owner(const Graph::Node& owner, Index state, std::vector<Index>& exits,
-                    std::vector<Index>& updates) const {
-        for (std::uint32_t i = owner.connections.begin; i < owner.connections.end; ++i) {
-            const Graph::Connection& connection = graph_.connections[i];
-            if (!connection.muted && !graph_.rests(connection, state)) exits.push_back(static_cast<Index>(i));
-        }
-        for (std::uint32_t i = owner.behaviours.begin; i < owner.behaviours.end; ++i) {
-            if (graph_.behaviours[i].type->update) updates.push_back(static_cast<Index>(i));
-        }
     }
 
     void fill_node(const MotionNode& source, Index index) {

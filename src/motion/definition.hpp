@@ -90,13 +90,28 @@ struct MotionDefinition {
         bool muted = false;
     };
 
+    /// One test of a connection, with its groups turned into jumps.
+    struct Step {
+        // In place of a next step.
+        static constexpr std::uint32_t pass = ~0U - 1;
+        static constexpr std::uint32_t fail = ~0U;
+
+        /// If null, it tests the switch or trigger at `memory`.
+        MotionType::Test holds = nullptr;
+        /// A condition's, which moving the definition leaves where they are.
+        const void* settings = nullptr;
+        std::uint32_t memory = 0;
+        std::uint32_t if_true = pass;
+        std::uint32_t if_false = fail;
+    };
+
     /// A sub-graph, which has no state type, is followed by all that it holds.
     struct Node {
         Part<MotionStateType> state;
-        // These three are in `lists`, and the last two only for a state. They spare a tick the walk.
-        Range lineage;  ///< The nodes from the root down to itself.
-        Range exits;    ///< The connections that can be taken from it, in order.
-        Range updates;  ///< The behaviours that have something to do in each tick.
+        Range lineage;  ///< In `lists`: the nodes from the root down to itself.
+        // These two are only for a state, and spare a tick the walk.
+        Range exits;    ///< In the order they are tested.
+        Range updates;  ///< In `lists`: the behaviours that have something to do in each tick.
         Range connections;
         Range entries;
         Range behaviours;
@@ -107,6 +122,18 @@ struct MotionDefinition {
 
     struct Button {
         Parameter parameter;
+        Buttons bit = 0;
+    };
+
+    /// A connection that can be taken from a state. Most wait for a button, and are passed over at a glance.
+    struct Exit {
+        Index connection = none;
+        /// The offset of a switch or a trigger that it needs, or zero.
+        std::uint16_t guard = 0;
+    };
+
+    struct SwitchButton {
+        std::uint32_t memory = 0;
         Buttons bit = 0;
     };
 
@@ -124,6 +151,11 @@ struct MotionDefinition {
     std::vector<Condition> conditions;
     std::vector<Part<MotionBehaviourType>> behaviours;
     std::vector<Button> buttons;
+    std::vector<Exit> exits;
+    std::vector<Step> steps;
+    std::vector<std::uint32_t> first_steps;  ///< One for each connection.
+    std::vector<SwitchButton> switch_buttons;
+    std::vector<std::uint32_t> expiring_triggers;  ///< Offsets into the state.
 
     std::vector<std::string> data_names;
     MotionDataTable data;
@@ -139,8 +171,13 @@ struct MotionDefinition {
     /// Whether `inner` is `outer`, or lies within it.
     bool contains(Index outer, Index inner) const { return outer <= inner && inner < nodes[outer].end; }
 
+    Range add_list(const std::vector<Index>& list);
     std::span<const Index> list(Range range) const {
         return {lists.data() + range.begin, range.end - range.begin};
+    }
+    std::span<const Exit> exits_of(Index state) const {
+        const Range range = nodes[state].exits;
+        return {exits.data() + range.begin, range.end - range.begin};
     }
     std::span<const Index> lineage(Index node) const { return list(nodes[node].lineage); }
 
@@ -169,6 +206,9 @@ struct MotionCursor {
 /// Every fault of a description goes to `errors`; the definition is usable only if there are none.
 MotionDefinition compile_graph(const MotionGraphDescription& description, const Registry& registry,
                                Errors& errors);
+
+/// Fills in the steps and the lists of a graph that has no faults.
+void plan_ticks(MotionDefinition& graph);
 
 /// A table of zeros, with the ranges that the graph's settings allow.
 MotionDataTable blank_data(const MotionDefinition& graph);

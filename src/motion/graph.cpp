@@ -175,11 +175,16 @@ Vector3f MotionTick::root_velocity() const {
 }
 
 Vector3f MotionTick::stick() const {
+    if (command().move[0] == 0 && command().move[1] == 0) return Vector3f::Zero();
     const Vector2f move = get_move(command());
     const float yaw = body().look_yaw + input_.look_yaw;
-    const Vector3f forward(sin(yaw), 0, cos(yaw));
-    const Vector3f right(-forward.z(), 0, forward.x());
-    return rotate(body().frame, right * move.x() + forward * move.y());
+    const float sine = sin(yaw);
+    const float cosine = cos(yaw);
+    const float x = sine * move.y() - cosine * move.x();
+    const float z = cosine * move.y() + sine * move.x();
+    const Quaternionf& frame = body().frame;
+    if (frame.x() == 0 && frame.y() == 0 && frame.z() == 0) return {x, 0, z};
+    return rotate(frame, Vector3f(x, 0, z));
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): a condition must not raise events.

@@ -58,9 +58,7 @@ public:
         mix.turns_wholly = mix.turns_wholly || tick_.turns_by_root_;
         if (!mix.is_idle())
             mix_in(mix, tick_.root_velocity(), root_motion.yaw, tick_.context_, tick_.input());
-        cursor_.elapsed += tick_.dt();
         cursor_.completed = tick_.completed_;
-        graph_.parameters.end_tick(tick_.parameters(), tick_.dt());
     }
 
 private:
@@ -79,16 +77,16 @@ private:
 
     void read_command() {
         const Command& command = tick_.command();
-        const Vector2f look = get_look(command);
-        tick_.input().look_yaw += look.x();
-        tick_.input().look_pitch += look.y();
+        tick_.input().look_yaw += static_cast<float>(command.look[0]) * Command::look_step;
+        tick_.input().look_pitch += static_cast<float>(command.look[1]) * Command::look_step;
+        const auto down = static_cast<Buttons>(command.pressed | command.held);
+        const State state = state_;
+        for (const Graph::SwitchButton& button : graph_.switch_buttons) {
+            state_at<ParameterFlag>(state, button.memory).value = (down & button.bit) != 0;
+        }
+        if (command.pressed == 0) return;
         for (const Graph::Button& button : graph_.buttons) {
-            const bool pressed = (command.pressed & button.bit) != 0;
-            if (button.parameter.type == ParameterType::toggle) {
-                set_bool(tick_.parameters(), button.parameter, pressed || (command.held & button.bit) != 0);
-            } else if (pressed) {
-                set_bool(tick_.parameters(), button.parameter, true);
-            }
+            if ((command.pressed & button.bit) != 0) set_bool(tick_.parameters(), button.parameter, true);
         }
     }
 
@@ -204,7 +202,18 @@ const char* MotionGraph::decide(State state, const MotionContext& context, Contr
 
 void MotionGraph::update(State state, const MotionContext& context, ControllerInput& input,
                          const RootMotion& root_motion) const {
-    MotionRun(*definition_, state, context, input).update(root_motion);
+    const MotionDefinition& graph = *definition_;
+    auto& cursor = state_at<MotionCursor>(state, 0);
+    const bool has_hook =
+        cursor.current != MotionDefinition::none && graph.nodes[cursor.current].state.type->update != nullptr;
+    if (has_hook || !cursor.root_motion.is_idle())
+        MotionRun(graph, state, context, input).update(root_motion);
+    cursor.elapsed += context.scene.dt;
+    for (const std::uint32_t trigger : graph.expiring_triggers) {
+        if (!state_at<ParameterFlag>(state, trigger).value) continue;
+        graph.parameters.end_tick(parameter_state(state), context.scene.dt);
+        break;
+    }
 }
 
 }  // namespace lope

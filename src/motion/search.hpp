@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/parameter_flag.hpp"
 #include "motion/definition.hpp"
 #include "motion/search_log.hpp"
 
 #include <array>
 #include <bitset>
+#include <optional>
 
 namespace lope {
 
@@ -26,8 +28,10 @@ public:
 
     /// The first valid connection out of a state or the sub-graphs around it, outermost first.
     Link leave(Index state) {
-        for (const Index connection : log_.exits(graph_, state)) {
-            if (log_.skips(connection, state)) continue;
+        const Steps steps = all_steps();
+        for (const auto [connection, guard] : log_.exits(graph_, state)) {
+            if (guard != 0 && !flag_at(steps.state + guard).value) continue;
+            if (log_.skips(connection, state) || !passes(steps, connection)) continue;
             const Index reached = follow(connection);
             if (reached != Graph::none) return {connection, reached};
         }
@@ -36,17 +40,17 @@ public:
 
     /// The state that entering a node leads to, or none if it refuses.
     Index enter(Index index) {
-        if (refused_[index]) return Graph::none;
+        if (refused_ && (*refused_)[index]) return Graph::none;
         const Graph::Node& node = graph_.nodes[index];
         Index reached = Graph::none;
         if (const MotionStateType* type = node.state.type) {
             if (!type->can_enter || ask(type->can_enter, node.state)) reached = index;
         } else {
             for (std::uint32_t i = node.entries.begin; i < node.entries.end && reached == Graph::none; ++i) {
-                if (!graph_.connections[i].muted) {
-                    reached = follow(i);
-                } else {
+                if (graph_.connections[i].muted) {
                     log_.muted(i);
+                } else if (passes(all_steps(), i)) {
+                    reached = follow(i);
                 }
             }
             if (reached == Graph::none) {
@@ -55,12 +59,18 @@ public:
                 log_.close(line, node.default_state, reached);
             }
         }
-        refused_[index] = reached == Graph::none;
-        return reached;
+        if (reached != Graph::none) return reached;
+        if (!refused_) refused_.emplace();
+        (*refused_)[index] = true;
+        return Graph::none;
     }
 
-    /// Tells the conditions that led to the link that it is taken.
+    /// Tells the conditions that led to the link that it is taken. All are found before any is told, since
+    /// that consumes triggers.
     void take() {
+        for (const Index connection : std::span(path_).first(path_length_)) {
+            find_used(graph_.connections[connection].condition, true);
+        }
         for (const std::uint32_t index : std::span(used_).first(used_count_)) {
             const auto& test = graph_.conditions[index].test;
             test.type->taken(test.settings.data(), state_.data() + test.memory, tick_);
@@ -73,47 +83,63 @@ private:
         return hook(part.settings.data(), state_.data() + part.memory, tick_);
     }
 
-    Index follow(std::uint32_t index) {
-        const Graph::Connection& connection = graph_.connections[index];
-        const std::size_t mark = used_count_;
-        if (!all_hold(connection.condition)) {
-            used_count_ = mark;
-            log_.failed(index);
-            return Graph::none;
+    /// Held by value, so that no hook's call makes the compiler fetch them again.
+    struct Steps {
+        const std::uint32_t* first;
+        const Graph::Step* list;
+        const std::byte* state;
+    };
+
+    static const ParameterFlag& flag_at(const std::byte* memory) {
+        return state_at<ParameterFlag>(ConstState(memory, sizeof(ParameterFlag)), 0);
+    }
+
+    Steps all_steps() const { return {graph_.first_steps.data(), graph_.steps.data(), state_.data()}; }
+
+    bool passes(const Steps& steps, std::uint32_t connection) {
+        std::uint32_t next = steps.first[connection];
+        while (next < Graph::Step::pass) {
+            const Graph::Step& step = steps.list[next];
+            const std::byte* memory = steps.state + step.memory;
+            const bool held = step.holds ? step.holds(step.settings, memory, tick_) : flag_at(memory).is_on();
+            // A branch, since a CPU runs on past one that it has guessed.
+            if (held) [[unlikely]] {
+                next = step.if_true;
+            } else {
+                next = step.if_false;
+            }
         }
-        const std::size_t line = log_.open(index);
-        const Index reached = enter(connection.to);
-        log_.close(line, connection.to, reached);
-        if (reached == Graph::none) used_count_ = mark;
+        if (next == Graph::Step::fail) log_.failed(connection);
+        return next == Graph::Step::pass;
+    }
+
+    /// For a connection that passes.
+    Index follow(std::uint32_t connection) {
+        const Index to = graph_.connections[connection].to;
+        const std::size_t line = log_.open(connection);
+        path_[path_length_++] = static_cast<Index>(connection);
+        const Index reached = enter(to);
+        if (reached == Graph::none) --path_length_;
+        log_.close(line, to, reached);
         return reached;
     }
 
-    bool all_hold(std::uint32_t group) {
-        const std::uint32_t end = graph_.conditions[group].end;
-        for (std::uint32_t member = group + 1; member < end; member = graph_.conditions[member].end) {
-            if (!holds(member)) return false;
-        }
-        return true;
-    }
-
-    bool holds(std::uint32_t index) {
+    /// Whether a condition holds. It lists the tests that make it so, and asks only those of an `any` again.
+    bool find_used(std::uint32_t index, bool is_known_to_hold) {
         const Graph::Condition& condition = graph_.conditions[index];
-        const MotionConditionType* type = condition.test.type;
-        if (!type) return group_holds(index);
-        if (!ask(type->holds, condition.test)) return false;
-        if (type->taken) used_[used_count_++] = index;
-        return true;
-    }
-
-    bool group_holds(std::uint32_t index) {
-        const Graph::Condition& group = graph_.conditions[index];
-        const std::size_t mark = used_count_;
-        for (std::uint32_t member = index + 1; member < group.end; member = graph_.conditions[member].end) {
-            if (holds(member) != group.any) continue;
-            if (!group.any) used_count_ = mark;
-            return group.any;
+        if (const MotionConditionType* type = condition.test.type) {
+            if (!is_known_to_hold && !ask(type->holds, condition.test)) return false;
+            if (type->taken) used_[used_count_++] = index;
+            return true;
         }
-        return !group.any;
+        const std::size_t mark = used_count_;
+        for (std::uint32_t member = index + 1; member < condition.end;
+             member = graph_.conditions[member].end) {
+            if (find_used(member, is_known_to_hold && !condition.any) != condition.any) continue;
+            if (!condition.any) used_count_ = mark;
+            return condition.any;
+        }
+        return !condition.any;
     }
 
     const Graph& graph_;
@@ -121,8 +147,10 @@ private:
     MotionTick& tick_;
     Log& log_;
     /// Asking each node once keeps the search linear, however many entries lead to one that refuses.
-    std::bitset<Graph::max_nodes> refused_;
-    /// The conditions that have held on the way: those of one connection, and of an entry at each depth.
+    std::optional<std::bitset<Graph::max_nodes>> refused_;
+    /// One connection, and an entry at each depth.
+    std::array<Index, Graph::max_depth + 1> path_;
+    std::size_t path_length_ = 0;
     std::array<std::uint32_t, (Graph::max_depth + 1) * Graph::max_conditions> used_;
     std::size_t used_count_ = 0;
 };

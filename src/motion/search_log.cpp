@@ -17,11 +17,12 @@ std::string explanation(const Part& part, ConstState state, const MotionTick& ti
 
 }  // namespace
 
-std::vector<SearchLog::Index> SearchLog::exits(const MotionDefinition& graph, Index state) {
-    std::vector<Index> connections;
+std::vector<MotionDefinition::Exit> SearchLog::exits(const MotionDefinition& graph, Index state) {
+    std::vector<MotionDefinition::Exit> connections;
     for (const Index owner : graph.lineage(state)) {
         const MotionDefinition::Range range = graph.nodes[owner].connections;
-        for (std::uint32_t i = range.begin; i < range.end; ++i) connections.push_back(static_cast<Index>(i));
+        for (std::uint32_t i = range.begin; i < range.end; ++i)
+            connections.push_back({static_cast<Index>(i)});
     }
     return connections;
 }

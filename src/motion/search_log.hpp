@@ -17,7 +17,7 @@ public:
         : graph_(graph), state_(state), tick_(tick), trace_(trace) {}
 
     /// All connections out of a state, with those that `skips` then passes over.
-    static std::vector<Index> exits(const MotionDefinition& graph, Index state);
+    static std::vector<MotionDefinition::Exit> exits(const MotionDefinition& graph, Index state);
     bool skips(std::uint32_t connection, Index state);
     void muted(std::uint32_t connection);
     /// Its conditions do not hold.
@@ -53,8 +53,8 @@ private:
 struct NoLog {
     using Index = MotionDefinition::Index;
 
-    static std::span<const Index> exits(const MotionDefinition& graph, Index state) {
-        return graph.list(graph.nodes[state].exits);
+    static std::span<const MotionDefinition::Exit> exits(const MotionDefinition& graph, Index state) {
+        return graph.exits_of(state);
     }
     static bool skips(std::uint32_t /*connection*/, Index /*state*/) { return false; }
     static void muted(std::uint32_t /*connection*/) {}

@@ -10,6 +10,20 @@ target_sources(lope-bench PRIVATE pose.cpp peers/plain_pose.cpp)
 set_source_files_properties(pose.cpp PROPERTIES UNITY_GROUP UnifiedSource_bench)
 set_source_files_properties(peers/plain_pose.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O2>)
 
+# The graph is timed without its world queries, which the linker hands to query_tape.cpp. If one of their
+# signatures changes, linking fails: `nm liblope.a` gives the new symbol.
+target_sources(lope-bench PRIVATE graph.cpp query_tape.cpp)
+set_source_files_properties(graph.cpp PROPERTIES UNITY_GROUP UnifiedSource_bench)
+set(vector RKN5Eigen6MatrixIfLi3ELi1ELi0ELi3ELi1EEE)
+set(CAST_RAY _ZN4lope8cast_rayERKNS_14CollisionWorldE${vector}S7_RKNS_5QueryE)
+set(CAST_SPHERE _ZN4lope11cast_sphereERKNS_14CollisionWorldE${vector}fS7_RKNS_5QueryE)
+set(CAST_CAPSULE _ZN4lope12cast_capsuleERKNS_14CollisionWorldERKNS_7CapsuleE${vector}RKNS_5QueryE)
+set(OVERLAP _ZN4lope7overlapERKNS_14CollisionWorldERKNS_7CapsuleESt4spanINS_3HitELm18446744073709551615EERKNS_5QueryE)
+foreach(query CAST_RAY CAST_SPHERE CAST_CAPSULE OVERLAP)
+  set_property(SOURCE query_tape.cpp APPEND PROPERTY COMPILE_DEFINITIONS LOPE_${query}="${${query}}")
+  target_link_options(lope-bench PRIVATE LINKER:--wrap=${${query}})
+endforeach()
+
 if(lope_bullet_package_FOUND)
   target_sources(lope-bench PRIVATE peers/bullet.cpp)
   target_link_libraries(lope-bench PRIVATE PkgConfig::lope_bullet_package)

@@ -51,5 +51,6 @@ std::string microseconds(double seconds);
 
 void controller(const Options& options, Scoreboard& scores);
 void pose(const Options& options, Scoreboard& scores);
+void graph(const Options& options, Scoreboard& scores);
 
 }  // namespace lope::bench

@@ -1,6 +1,7 @@
 #include <lope/io/scenario.hpp>
 
 #include "bench.hpp"
+#include "levels.hpp"
 #include "peers.hpp"
 
 #include <fmt/core.h>
@@ -8,16 +9,9 @@
 #include <cmath>
 #include <memory>
 #include <random>
-#include <stdexcept>
 
 namespace lope::bench {
 namespace {
-
-template <typename T>
-T value_of(Result<T> result) {
-    if (!result) throw std::runtime_error(to_string(result.errors()));
-    return *std::move(result);
-}
 
 Contender on_lope(const Scenario& scenario) {
     return [&scenario]() -> Ticker {
@@ -151,6 +145,18 @@ void race_growth(const std::string& what, const Scenario& small, const Scenario&
 }
 
 }  // namespace
+
+std::optional<Peer> jolt_on_level([[maybe_unused]] const std::string& name,
+                                  [[maybe_unused]] const Options& options) {
+#ifdef LOPE_HAS_JOLT
+    if (std::filesystem::is_directory(options.data / "gauntlet/speed")) {
+        const Scenario scenario = value_of(load_scenario(options.data / "gauntlet/speed" / (name + ".json")));
+        return Peer{[scene = for_peers(scenario)] { return play_on_jolt(scene); }, scenario.characters.size(),
+                    static_cast<int>(scenario.ticks)};
+    }
+#endif
+    return std::nullopt;
+}
 
 void controller(const Options& options, Scoreboard& scores) {
     race_levels(options, scores);

@@ -9,8 +9,8 @@ namespace {
 
 int run_bench(int argc, char** argv) {
     using namespace lope::bench;
-    const std::map<std::string, void (*)(const Options&, Scoreboard&)> benchmarks{{"controller", controller},
-                                                                                  {"pose", pose}};
+    const std::map<std::string, void (*)(const Options&, Scoreboard&)> benchmarks{
+        {"controller", controller}, {"graph", graph}, {"pose", pose}};
 
     CLI::App app("Times Lope beside its peers. The exit status is 1 if a target is missed.");
     std::string name;

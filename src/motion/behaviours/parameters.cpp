@@ -290,6 +290,8 @@ void ResourceBehaviour::update(MotionTick& tick, Memory& memory) const {
     const State values = tick.parameters();
     float level = get_float(values, parameter.handle);
     const bool drains = tick.value(drain) > 0 && (!while_on.handle || get_bool(values, while_on.handle));
+    const bool is_idle = !drains && level == memory.last && memory.wait == 0 && !exhausted.handle;
+    if (is_idle && level >= tick.value(max)) return;
     if (drains) level = std::max(level - tick.value(drain) * tick.dt(), 0.0F);
     // Before it recovers, or what another drained to nothing would never be seen at zero.
     if (level <= 0) set_bool(values, exhausted.handle, true);

@@ -17,7 +17,7 @@ const FieldTable& WaterDepthCondition::fields() {
 }
 
 bool WaterDepthCondition::holds(const MotionTick& tick) const {
-    return compare(water_depth(tick, water), is, tick.value(value));
+    return compare(tick.body().triggers.size == 0 ? 0 : water_depth(tick, water), is, tick.value(value));
 }
 
 std::string WaterDepthCondition::explain(const MotionTick& tick) const {
@@ -34,6 +34,7 @@ const FieldTable& InsideVolumeCondition::fields() {
 }
 
 bool InsideVolumeCondition::holds(const MotionTick& tick) const {
+    if (tick.body().triggers.size == 0) return !is;
     return find_touched(tick, volume, any_surface, false).has_value() == is;
 }
 
