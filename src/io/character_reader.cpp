@@ -61,8 +61,13 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
         return false;
     };
     std::optional<StateMachine> animation;
-    if (std::filesystem::path named; root["animation"].read(named) && has_model(root["animation"])) {
-        animation = unwrap(load_state_machine(named, *model, sources.registry), root["animation"], warnings);
+    if (std::filesystem::path named; root["animation"].read(named)) {
+        if (has_model(root["animation"])) {
+            animation =
+                unwrap(load_state_machine(named, *model, sources.registry), root["animation"], warnings);
+        } else {
+            unwrap(load_machine_description(named, sources.registry), root["animation"], warnings);
+        }
     }
     HumanoidOptions humanoid;
     read_fields(root["ragdoll"], humanoid);

@@ -4,6 +4,7 @@
 #include <lope/io/import.hpp>
 #include <lope/io/level.hpp>
 #include <lope/io/scenario.hpp>
+#include <lope/pose/baked.hpp>
 
 #include "io/file.hpp"
 #include "io/json.hpp"
@@ -99,7 +100,10 @@ Result<std::string> check_file(const std::filesystem::path& path, const Characte
     const Result<std::string> bytes = read_file(path);
     if (!bytes) return bytes.errors();
     if (extension == ".gltf" || extension == ".glb") return check_gltf(path, *bytes);
-    return Error{path_text(path), "extension", "Lope reads .json, .obj, .gltf, .glb and .bvh files"};
+    if (extension == ".lope") {
+        return verdict(load_baked_model(std::as_bytes(std::span(*bytes)), path_text(path)), "a baked model");
+    }
+    return Error{path_text(path), "extension", "Lope reads .json, .obj, .gltf, .glb, .bvh and .lope files"};
 }
 
 Result<std::string> draw_file(const std::filesystem::path& path, const CharacterSources& sources) {
