@@ -25,6 +25,7 @@
 #define HWY_NAMESPACE portable
 #define HWY_BEFORE_NAMESPACE() static_assert(true)
 #define HWY_AFTER_NAMESPACE() static_assert(true)
+#define HWY_ATTR
 #define HWY_INLINE inline
 #define HWY_ONCE 1
 #define HWY_EXPORT(name) static_assert(true)

@@ -67,10 +67,6 @@ HWY_INLINE Rotations scaled(const Rotations& q, Lanes factors) {
             q.d * pick<3, 3, 3, 3>(factors)};
 }
 
-HWY_INLINE Rotations sum(const Rotations& p, const Rotations& q) {
-    return {p.a + q.a, p.b + q.b, p.c + q.c, p.d + q.d};
-}
-
 HWY_INLINE Lanes inverse_root(Lanes squares) {
     // The floor keeps a spare lane of zeros from making a NaN.
     return splat(1) / square_root(larger(squares, splat(1e-30F)));
@@ -107,17 +103,6 @@ HWY_INLINE Lanes turned(const Turn& turn, Lanes vector) {
 }
 
 // Sampling
-
-template <typename Number>
-HWY_INLINE void fetch_rows([[maybe_unused]] const KeyTable<Number>& table, [[maybe_unused]] std::size_t key) {
-#ifdef __GNUC__
-    const std::size_t end = std::min((key + 2) * table.row_size(), table.rows.size());
-    if (end == 0) return;
-    for (std::size_t at = key * table.row_size(); at < end; at += 64 / sizeof(Number))
-        __builtin_prefetch(table.rows.data() + at);
-    __builtin_prefetch(table.rows.data() + end - 1);
-#endif
-}
 
 HWY_INLINE Rotations between_keys(const std::int16_t* a, const std::int16_t* b, float fraction) {
     const auto take = static_cast<std::int32_t>(fraction * (2 * full_scale) + 1) / 2;
@@ -156,29 +141,28 @@ HWY_INLINE void place_joints(const PositionAndScale* placings, std::size_t first
     }
 }
 
-/// It also copies as many of the `placings`, if there are any, as fit in the time that the arithmetic takes,
-/// and returns how many.
+/// It also copies the `placings`, if there are any, in time that would be spent waiting for the arithmetic.
 template <typename Number>
-HWY_INLINE std::size_t sample_rotations(const KeyTable<Number>& table, Rows<Number> rows,
-                                        const PositionAndScale* placings, float* pose) {
+HWY_INLINE void sample_rotations(const KeyTable<Number>& table, Rows<Number> rows,
+                                 std::span<const PositionAndScale> placings, float* pose) {
     const std::size_t count = table.rotation_count;
     const std::uint16_t* targets = table.rotations.data();
-    if (count == 0) return 0;
+    const std::size_t last = count == 0 ? 0 : (count - 1) / width * width;
+    if (!placings.empty()) place_joints(placings.data(), last, placings.size() - last, pose);
+    if (count == 0) return;
     // Each run is started before the last is stored, so that the CPU has work while a root is taken.
     Rotations q = between_keys(rows.before, rows.after, rows.fraction);
     Lanes factors = inverse_root(dots(q, q));
-    std::size_t done = 0;
-    for (; done + width < count; done += width) {
+    for (std::size_t done = 0; done < last; done += width) {
         const std::size_t at = 4 * (done + width);
         const Rotations next = between_keys(rows.before + at, rows.after + at, rows.fraction);
         const Lanes next_factors = inverse_root(dots(next, next));
-        if (placings) place_joints(placings, done, width, pose);
+        if (!placings.empty()) place_joints(placings.data(), done, width, pose);
         store_rotations(scaled(q, factors), pose, targets + done);
         q = next;
         factors = next_factors;
     }
-    store_rotations(scaled(q, factors), pose, targets + done);
-    return done;
+    store_rotations(scaled(q, factors), pose, targets + last);
 }
 
 template <typename Number>
@@ -219,7 +203,6 @@ HWY_INLINE std::size_t find_key(const PackedKeys& keys, std::size_t span, float 
 void sample_kernel(const PackedKeys& keys, float time, JointTransform* joints) {
     float* pose = floats_of(joints);
     const std::size_t key = find_key(keys, keys.span_at(time), time);
-    fetch_rows(keys.coarse, key);
     const std::size_t next = std::min(key + 1, keys.times.size() - 1);
     const float start = keys.times[key];
     const float fraction = next == key ? 0 : (time - start) / (keys.times[next] - start);
@@ -227,54 +210,16 @@ void sample_kernel(const PackedKeys& keys, float time, JointTransform* joints) {
     const Quaternionf* still = keys.still_rotations.data();
     for (const std::uint16_t target : keys.still_targets) std::memcpy(pose + target, still++, sizeof *still);
     const Rows<std::int16_t> coarse = rows_of(keys.coarse, key, next, fraction);
-    const std::size_t placed = sample_rotations(keys.coarse, coarse, keys.placings.data(), pose);
-    place_joints(keys.placings.data(), placed, keys.placings.size() - placed, pose);
+    sample_rotations(keys.coarse, coarse, keys.placings, pose);
     sample_channels(keys.coarse, coarse, pose);
     if (keys.exact.rows.empty()) return;
     const Rows<float> exact = rows_of(keys.exact, key, next, fraction);
-    sample_rotations(keys.exact, exact, nullptr, pose);
+    sample_rotations(keys.exact, exact, {}, pose);
     sample_channels(keys.exact, exact, pose);
 }
 
-// Mixing
-
-/// For each joint, one over the length of a mix of two unit quaternions whose dot product is `alike`.
-HWY_INLINE Lanes inverse_length(Lanes keep, Lanes take, Lanes alike) {
-    return splat(1) / square_root((keep * keep + take * take) + (keep + keep) * take * flip(alike, alike));
-}
-
-template <bool Unit>
-struct Blending {
-    static HWY_INLINE Rotations rotations(const Rotations& from, const Rotations& to, Lanes weight) {
-        const Lanes keep = splat(1) - weight;
-        const Lanes alike = dots(from, to);
-        if constexpr (!Unit) return sum(scaled(from, keep), scaled(to, flip(weight, alike)));
-        const Lanes factor = inverse_length(keep, weight, alike);
-        return sum(scaled(from, keep * factor), scaled(to, flip(weight, alike) * factor));
-    }
-
-    static HWY_INLINE Lanes channels(Lanes a, Lanes b, Lanes weight, std::size_t /*field*/) {
-        return between(a, b, weight);
-    }
-};
-
-struct Adding {
-    static HWY_INLINE Rotations rotations(const Rotations& base, const Rotations& additive, Lanes weight) {
-        static constexpr float identities[most_lanes] = {0, 0, 0, 1, 0, 0, 0, 1};
-        const Lanes one = load(identities);
-        const Rotations part = Blending<false>::rotations({one, one, one, one}, additive, weight);
-        const Rotations q{product(turn_of(base.a), part.a), product(turn_of(base.b), part.b),
-                          product(turn_of(base.c), part.c), product(turn_of(base.d), part.d)};
-        return scaled(q, inverse_root(dots(q, q)));
-    }
-
-    /// Positions add and scales multiply, in one formula.
-    static HWY_INLINE Lanes channels(Lanes a, Lanes b, Lanes weight, std::size_t field) {
-        static constexpr float neutral[joint_floats] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0};
-        const Lanes is_scale = load(neutral + field);
-        return a + (b - is_scale) * weight * (a * is_scale + (splat(1) - is_scale));
-    }
-};
+// Mixing. A first pass finds how much of each rotation to take, with a joint in each lane. A second applies
+// that, a joint at a time. In one pass the CPU would spend most of its time waiting for square roots.
 
 /// The offsets of a run of joints. Lanes beyond the run repeat its last.
 struct JointRun {
@@ -284,49 +229,92 @@ struct JointRun {
     HWY_INLINE std::size_t operator[](std::size_t lane) const { return joint(lane) * joint_floats; }
 };
 
-template <typename Rule, bool Masked>
-HWY_INLINE void mix_run(const PoseMix& mix, std::size_t first, JointRun run) {
+enum class Mixing : std::uint8_t { blend, accumulate, add };
+
+constexpr std::size_t batch = 128;
+alignas(32) constexpr float identities[most_lanes] = {0, 0, 0, 1, 0, 0, 0, 1};
+
+/// For each joint of a batch, the factors on two quaternions that mix them.
+struct Shares {
+    alignas(32) float keep[batch];
+    alignas(32) float take[batch];
+};
+
+template <Mixing How>
+HWY_INLINE void find_shares(const PoseMix& mix, std::size_t first, JointRun run, Shares& shares) {
+    constexpr std::size_t high = width - 4;
     const float* from = floats_of(mix.from + first);
     const float* to = floats_of(mix.to + first);
-    float* out = floats_of(mix.out + first);
-    Lanes weights = splat(mix.weight);
-    if constexpr (Masked) {
-        alignas(32) float shares[width];
-        for (std::size_t lane = 0; lane < width; ++lane)
-            shares[lane] = mix.mask[first + run.joint(lane < 4 ? lows[lane] : highs[lane - 4])];
-        weights = weights * load(shares);
+    const auto products = [&](std::size_t i) HWY_ATTR {
+        const Lanes start =
+            How == Mixing::add ? load(identities) : load_quads(from + run[i], from + run[high + i]);
+        return start * load_quads(to + run[i], to + run[high + i]);
+    };
+    const Lanes alike = sums(products(0), products(1), products(2), products(3));
+
+    Lanes take = splat(mix.weight);
+    if (mix.mask) {
+        alignas(32) float mask[width];
+        for (std::size_t lane = 0; lane < width; ++lane) mask[lane] = mix.mask[first + run.joint(lane)];
+        take = take * load(mask);
     }
-    const Rotations q = Rule::rotations(load_rotations(from, run), load_rotations(to, run), weights);
-    for (std::size_t joint = 0; joint < run.count; ++joint) {
-        const Lanes weight = splat(Masked ? mix.weight * mix.mask[first + joint] : mix.weight);
-        for (std::size_t field = position_float; field < joint_floats; field += width) {
-            const std::size_t at = joint * joint_floats + field;
-            store(Rule::channels(xyz(load(from + at)), xyz(load(to + at)), weight, field), out + at);
+    const Lanes keep = splat(1) - take;
+    // The length of a mix of unit quaternions follows from their dot product.
+    const Lanes squares = (keep * keep + take * take) + (keep + keep) * take * flip(alike, alike);
+    const Lanes factor = How == Mixing::accumulate ? splat(1) : splat(1) / square_root(squares);
+    store(keep * factor, shares.keep + first % batch);
+    store(flip(take, alike) * factor, shares.take + first % batch);
+}
+
+template <Mixing How>
+HWY_INLINE void mix_joint(const float* from, const float* to, Lanes keep, Lanes take, Lanes weight,
+                          float* out) {
+    const Lanes start = load_quads(from, from);
+    const Lanes taken = load_quads(to, to) * take;
+    store_low(
+        How == Mixing::add ? product(turn_of(start), load(identities) * keep + taken) : start * keep + taken,
+        out);
+    for (std::size_t field = position_float; field < joint_floats; field += width) {
+        const Lanes a = xyz(load(from + field));
+        const Lanes b = xyz(load(to + field));
+        if constexpr (How == Mixing::add) {
+            // Positions add and scales multiply, in one formula.
+            static constexpr float neutral[joint_floats] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0};
+            const Lanes is_scale = load(neutral + field);
+            store(a + (b - is_scale) * weight * (a * is_scale + (splat(1) - is_scale)), out + field);
+        } else {
+            store(between(a, b, weight), out + field);
         }
     }
-    store_rotations(q, out, run);
 }
 
 /// It takes a copy of the job, which its stores then cannot alias.
-template <typename Rule, bool Masked>
+template <Mixing How>
 HWY_INLINE void mix_all(const PoseMix mix) {
-    std::size_t first = 0;
-    for (; first + width <= mix.count; first += width) mix_run<Rule, Masked>(mix, first, {width});
-    if (first < mix.count) mix_run<Rule, Masked>(mix, first, {mix.count - first});
+    for (std::size_t start = 0; start < mix.count; start += batch) {
+        const std::size_t end = std::min(start + batch, mix.count);
+        Shares shares;
+        std::size_t first = start;
+        for (; first + width <= end; first += width) find_shares<How>(mix, first, {width}, shares);
+        if (first < end) find_shares<How>(mix, first, {end - first}, shares);
+        for (std::size_t i = start; i < end; ++i) {
+            mix_joint<How>(floats_of(mix.from + i), floats_of(mix.to + i), splat(shares.keep[i - start]),
+                           splat(shares.take[i - start]),
+                           splat(mix.mask ? mix.weight * mix.mask[i] : mix.weight), floats_of(mix.out + i));
+        }
+    }
 }
 
 void blend_kernel(const PoseMix& mix) {
-    if (mix.mask) return mix_all<Blending<true>, true>(mix);
-    mix_all<Blending<true>, false>(mix);
+    mix_all<Mixing::blend>(mix);
 }
 
 void accumulate_kernel(const PoseMix& mix) {
-    mix_all<Blending<false>, false>(mix);
+    mix_all<Mixing::accumulate>(mix);
 }
 
 void add_kernel(const PoseMix& mix) {
-    if (mix.mask) return mix_all<Adding, true>(mix);
-    mix_all<Adding, false>(mix);
+    mix_all<Mixing::add>(mix);
 }
 
 void normalize_kernel(std::span<JointTransform> pose) {

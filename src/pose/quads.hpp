@@ -15,7 +15,7 @@ namespace {
 
 namespace hn = LOPE_LANES;
 
-constexpr hn::CappedTag<float, 8> floats;
+constexpr hn::CappedTag<float, HWY_ARCH_X86 ? 8 : 4> floats;
 constexpr hn::CappedTag<float, 4> quad;
 constexpr hn::RebindToSigned<decltype(floats)> integers;
 constexpr std::size_t width = hn::MaxLanes(floats);
@@ -38,7 +38,7 @@ HWY_INLINE Lanes load(const std::int16_t* from) {
 }
 
 HWY_INLINE Lanes load_quads(const float* low, [[maybe_unused]] const float* high) {
-#if HWY_MAX_BYTES > 16
+#if HWY_ARCH_X86 && HWY_MAX_BYTES > 16
     return hn::Combine(floats, hn::LoadU(quad, high), hn::LoadU(quad, low));
 #else
     return hn::LoadU(quad, low);
@@ -46,7 +46,7 @@ HWY_INLINE Lanes load_quads(const float* low, [[maybe_unused]] const float* high
 }
 
 HWY_INLINE void store_low(Lanes lanes, float* to) {
-#if HWY_MAX_BYTES > 16
+#if HWY_ARCH_X86 && HWY_MAX_BYTES > 16
     hn::StoreU(hn::LowerHalf(quad, lanes), quad, to);
 #else
     hn::StoreU(lanes, quad, to);
@@ -54,7 +54,7 @@ HWY_INLINE void store_low(Lanes lanes, float* to) {
 }
 
 HWY_INLINE void store_high([[maybe_unused]] Lanes lanes, [[maybe_unused]] float* to) {
-#if HWY_MAX_BYTES > 16
+#if HWY_ARCH_X86 && HWY_MAX_BYTES > 16
     hn::StoreU(hn::UpperHalf(quad, lanes), quad, to);
 #endif
 }

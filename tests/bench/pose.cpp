@@ -17,7 +17,7 @@ namespace lope::bench {
 namespace {
 
 constexpr std::size_t posed_characters = 200;
-constexpr int posed_ticks = 600;
+constexpr int posed_ticks = 240;
 
 /// A skeleton and its clips, as imported.
 struct ClipSet {
@@ -229,7 +229,10 @@ void race_poses(const std::string& name, const ClipSet& set, std::span<const Cli
         posing<JointTransform>(playing, joints, whole), posing<JointTransform>(seeking, joints, whole),
         posing<JointTransform>(playing, joints, sample), posing<JointTransform>(seeking, joints, sample)};
     if (options.peers) contenders.push_back(posing<PlainTransform>(playing, joints, baseline));
-    const std::vector<double> seconds = race(contenders, posed_ticks, options);
+    // A round is short here, so there is time for more of them against a noisy machine.
+    Options often = options;
+    often.rounds *= 8;
+    const std::vector<double> seconds = race(contenders, posed_ticks, often);
     const auto each = [&](std::size_t i) { return microseconds(seconds[i] / posed_characters); };
 
     if (options.peers) {

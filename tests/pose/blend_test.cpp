@@ -236,7 +236,7 @@ TEST_CASE("Mixing and skinning allocate nothing") {
 TEST_CASE("Poses have the same bits at every vector width, and without Highway") {
     // From a build without Highway. The other cases show that the numbers are right; this one, that they are
     // the same everywhere. A deliberate change to the arithmetic changes it.
-    constexpr std::uint64_t everywhere = 0xBB48B5C12520F103;
+    constexpr std::uint64_t everywhere = 0x4C0748C1BABA19D3;
     CHECK(hash_of_all_operations(0) == everywhere);
     CHECK(hash_of_all_operations(0xFF) == everywhere);
 #ifdef LOPE_HAS_HIGHWAY
