@@ -212,6 +212,16 @@ TEST_CASE("a steep slide is slowed by its friction, steered across, and ends on 
     CHECK(scene.feet().y() == within(-30, 0.02));
 }
 
+TEST_CASE("a leap onto a steep face stays on it, with the speed that it had along it") {
+    Scene scene(GENERATE(0, 1, 2), R"("type": "steep_slide", "friction": 0)");
+    scene.slope(60 * degree);
+    scene.put({0, 1, 0}, {0, 0, 6});
+    scene.set("go");
+    scene.play(3, ahead);
+    CHECK(scene.visited == "Before It ");
+    CHECK(length(scene.velocity()) == within(6 * 0.5 + gravity * std::sqrt(0.75) * 3, 0.02));
+}
+
 TEST_CASE("wading is the slower the deeper the water is") {
     Scene scene(GENERATE(0, 1, 2), R"("type": "wade", "speed": 4, "deep": 1, "slowest": 0.2)");
     scene.floor();

@@ -52,7 +52,8 @@ ColliderId Scene::water(const Vector3f& low, const Vector3f& high) {
     return block(low, high, {.surface = water_surface, .trigger = true});
 }
 
-void Scene::set_moving(const Vector3f& velocity) {
+void Scene::set_moving(const Vector3f& velocity, float spin) {
+    mover_spin_ = spin;
     mover_ = last_;
     mover_start_ = world.find(mover_)->pose;
     mover_velocity_ = rotate(tilt, velocity);
@@ -77,8 +78,10 @@ void Scene::step(const Command& command) {
     ++tick_;
     time = static_cast<float>(tick_) * dt;
     if (mover_ != no_collider) {
+        const float since = time - mover_time_;
+        const Quaternionf turn = axis_angle(rotate(tilt, {0, 1, 0}), mover_spin_ * since);
         world.move(mover_,
-                   {mover_start_.position + mover_velocity_ * (time - mover_time_), mover_start_.rotation},
+                   {mover_start_.position + mover_velocity_ * since, compose(turn, mover_start_.rotation)},
                    tick_);
     }
     events.clear();

@@ -29,8 +29,8 @@ struct Scene : Runner, Trace {
     /// Through the origin, and falling towards +Z, from z = `from` to `to` along its face.
     void slope(float angle, float from = -100, float to = 100);
     ColliderId water(const Vector3f& low, const Vector3f& high);
-    /// The last collider that was added moves at this velocity from now on.
-    void set_moving(const Vector3f& velocity);
+    /// The last collider that was added moves at this velocity from now on, and turns left at `spin` rad/s.
+    void set_moving(const Vector3f& velocity, float spin = 0);
 
     /// In the air, with a level `velocity` as the kinematic one.
     void put(const Vector3f& feet, const Vector3f& velocity = Vector3f::Zero());
@@ -68,6 +68,7 @@ private:
     ColliderId mover_ = no_collider;
     Transform mover_start_;
     Vector3f mover_velocity_ = Vector3f::Zero();
+    float mover_spin_ = 0;
     float mover_time_ = 0;
 };
 

@@ -228,6 +228,50 @@ TEST_CASE("a ladder catches whoever steps off its top, and carries them if it mo
     CHECK(distance(scene.feet() - start, {1, -0.5F, -2}) < 2e-3F);
 }
 
+TEST_CASE("a wall run follows a bend at its speed, and a push knocks it off") {
+    Scene scene(GENERATE(0, 1, 2), R"("type": "wall_run", "speed": 6, "duration": 5)");
+    // A round tower of radius 8, whose axis is at x = -8.32.
+    must(scene.world.add(Shape::capsule(8, 100), {.pose = {rotate(scene.tilt, {-8.32F, 0, 0}), scene.tilt}}));
+    scene.put({0, 0, 0}, {0, 0, 6});
+    scene.set("go");
+    scene.play(1, ahead);
+    const Vector3f arm = scene.feet() + Vector3f(8.32F, 0, 0);
+    CHECK(scene.current() == "It");
+    CHECK(std::hypot(arm.x(), arm.z()) == within(8.32, 0.01));
+    CHECK(std::atan2(arm.z(), arm.x()) == within(6 / 8.32, 0.005));
+    scene.outside.add_velocity = rotate(scene.tilt, normalized(Vector3f(arm.x(), 0, arm.z())) * 5);
+    scene.play(0.2F, ahead);
+    CHECK(scene.current() == "After");
+}
+
+TEST_CASE("a mantle that needs less room ducks through a window") {
+    const bool ducks = GENERATE(false, true);
+    Scene scene(GENERATE(0, 1, 2),
+                std::string(R"("type": "mantle", )") +
+                    (ducks ? R"("clearance": 1, "behaviours": [{"type": "set_height", "height": 1}])"
+                           : R"("clearance": 0)"));
+    scene.floor();
+    add_ledge(scene, 1);
+    scene.block({-5, 2.1F, 1}, {5, 5, 5});
+    scene.stand({0, 0, 0.5F});
+    CHECK(contains(scene.refusal_now(), ducks ? "entered" : "no room"));
+    scene.play(1);
+    CHECK(scene.feet().y() == within(ducks ? 1.01 : 0.01, 1e-3));
+}
+
+TEST_CASE("a ladder that turns takes the climber and the look round with it") {
+    Scene scene(GENERATE(0, 1, 2), R"("type": "ladder")");
+    scene.block({-0.4F, -5, -0.3F}, {0.4F, 5, 0.3F}, {.surface = ladder_surface, .trigger = true});
+    scene.put({0, 0, 0.35F});
+    scene.set("go");
+    scene.play(0.5F);
+    const float height = scene.feet().y();
+    scene.set_moving(Vector3f::Zero(), pi / 2);
+    scene.play(1);
+    CHECK(distance(scene.feet(), {0.35F, height, 0}) < 2e-3F);
+    CHECK(scene.body.look_yaw == within(pi / 2, 2e-3));
+}
+
 TEST_CASE("a teleport ends each state that holds on to something") {
     const std::string type = GENERATE("mantle", "ladder", "grapple");
     Scene scene(1, R"("type": ")" + type + (type == "grapple" ? R"(", "anchor": "point")" : "\""));

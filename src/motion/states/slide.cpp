@@ -237,6 +237,10 @@ void SteepSlideState::steer(MotionTick& tick) const {
     const Vector3f up = up_direction(tick.body());
     const Vector3f across = normalized(cross(up, *normal));
     const Vector3f downhill = cross(across, *normal);
+    // What it came in with would otherwise carry it off the face again.
+    const Vector3f carried = kinematic_of(tick);
+    input.kinematic_change -= flatten(carried, across);
+    input.dynamic_change += downhill * dot(carried, downhill);
     input.velocity = across * (dot(tick.stick(), across) * tick.value(speed));
     input.traction = tick.settings().air;
     input.traction.acceleration = input.traction.friction = tick.value(acceleration);
