@@ -17,8 +17,14 @@ void Controls::handle(const SDL_Event& event) {
 // Scancodes name places on the keyboard, so WASD is a cross in any layout.
 void Controls::handle_key(SDL_Scancode key, bool down) {
     held_[key] = down;
-    game_.set_button("jump", held_[SDL_SCANCODE_SPACE]);
-    game_.set_button("run", held_[SDL_SCANCODE_LSHIFT] || held_[SDL_SCANCODE_RSHIFT]);
+    for (const ButtonKey& button : button_keys) {
+        const bool twin = button.key == SDL_SCANCODE_LSHIFT && held_[SDL_SCANCODE_RSHIFT];
+        game_.set_button(button.parameter, held_[button.key] || twin);
+    }
+    const std::vector<Station>& stations = game_.level().stations;
+    if (down && key >= SDL_SCANCODE_1 && key - SDL_SCANCODE_1 < std::ssize(stations)) {
+        game_.go_to(stations[static_cast<std::size_t>(key - SDL_SCANCODE_1)].start);
+    }
     if (down && key == SDL_SCANCODE_L) game_.set_limp(!game_.limp());
     if (down && key == SDL_SCANCODE_R) game_.respawn();
 }

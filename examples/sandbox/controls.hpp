@@ -10,6 +10,22 @@
 
 namespace lope::sandbox {
 
+/// A key for whichever button the motion graph binds to a parameter.
+struct ButtonKey {
+    SDL_Scancode key;
+    const char* label;
+    const char* parameter;
+};
+
+inline constexpr ButtonKey button_keys[] = {
+    {SDL_SCANCODE_LSHIFT, "Shift", "run"}, {SDL_SCANCODE_SPACE, "Space", "jump"},
+    {SDL_SCANCODE_C, "C", "crouch"},       {SDL_SCANCODE_Q, "Q", "dash"},
+    {SDL_SCANCODE_E, "E", "dodge"},        {SDL_SCANCODE_G, "G", "grapple"},
+    {SDL_SCANCODE_F, "F", "jet"},          {SDL_SCANCODE_X, "X", "ski"},
+    {SDL_SCANCODE_V, "V", "fly"},          {SDL_SCANCODE_T, "T", "recall"},
+    {SDL_SCANCODE_M, "M", "animated"},
+};
+
 /// Turns keys and the mouse into a Game's input. A person's events and the tour's both come through here.
 class Controls {
 public:

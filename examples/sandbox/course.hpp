@@ -6,13 +6,27 @@
 
 namespace lope::sandbox {
 
-struct Course {
+struct Painted {
     TriangleMesh triangles;
     std::vector<Colour> colours;  ///< One for each triangle.
-    Start start;
 };
 
-/// The built-in level: a walled yard of ramps, stairs, platforms and walls.
+struct Volume {
+    Vector3f size;
+    Collider collider;
+};
+
+struct Course {
+    Painted solid;
+    /// Drawn, but not collided with: it shows where the triggers are.
+    Painted marks;
+    std::vector<Volume> triggers;
+    Start start;
+    std::vector<Station> stations;
+};
+
+/// The built-in level: a walled yard of ramps, stairs, platforms and walls, and through a gate, a row of
+/// stations for the motion graph's states.
 Course make_course();
 
 }  // namespace lope::sandbox

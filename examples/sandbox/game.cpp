@@ -115,9 +115,9 @@ void Game::pose() {
     tracking_error_ = furthest_joint(*rig(), current_);
 }
 
-void Game::respawn() {
-    simulation_.queue(player, Change::teleport(level_.start.position));
-    simulation_.queue(player, Change::face(level_.start.yaw));
+void Game::go_to(const Start& start) {
+    simulation_.queue(player, Change::teleport(start.position));
+    simulation_.queue(player, Change::face(start.yaw));
     teleported_ = true;
     limp_ = false;
 }

@@ -32,7 +32,8 @@ public:
                  const std::function<void()>& after_tick);
 
     // Each takes effect in the next tick.
-    void respawn();
+    void respawn() { go_to(level_.start); }
+    void go_to(const Start& start);
     void set_limp(bool limp) { limp_ = limp && puppet_ != nullptr; }
     /// Swaps in a variant of the character, at rest where this one is.
     Status tune(const ControllerSettings& settings);

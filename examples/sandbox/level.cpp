@@ -14,10 +14,9 @@ namespace {
 
 /// Gives each triangle corners of its own, so that it is shaded flat. Without `colours`, it is coloured by
 /// whether it can be walked on.
-Mesh facet(const TriangleMesh& source, std::span<const Colour> colours, float max_slope) {
+void add_facets(Mesh& mesh, const TriangleMesh& source, std::span<const Colour> colours, float max_slope) {
     constexpr Colour floor_colour = 0x9AA3AD;
     constexpr Colour wall_colour = 0xCDBFA8;
-    Mesh mesh;
     for (std::size_t index = 0; index < source.triangles.size(); ++index) {
         const Triangle& corners = source.triangles[index];
         const Vector3f normal = normalized(area_vector(source, corners), Vector3f::UnitY());
@@ -29,7 +28,6 @@ Mesh facet(const TriangleMesh& source, std::span<const Colour> colours, float ma
         }
         mesh.triangles.push_back({first, first + 1, first + 2});
     }
-    return mesh;
 }
 
 Result<Level> make_level(TriangleMesh triangles, std::span<const Colour> colours, float max_slope) {
@@ -37,19 +35,28 @@ Result<Level> make_level(TriangleMesh triangles, std::span<const Colour> colours
     const Result<Shape> shape = Shape::mesh(level.triangles);
     if (const Status added = level.world.add(shape); !added) return added.errors();
     level.lowest = shape->bounds().min.y();
-    level.mesh = facet(level.triangles, colours, max_slope);
+    add_facets(level.mesh, level.triangles, colours, max_slope);
+    return level;
+}
+
+Result<Level> open_course(float max_slope) {
+    Course course = make_course();
+    Result<Level> level = make_level(std::move(course.solid.triangles), course.solid.colours, max_slope);
+    if (!level) return level;
+    for (const Volume& volume : course.triggers) {
+        if (const Status added = level->world.add(Shape::box(volume.size), volume.collider); !added)
+            return added.errors();
+    }
+    add_facets(level->mesh, course.marks.triangles, course.marks.colours, max_slope);
+    level->start = course.start;
+    level->stations = std::move(course.stations);
     return level;
 }
 
 }  // namespace
 
 Result<Level> open_level(const std::filesystem::path& path, const ControllerSettings& character) {
-    if (path.empty()) {
-        Course course = make_course();
-        Result<Level> level = make_level(std::move(course.triangles), course.colours, character.max_slope);
-        if (level) level->start = course.start;
-        return level;
-    }
+    if (path.empty()) return open_course(character.max_slope);
     const Result<TriangleMesh> triangles = load_level(path);
     if (!triangles) return triangles.errors();
     Result<Level> level = make_level(*triangles, {}, character.max_slope);

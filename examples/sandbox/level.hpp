@@ -6,6 +6,8 @@
 #include "mesh.hpp"
 
 #include <filesystem>
+#include <string_view>
+#include <vector>
 
 namespace lope::sandbox {
 
@@ -15,12 +17,20 @@ struct Start {
     float yaw = 0;
 };
 
+/// A place to try something at.
+struct Station {
+    std::string_view name;
+    Start start;
+};
+
 /// The same triangles to collide with and to look at, with +Y up.
 struct Level {
     TriangleMesh triangles;
     World world;
     Mesh mesh;
     Start start;
+    /// Only the built-in course has any.
+    std::vector<Station> stations;
     /// The height of its lowest point.
     float lowest = 0;
 };

@@ -22,9 +22,17 @@ std::filesystem::path asset_path(const char* name) {
     return (std::filesystem::path(folder ? folder.get() : "") / "../assets" / name).lexically_normal();
 }
 
+/// A bare name that is no file here is one of the assets.
+std::string character_path(const std::string& name) {
+    std::error_code ignored;
+    const bool bare =
+        name.find_first_of("./\\") == std::string::npos && !std::filesystem::is_regular_file(name, ignored);
+    return bare ? asset_path((name + ".json").c_str()).string() : name;
+}
+
 Result<Game> load_game(const Options& options) {
     const std::string file =
-        options.character.empty() ? asset_path("sandbox.json").string() : options.character;
+        options.character.empty() ? asset_path("sandbox.json").string() : character_path(options.character);
     const Result<Character> character =
         load_character(file, {.model = examples::make_mannequin(), .data_folder = options.data});
     if (!character) return character.errors();
@@ -63,7 +71,9 @@ Status run_sandbox(const Options& options) {
 
     Screen screen(window, *renderer, *game);
     if (!screen.visible()) fmt::print("There is no display, so the tour plays off screen.\n");
-    if (options.tour || !screen.visible()) return play_tour(*game, screen, options.screenshot);
+    if (options.tour || !screen.visible()) {
+        return (options.library_tour ? play_library_tour : play_tour)(*game, screen, options.screenshot);
+    }
     play_by_hand(*game, screen);
     return success;
 }

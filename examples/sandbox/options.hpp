@@ -8,11 +8,13 @@ namespace lope::sandbox {
 struct Options {
     /// Empty for the built-in course.
     std::string level;
-    /// Empty for the mannequin.
+    /// A file, or the name of one of the assets. Empty for the mannequin.
     std::string character;
     std::string data;
     std::string screenshot = "lope-tour.png";
     bool tour = false;
+    /// Whether the tour is the one of the stations.
+    bool library_tour = false;
 };
 
 /// Returns a status to exit with if it has printed help, or what is wrong with the command line.

@@ -1,5 +1,7 @@
 #include "panel.hpp"
 
+#include "controls.hpp"
+
 #include <SDL.h>
 #include <fmt/core.h>
 #include <imgui.h>
@@ -64,15 +66,17 @@ void show_weights(const StateMachine& machine, ConstState state) {
     }
 }
 
-void show_keys(bool has_ragdoll) {
+void show_keys(const Game& game) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x - margin, screen.y - margin}, ImGuiCond_Always, {1, 1});
     ImGui::Begin(
         "Keys", nullptr,
         ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_AlwaysAutoResize);
     show_value("W A S D", "move");
-    show_value("Shift", "run");
-    show_value("Space", "jump");
+    for (const ButtonKey& button : button_keys) {
+        if (game.character().description().graph.button(button.parameter) != 0)
+            show_value(button.label, button.parameter);
+    }
     if (SDL_GetRelativeMouseMode() == SDL_TRUE) {
         show_value("Right, left click", "aim, shoot");
         show_value("Esc", "free the mouse");
@@ -80,10 +84,11 @@ void show_keys(bool has_ragdoll) {
         show_value("Click", "look with the mouse");
     }
     show_value("Wheel", "zoom");
-    if (has_ragdoll) {
+    if (game.puppet()) {
         show_value("P", "physical or animated");
         show_value("L", "go limp, or get up");
     }
+    if (!game.level().stations.empty()) show_value("1 to 9", "go to a station");
     show_value("R", "respawn");
     show_value("H", "hide all this");
     ImGui::End();
@@ -92,7 +97,7 @@ void show_keys(bool has_ragdoll) {
 }  // namespace
 
 void Panel::show(Shown& shown) {
-    show_keys(game_.puppet() != nullptr);
+    show_keys(game_);
     ImGui::SetNextWindowPos({margin, margin}, ImGuiCond_Once);
     ImGui::SetNextWindowSizeConstraints({panel_width, 0},
                                         {panel_width, ImGui::GetIO().DisplaySize.y - 2 * margin});

@@ -1,18 +1,16 @@
 #include "tour.hpp"
 
 #include "open_space.hpp"
+#include "pilot.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace lope::sandbox {
 namespace {
 
-/// Not the tick's length, so that frames fall between ticks as they do in play.
-constexpr float frame_seconds = 0.02F;
 /// m. At full strength, no joint of the ragdoll may be further than this from the animated one.
 constexpr float tracking_limit = 0.15F;
 
@@ -31,13 +29,13 @@ void note_state(std::vector<std::string_view>& states, std::string_view state) {
     if (!state.empty() && (states.empty() || states.back() != state)) states.push_back(state);
 }
 
-class Tour {
+class Tour : Pilot {
 public:
     Tour(Game& game, Screen& screen, const std::filesystem::path& screenshot)
-        : game_(game),
+        : Pilot(game, screen, [this] { record(); }),
+          game_(game),
           screen_(screen),
           screenshot_(screenshot),
-          controls_(game),
           space_(game.level().world, game.character().description().controller) {}
 
     Status play() {
@@ -46,14 +44,14 @@ public:
         step("idle", &Tour::idle);
         step("walk", &Tour::walk);
         // Where there is no room for a stride, it poses standing.
-        if (!photographed_ && !closed_) photograph();
+        if (!photographed_ && !closed()) photograph();
         step("run", &Tour::run);
         step("turn", &Tour::turn);
         step("jump", &Tour::jump);
         step("land", &Tour::land);
         step("limp", &Tour::go_limp);
         step("get up", &Tour::get_up);
-        if (closed_) return Error{"tour", "", "stopped before its end"};
+        if (closed()) return Error{"tour", "", "stopped before its end"};
         if (!errors_.empty()) return errors_;
         fmt::print("The tour passed. Its picture is {}\n", screenshot_.string());
         return success;
@@ -134,8 +132,7 @@ private:
     std::string go_limp() {
         if (!game_.puppet()) return "skipped: no ragdoll";
         const float standing = pelvis_height();
-        press(SDL_SCANCODE_L, true);
-        press(SDL_SCANCODE_L, false);
+        tap(SDL_SCANCODE_L);
         wait(2);
         const float drop = standing - pelvis_height();
         expect(drop > standing / 2, "it did not fall down");
@@ -148,8 +145,7 @@ private:
 
     std::string get_up() {
         if (!game_.puppet()) return "skipped: no ragdoll";
-        press(SDL_SCANCODE_L, true);
-        press(SDL_SCANCODE_L, false);
+        tap(SDL_SCANCODE_L);
         // Only where it ends up is judged.
         wait(2);
         log_ = {};
@@ -163,7 +159,7 @@ private:
         step_start_ = game_.body().position;
         const std::size_t faults_before = errors_.size();
         std::string line = fmt::format("{:<7} {:<22}", name, (this->*perform)());
-        if (closed_) return;
+        if (closed()) return;
         expect(!log_.ragdoll_lost, "the ragdoll had to be put back");
         expect(log_.tracking_error < tracking_limit, "the ragdoll strayed from the pose");
         if (!log_.graph_states.empty()) line += fmt::format(" | {}", fmt::join(log_.graph_states, " > "));
@@ -201,46 +197,6 @@ private:
         for (const Event& event : game_.events()) {
             if (event.type == events::land) log_.landing_speed = event.value;
         }
-    }
-
-    /// Plays frames for that long, or until `done`. Off screen, none is drawn.
-    void wait(float seconds, const std::function<bool()>& done = {}) {
-        for (long frame = std::lround(seconds / frame_seconds); frame > 0 && !closed_; --frame) {
-            closed_ = !screen_.poll(nullptr);
-            controls_.play(frame_seconds, [this] { record(); });
-            if (screen_.visible()) show_in_real_time();
-            if (done && done()) return;
-        }
-    }
-
-    /// A machine that has fallen behind leaves frames undrawn until it has caught up.
-    void show_in_real_time() {
-        due_ += static_cast<Uint64>(std::lround(1000 * frame_seconds));
-        unshown_seconds_ += frame_seconds;
-        if (SDL_GetTicks64() > due_ && unshown_seconds_ < 0.5F) return;
-        screen_.show(std::exchange(unshown_seconds_, 0.0F));
-        SDL_Delay(static_cast<Uint32>(due_ - std::min(due_, SDL_GetTicks64())));
-    }
-
-    void press(SDL_Scancode key, bool down) {
-        SDL_Event event{};
-        event.type = down ? SDL_KEYDOWN : SDL_KEYUP;
-        event.key.keysym.scancode = key;
-        controls_.handle(event);
-    }
-
-    void look_towards(float yaw) {
-        constexpr long counts_per_frame = 40;
-        long counts = std::lround(wrap_angle(game_.look().x() - yaw) / Controls::radians_per_count);
-        while (counts != 0) {
-            SDL_Event event{};
-            event.type = SDL_MOUSEMOTION;
-            event.motion.xrel = static_cast<Sint32>(std::clamp(counts, -counts_per_frame, counts_per_frame));
-            controls_.handle(event);
-            counts -= event.motion.xrel;
-            wait(frame_seconds);
-        }
-        wait(0.1F);
     }
 
     /// Looks along the most open way, and returns how much of `wanted` metres it has.
@@ -292,16 +248,12 @@ private:
     Game& game_;
     Screen& screen_;
     const std::filesystem::path& screenshot_;
-    Controls controls_;
     OpenSpace space_;
     Log log_;
     const char* step_name_ = "";
     Vector3f step_start_ = Vector3f::Zero();
     float walking_speed_ = 0;
-    Uint64 due_ = SDL_GetTicks64();  ///< ms
-    float unshown_seconds_ = 0;
     bool photographed_ = false;
-    bool closed_ = false;
     Errors errors_;
 };
 

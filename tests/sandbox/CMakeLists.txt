@@ -38,3 +38,7 @@ lope_add_sandbox_test(missing-data REFUSES "absent.+"
 lope_add_sandbox_test(unwritable-picture REFUSES "^absent/out.png: cannot be written" WITH --screenshot absent/out.png)
 # The tour's own checks can fail.
 lope_add_sandbox_test(character-that-cannot-jump REFUSES "^tour: jump: " WITH --character grounded.json)
+
+lope_add_sandbox_test(library PRINTS "ok +jumps.*ok +swim" WITH --character parkour)
+lope_add_sandbox_test(library-as-a-character-that-lacks-it REFUSES "^tour: jumps: " WITH --library-tour --character grounded.json)
+lope_add_sandbox_test(unknown-character REFUSES "assets/absent.json: .+" WITH --character absent)
