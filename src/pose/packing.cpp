@@ -169,40 +169,44 @@ std::vector<PackingTrack> measure_tracks(std::span<const RawKey> keys, const Ske
     return tracks;
 }
 
+std::span<PackingTrack> tracks_of(std::span<PackingTrack> tracks, std::size_t joint) {
+    return tracks.subspan(joint * track_fields.size(), track_fields.size());
+}
+
+/// Refines the tracks of a joint and its ancestors until their costs fit the budget, and returns their sum.
+float refine_chain(std::span<PackingTrack> tracks, const Skeleton& skeleton, std::size_t joint,
+                   float budget) {
+    for (;;) {
+        PackingTrack* dearest = tracks_of(tracks, joint).data();
+        float sum = 0;
+        for (auto link = static_cast<int>(joint); link != Joint::no_parent;) {
+            const auto index = static_cast<std::size_t>(link);
+            for (PackingTrack& track : tracks_of(tracks, index)) {
+                sum += track.cost();
+                if (track.cost() > dearest->cost()) dearest = &track;
+            }
+            link = skeleton.joints()[index].parent;
+        }
+        if (!(sum > budget)) return sum;
+        const bool coarse_helps = dearest->form == Form::constant && dearest->errors[1] < dearest->errors[0];
+        dearest->form = coarse_helps ? Form::coarse : Form::exact;
+    }
+}
+
 void meet_tolerance(std::span<PackingTrack> tracks, const Skeleton& skeleton, float tolerance) {
     if (tolerance == 0) {
         for (PackingTrack& track : tracks) track.form = track.errors[0] == 0 ? Form::constant : Form::exact;
         return;
     }
-    const auto tracks_of = [&](int joint) {
-        return tracks.subspan(static_cast<std::size_t>(joint) * track_fields.size(), track_fields.size());
-    };
-    const auto parent_of = [&](int joint) {
-        return skeleton.joints()[static_cast<std::size_t>(joint)].parent;
-    };
     // The rest is left for rounding, and for products of errors.
     const float budget = 0.9F * tolerance;
     std::vector<float> sums(skeleton.size());
-    for (int joint = 0; joint < static_cast<int>(sums.size()); ++joint) {
-        const int parent = parent_of(joint);
+    for (std::size_t joint = 0; joint < sums.size(); ++joint) {
+        const int parent = skeleton.joints()[joint].parent;
         float sum = parent == Joint::no_parent ? 0 : sums[static_cast<std::size_t>(parent)];
-        for (const PackingTrack& track : tracks_of(joint)) sum += track.cost();
+        for (const PackingTrack& track : tracks_of(tracks, joint)) sum += track.cost();
         // A sum from before some refinement is too large, if anything, so this never skips a joint wrongly.
-        while (sum > budget) {
-            PackingTrack* dearest = tracks_of(joint).data();
-            sum = 0;
-            for (int link = joint; link != Joint::no_parent; link = parent_of(link)) {
-                for (PackingTrack& track : tracks_of(link)) {
-                    sum += track.cost();
-                    if (track.cost() > dearest->cost()) dearest = &track;
-                }
-            }
-            if (sum <= budget) break;
-            const bool coarse_helps =
-                dearest->form == Form::constant && dearest->errors[1] < dearest->errors[0];
-            dearest->form = coarse_helps ? Form::coarse : Form::exact;
-        }
-        sums[static_cast<std::size_t>(joint)] = sum;
+        sums[joint] = sum > budget ? refine_chain(tracks, skeleton, joint, budget) : sum;
     }
 }
 
@@ -214,8 +218,11 @@ KeyTable<Number> fill_table(std::span<const RawKey> keys, std::span<const Packin
     for (const PackingTrack& track : tracks) {
         if (track.form != form) continue;
         const auto target = static_cast<std::uint16_t>(track.joint * joint_floats + track.field);
-        (track.field == 0 ? table.rotations : table.channels).push_back(target);
-        if (track.field == 0) continue;
+        if (track.field == 0) {
+            table.rotations.push_back(target);
+            continue;
+        }
+        table.channels.push_back(target);
         channels.push_back(&track);
         table.origins.push_back(coarse ? track.origin : 0);
         table.steps.push_back(coarse ? track.step : 1);
