@@ -1,5 +1,7 @@
 #include <lope/core/math.hpp>
 
+#include "core/sin_cos.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -27,20 +29,33 @@ std::int64_t nearest(double value) {
     return static_cast<std::int64_t>(value < 0 ? value - 0.5 : value + 0.5);
 }
 
-/// The sine of `angle` plus a number of quarter turns.
-double sine(double angle, int quarters) {
-    if (!std::isfinite(angle)) return not_a_number;
+/// An angle as whole quarter turns, and what is left.
+struct Reduced {
+    std::int64_t turns = 0;
+    double rest = 0;
+};
+
+inline Reduced reduce(double angle) {
     if (std::abs(angle) > 1e6) angle = std::fmod(angle, 4 * half_pi);
     // Pi/2 in two parts. The first has 33 bits, so its multiples are exact.
     constexpr double head = 1.57079632673412561417;
     constexpr double tail = 6.07710050650619224932e-11;
     const std::int64_t turns = nearest(angle / half_pi);
-    const double x = angle - static_cast<double>(turns) * head - static_cast<double>(turns) * tail;
-    const std::int64_t quadrant = (turns + quarters) & 3;
+    return {turns, angle - static_cast<double>(turns) * head - static_cast<double>(turns) * tail};
+}
+
+/// The sine of an angle plus a number of quarter turns.
+inline double sine(const Reduced& angle, int quarters) {
+    const double x = angle.rest;
+    const std::int64_t quadrant = (angle.turns + quarters) & 3;
     constexpr double odd[] = {1.0, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800};
     constexpr double even[] = {1.0, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800};
     const double value = (quadrant & 1) != 0 ? polynomial(x * x, even) : x * polynomial(x * x, odd);
     return quadrant >= 2 ? -value : value;
+}
+
+inline double sine(double angle, int quarters) {
+    return std::isfinite(angle) ? sine(reduce(angle), quarters) : not_a_number;
 }
 
 /// For a ratio from 0 to 1.
@@ -85,6 +100,12 @@ float sin(float angle) {
 
 float cos(float angle) {
     return static_cast<float>(sine(angle, 1));
+}
+
+SinCos sin_cos(float angle) {
+    if (!std::isfinite(angle)) return {not_a_number, not_a_number};
+    const Reduced reduced = reduce(angle);
+    return {static_cast<float>(sine(reduced, 0)), static_cast<float>(sine(reduced, 1))};
 }
 
 float tan(float angle) {

@@ -1,5 +1,6 @@
 #include <lope/motion/graph.hpp>
 
+#include "core/sin_cos.hpp"
 #include "motion/definition.hpp"
 
 #include <algorithm>
@@ -178,8 +179,7 @@ Vector3f MotionTick::stick() const {
     if (command().move[0] == 0 && command().move[1] == 0) return Vector3f::Zero();
     const Vector2f move = get_move(command());
     const float yaw = body().look_yaw + input_.look_yaw;
-    const float sine = sin(yaw);
-    const float cosine = cos(yaw);
+    const auto [sine, cosine] = sin_cos(yaw);
     const float x = sine * move.y() - cosine * move.x();
     const float z = cosine * move.y() + sine * move.x();
     const Quaternionf& frame = body().frame;

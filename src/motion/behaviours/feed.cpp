@@ -1,9 +1,11 @@
 #include <lope/motion/behaviours/feed.hpp>
 
+#include "core/sin_cos.hpp"
 #include "motion/behaviours/named.hpp"
 #include "motion/senses.hpp"
 
 #include <cmath>
+#include <cstring>
 
 namespace lope {
 
@@ -53,15 +55,20 @@ void FeedBehaviour::update(MotionTick& tick, Memory& memory) const {
     const ControllerState& body = tick.body();
     const State values = tick.parameters();
     const auto feed = [&](const ParameterName& name, const auto& value) {
-        if (name.handle) set_float(values, name.handle, value());
+        // `prepare` has seen that it is a float. Eight calls to `set_float` would cost more than the sums.
+        if (!name.handle) return;
+        const float number = value();
+        if (std::isfinite(number)) std::memcpy(values.data() + name.handle.offset, &number, sizeof(number));
     };
-    const Vector3f velocity = rotate(inverse(body.frame), own_velocity(body));
+    const bool is_upright = body.frame.x() == 0 && body.frame.y() == 0 && body.frame.z() == 0;
+    const Vector3f velocity =
+        is_upright ? own_velocity(body) : rotate(inverse(body.frame), own_velocity(body));
     feed(speed, [&] { return length(Vector2f(velocity.x(), velocity.z())); });
     feed(vertical_speed, [&] { return velocity.y(); });
     if (forward_speed.handle || right_speed.handle) {
-        const Vector2f forward(sin(body.facing), cos(body.facing));
-        feed(forward_speed, [&] { return velocity.x() * forward.x() + velocity.z() * forward.y(); });
-        feed(right_speed, [&] { return velocity.z() * forward.x() - velocity.x() * forward.y(); });
+        const SinCos facing = sin_cos(body.facing);
+        feed(forward_speed, [&] { return velocity.x() * facing.sin + velocity.z() * facing.cos; });
+        feed(right_speed, [&] { return velocity.z() * facing.sin - velocity.x() * facing.cos; });
     }
     if (grounded.handle) set_bool(values, grounded.handle, body.grounded || body.ground.air_time == 0);
     feed(air_time, [&] { return body.ground.air_time; });

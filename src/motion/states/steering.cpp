@@ -1,5 +1,6 @@
 #include "motion/states/steering.hpp"
 
+#include "core/sin_cos.hpp"
 #include "motion/senses.hpp"
 #include "motion/states/tables.hpp"
 
@@ -144,8 +145,8 @@ void face_travel_as(MotionTick& tick, const Vector3f& direction) {
 }
 
 Vector3f heading_of(const MotionTick& tick) {
-    const float yaw = look_yaw_now(tick);
-    return rotate(tick.body().frame, Vector3f(sin(yaw), 0, cos(yaw)));
+    const SinCos yaw = sin_cos(look_yaw_now(tick));
+    return rotate(tick.body().frame, Vector3f(yaw.sin, 0, yaw.cos));
 }
 
 Vector3f middle_of(const ControllerState& body) {
