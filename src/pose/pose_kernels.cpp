@@ -208,7 +208,8 @@ void sample_kernel(const PackedKeys& keys, float time, JointTransform* joints) {
     const float fraction = next == key ? 0 : (time - start) / (keys.times[next] - start);
 
     const Quaternionf* still = keys.still_rotations.data();
-    for (const std::uint16_t target : keys.still_targets) std::memcpy(pose + target, still++, sizeof *still);
+    for (const std::uint16_t target : keys.still_targets)
+        std::memcpy(pose + target, (still++)->coeffs().data(), 4 * sizeof(float));
     const Rows<std::int16_t> coarse = rows_of(keys.coarse, key, next, fraction);
     sample_rotations(keys.coarse, coarse, keys.placings, pose);
     sample_channels(keys.coarse, coarse, pose);

@@ -18,7 +18,7 @@ namespace hn = LOPE_LANES;
 constexpr hn::CappedTag<float, HWY_ARCH_X86 ? 8 : 4> floats;
 constexpr hn::CappedTag<float, 4> quad;
 constexpr hn::RebindToSigned<decltype(floats)> integers;
-constexpr std::size_t width = hn::MaxLanes(floats);
+inline constexpr std::size_t width = hn::MaxLanes(floats);
 using Lanes = hn::Vec<decltype(floats)>;
 struct Rotations {
     Lanes a, b, c, d;
@@ -124,7 +124,7 @@ HWY_INLINE Rotations weigh(const std::int16_t* a, const std::int16_t* b, std::in
 
 #else
 
-constexpr std::size_t width = 4;
+inline constexpr std::size_t width = 4;
 struct Lanes {
     float x, y, z, w;
 };

@@ -236,7 +236,7 @@ TEST_CASE("A key takes 8 bytes for each joint that turns, and nothing for what i
         }
         return must(Clip::create(raw, skeleton)).key_bytes();
     };
-    CHECK(bytes(30, 13) - bytes(20, 13) == 10 * (13 * 8 + sizeof(float)));
+    CHECK(bytes(30, 13) - bytes(20, 13) == 10 * (13 * std::size_t{8} + sizeof(float)));
     CHECK(bytes(30, 0) == bytes(1, 0));
 }
 
