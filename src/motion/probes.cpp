@@ -22,7 +22,7 @@ public:
         if (selector_.layers != 0 && (collider.layers & selector_.layers) == 0) return false;
         if (selector_.surface >= 0 && collider.surface != static_cast<std::uint32_t>(selector_.surface))
             return false;
-        return (!among || among->contains(collider.id)) && base_.filter.accepts(collider);
+        return (among == nullptr || among->contains(collider.id)) && base_.filter.accepts(collider);
     }
 
     Query query(bool triggers = false) const { return {base_.tick, {.custom = this}, triggers}; }
