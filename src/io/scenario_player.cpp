@@ -123,7 +123,8 @@ MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
         const MoveReport report =
             actor.role ? actor.role->step(context) : actor.controller.move(actor.state, input, context);
         if (actor.role) actor.state = actor.role->character().body(actor.role->state());
-        if (!first.refused && !first.overflow) first = report;
+        if (!first.refused) first.refused = report.refused;
+        first.overflow = first.overflow || report.overflow;
         ++context.character;
     }
     return first;

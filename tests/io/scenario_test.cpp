@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 namespace lope::test {
 namespace {
 
@@ -61,6 +63,17 @@ TEST_CASE("A scenario's cues act in the tick after their time") {
     CHECK(play_until(player, 75).grounded);
     CHECK(distance(play_until(player, 100).position, {2, 1.26F, 0}) < 0.005F);
     CHECK(distance(play_until(player, 155).position, {-4, 0.01F, 7}) < 0.005F);
+}
+
+TEST_CASE("One character's overflow does not hide what another had refused") {
+    Scenario scenario = must(scenario_from(R"("duration": 1, "characters_collide": false,
+        "world": [{"box": [40, 2, 40], "position": [0, -1, 0]}],
+        "characters": [{"position": [0, 0.01, 0], "script": [{"at": 0, "velocity": [100000, 0, 0]}]},
+                       {"position": [0, 0.01, 5], "script": [{"at": 0, "jump": 1}]}])"));
+    scenario.characters.at(1).script.at(0).jump = std::numeric_limits<float>::infinity();
+    const MoveReport report = must(ScenarioPlayer::create(scenario)).step();
+    CHECK(report.overflow);
+    CHECK(report.refused != nullptr);
 }
 
 TEST_CASE("Each motion of a scenario's collider replaces the one before") {

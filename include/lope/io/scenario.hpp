@@ -104,7 +104,7 @@ public:
     /// Tells `trace`, which the caller owns, why a whole character does what it does. Null stops it.
     void set_trace(std::size_t character, Trace* trace);
 
-    /// Moves the colliders and then every character. Returns the first character's report of a fault, if any.
+    /// Moves the colliders and then every character. Returns the first refusal, and whether any overflowed.
     MoveReport step(EventBuffer* events = nullptr, DebugDraw* debug = nullptr);
 
     /// The last tick that was played.
