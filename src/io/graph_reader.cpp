@@ -99,6 +99,15 @@ std::vector<ButtonBinding> read_buttons(const JsonNode& node) {
     return buttons;
 }
 
+/// A parameter whose type could not be read stands in as a float, which its uses may not want.
+bool is_echo_of_type(const Error& made, const Error& read) {
+    constexpr std::string_view section = "parameters.";
+    if (!read.place.starts_with(section)) return false;
+    std::string name = read.place.substr(section.size());
+    if (name.ends_with(".type")) name.resize(name.rfind('.'));
+    return made.place == "buttons." + name || made.cause.ends_with('"' + name + "\" is of type float");
+}
+
 /// Whether a fault that making the graph found is only the echo of one that reading found.
 bool is_echo(const Error& made, const Error& read) {
     const auto within = [](std::string_view inner, std::string_view outer) {
@@ -109,6 +118,7 @@ bool is_echo(const Error& made, const Error& read) {
         read.place == made.place + "_degrees") {
         return true;
     }
+    if (is_echo_of_type(made, read)) return true;
     // Conditions that could not be read leave a connection with none.
     if (made.cause.starts_with("connections with no conditions")) return true;
     // A key is missing because one beside it is misspelt, or is an empty list.

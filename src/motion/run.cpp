@@ -5,6 +5,16 @@
 #include <cassert>
 
 namespace lope {
+namespace {
+
+/// Ticks of one length are counted. Summed, they would be most of a second out after ten minutes.
+float one_tick_later(float seconds, float dt) {
+    constexpr float no_fraction = 0x1p23F;
+    const float ticks = (seconds / dt + no_fraction) - no_fraction;
+    return ticks * dt == seconds ? (ticks + 1) * dt : seconds + dt;
+}
+
+}  // namespace
 
 MotionTick::MotionTick(const MotionContext& context, const MotionDefinition& graph, State state,
                        ControllerInput& input)
@@ -208,7 +218,7 @@ void MotionGraph::update(State state, const MotionContext& context, ControllerIn
         cursor.current != MotionDefinition::none && graph.nodes[cursor.current].state.type->update != nullptr;
     if (has_hook || !cursor.root_motion.is_idle())
         MotionRun(graph, state, context, input).update(root_motion);
-    cursor.elapsed += context.scene.dt;
+    cursor.elapsed = one_tick_later(cursor.elapsed, context.scene.dt);
     for (const std::uint32_t trigger : graph.expiring_triggers) {
         if (!state_at<ParameterFlag>(state, trigger).value) continue;
         graph.parameters.end_tick(parameter_state(state), context.scene.dt);

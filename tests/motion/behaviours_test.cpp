@@ -226,6 +226,25 @@ TEST_CASE("a constrained look stops at its limits, and is drawn in from outside 
     CHECK(entry.body.look_yaw == within(45 * degree, 1e-4));
 }
 
+TEST_CASE("game code turns a body together with its constrained look, and that is no turn to animate") {
+    Doer doer(R"({"type": "constrain_look", "yaw_degrees": 40}, {"type": "feed", "turn_rate": "b"})");
+    doer.body.look_yaw = 30 * degree;
+    doer.on(0.1F);
+    // As Change::face does.
+    const float yaw = GENERATE(100.0F, -170.0F) * degree;
+    ControllerInput input{.look_yaw = wrap_angle(yaw - doer.body.look_yaw), .turn = yaw};
+    const Command command;
+    const ControllerContext scene{.world = doer.world};
+    const MotionContext context{command, doer.controller.settings(), doer.body, scene};
+    doer.graph.decide(doer.state, context, input);
+    doer.graph.update(doer.state, context, input);
+    doer.controller.move(doer.body, input, scene);
+    CHECK(doer.body.facing == within(yaw, 1e-5));
+    CHECK(doer.body.look_yaw == within(yaw, 1e-5));
+    doer.tick();
+    CHECK(doer.number("b") == within(0, 0.01));
+}
+
 TEST_CASE("a landing gives the speed and the distance of a free fall, at any rate") {
     Doer doer("", R"({"type": "landing", "least": 4, "impact": "b", "fall_distance": "c", "event": "ping"})",
               GENERATE(30.0F, 60.0F, 144.0F));
@@ -242,6 +261,37 @@ TEST_CASE("a landing gives the speed and the distance of a free fall, at any rat
     CHECK(doer.raised[0].value == within(std::sqrt(2 * 9.81 * height), 0.01));
     CHECK(doer.number("b") == doer.raised[0].value);
     CHECK(doer.number("c") == within(height, 0.005));
+}
+
+TEST_CASE("a way down under its own power is no part of a fall") {
+    Stage stage(R"({"parameters": {"fell": "float", "down": "switch", "let_go": "switch"}, "default": "Fly",
+        "behaviours": [{"type": "landing", "fall_distance": "fell"}],
+        "states": {"Fall": {"type": "fall"},
+                   "Fly": {"type": "fly", "speed": 4, "sink": "down",
+                           "connections": [{"to": "Fall", "all": ["let_go"]}]}}})",
+                GENERATE(30.0F, 144.0F));
+    stage.body = stage.controller.spawn({0, 10, 0});
+    stage.set("down");
+    stage.play(2);
+    stage.set("down", false);
+    stage.play(2);
+    const float height = stage.body.position.y() - 0.01F;
+    REQUIRE(height < 4);
+    stage.set("let_go");
+    stage.play(2);
+    CHECK(stage.number("fell") == within(height, 0.005));
+}
+
+TEST_CASE("a push just before a landing counts once") {
+    Doer doer(
+        R"({"type": "change_velocity", "keep_vertical": 0, "add": 20, "aim": {"direction": [0, -1, 0]}})",
+        R"({"type": "landing", "impact": "b"})", GENERATE(30.0F, 60.0F, 144.0F));
+    // It meets the ground in the second, or the third, tick of the push.
+    doer.lift_to(20 * doer.dt * GENERATE(1.8F, 2.5F));
+    doer.play(2 * doer.dt);
+    const double height = doer.body.position.y() - 0.01;
+    doer.on(0.5F);
+    CHECK(doer.number("b") == within(std::sqrt(20 * 20 + 2 * 9.81 * height), 0.01));
 }
 
 TEST_CASE("a landing is reported by the airborne state that it ends") {
@@ -304,6 +354,22 @@ TEST_CASE("behaviours that cannot work are refused, each by its path") {
     CHECK(contains(faults, "behaviours[4].min: 3 is above max, 1"));
     CHECK(contains(faults, "behaviours[5].parameter: expected a parameter of type event"));
     CHECK(contains(faults, "behaviours[6].add: a number cannot be added to a vector"));
+}
+
+TEST_CASE("a behaviour's setting that would be ignored is refused") {
+    const auto [behaviour, fault] = GENERATE(table<const char*, const char*>({
+        {R"("set", "parameter": "way", "value": 3)", "value: has no effect on a parameter of type vector"},
+        {R"("set", "parameter": "place", "vector": [1, 2, 3])",
+         "vector: has no effect on a parameter of type transform"},
+        {R"("set", "parameter": "a", "from": "b", "value": "seven")", R"(value: has no effect with "from")"},
+        {R"("set", "parameter": "count", "value": 2.7)", "value: 2.7 is not a whole number"},
+        {R"("raise", "parameter": "ping", "from": "a", "value": 2)", R"(value: has no effect with "from")"},
+        {R"("resource", "parameter": "a", "recover": 1, "while_on": "flag")",
+         R"(while_on: has no effect without "drain")"},
+        {R"("resource", "parameter": "a", "resume": 0.5)", R"(resume: has no effect without "exhausted")"},
+    }));
+    CHECK(refusal(parse_graph(doing(fmt::format(R"({{"type": {}}})", behaviour)), "test")) ==
+          fmt::format("test: states.On.behaviours[0].{}", fault));
 }
 
 }  // namespace lope::test

@@ -44,14 +44,26 @@ Command pushed(float right, float forward) {
 
 TEST_CASE("elapsed time holds on the very tick that reaches it, at any rate") {
     const int rate = GENERATE(20, 60, 144);
-    Runner runner(must(parse_graph(R"({"default": "A", "states": {
-        "A": {"type": "move", "connections": [{"to": "B", "all": [{"type": "elapsed", "value": 0.75}]}]},
-        "B": {"type": "move"}}})",
+    const double seconds = GENERATE(0.75, 120.0);
+    Runner runner(must(parse_graph(fmt::format(R"({{"default": "A", "states": {{
+        "A": {{"type": "move", "connections": [{{"to": "B", "all": [{{"type": "elapsed", "value": {}}}]}}]}},
+        "B": {{"type": "move"}}}}}})",
+                                               seconds),
                                    "test")));
     runner.dt = 1.0F / static_cast<float>(rate);
     int ticks = 0;
-    for (runner.tick(); runner.current() == "A" && ticks < 1000; runner.tick()) ++ticks;
-    CHECK(ticks == rate * 3 / 4);
+    for (runner.tick(); runner.current() == "A" && ticks < 20000; runner.tick()) ++ticks;
+    CHECK(ticks == rate * seconds);
+}
+
+TEST_CASE("elapsed time adds up ticks of unlike lengths") {
+    Asker asker(R"({"type": "elapsed", "value": 0.949}, {"type": "elapsed", "is": "<", "value": 0.951})");
+    for (const float dt : {0.25F, 0.25F, 0.2F, 0.125F, 0.125F}) {
+        asker.dt = dt;
+        asker.tick();
+    }
+    asker.dt = 0.01F;
+    CHECK(asker.holds());
 }
 
 TEST_CASE("the ground's slope is measured whole, or along the way of travel") {
@@ -156,6 +168,20 @@ TEST_CASE("headroom holds exactly when the controller would stand up") {
     CHECK((asker.body.height == 1.8F) == fits);
 }
 
+TEST_CASE("legs that were tucked in the air need their room below") {
+    const auto [feet, fits] = GENERATE(table<float, bool>({{0.5F, false}, {1.0F, true}}));
+    Asker asker(R"({"type": "headroom"})");
+    asker.body = asker.controller.spawn({0, 9, 0});
+    ControllerInput hover{.gravity_scale = 0, .height = 1, .anchor = Anchor::head};
+    asker.controller.move(asker.body, hover, {.world = asker.world});
+    asker.body.position.y() = feet;
+    asker.add_box(1, {9, 1, 9}, {0, 2.6F, 0});
+    CHECK(asker.holds() == fits);
+    hover.height = 1.8F;
+    asker.controller.move(asker.body, hover, {.world = asker.world});
+    CHECK((asker.body.height == 1.8F) == fits);
+}
+
 TEST_CASE("a cast stores its hit when its connection is taken, and not before") {
     const auto [shape, reach] = GENERATE(table<const char*, float>(
         {{R"("ray")", 2.0F}, {R"("sphere", "radius": 0.5)", 1.5F}, {R"("capsule")", 1.7F}}));
@@ -207,6 +233,15 @@ TEST_CASE("a cast that cannot work is refused") {
     CHECK(contains(faults, "all[1].aim.direction: is zero"));
     CHECK(contains(faults, "all[1].hit_point: expected a parameter of type vector"));
     CHECK(contains(faults, "all[1].is: a cast that must miss has no hit to store"));
+}
+
+TEST_CASE("a condition's setting that would be ignored, or could never be met, is refused") {
+    const auto faults = [](const char* condition) { return refusal(parse_graph(asking(condition), "test")); };
+    CHECK(contains(faults(R"({"type": "cast", "radius": 0.2})"), "all[1].radius: has no effect on a ray"));
+    CHECK(contains(faults(R"({"type": "cast", "min_slope_degrees": 100, "max_slope_degrees": 80})"),
+                   "all[1].min_slope_degrees: is above max_slope_degrees"));
+    CHECK(contains(faults(R"({"parameter": "far", "is": ">", "other": "surface", "value": 2})"),
+                   R"(all[1].value: has no effect with "other")"));
 }
 
 }  // namespace lope::test

@@ -157,6 +157,15 @@ TEST_CASE("a value of the wrong shape is one fault") {
     CHECK(contains(refusal(load_graph("absent.json")), "absent.json: "));
 }
 
+TEST_CASE("a misspelt type of parameter is one fault, however often the parameter is used") {
+    const std::string declaration = GENERATE(R"("triger")", R"({"type": "triger"})");
+    const std::string faults = faults_of(R"({"parameters": {"jump": )" + declaration + R"(},
+        "buttons": {"jump": 0}, "behaviours": [{"type": "block", "parameter": "jump"}],
+        "default": "A", "states": {"A": {"type": "move", "run": "jump"}}})");
+    CHECK(faults.starts_with("parameters.jump"));
+    CHECK_FALSE(contains(faults, "\n"));
+}
+
 TEST_CASE("settings that fit their table but not their type are refused") {
     CHECK(state_faults(R"({"type": "move", "run": "speed"})") ==
           R"(states.A.run: expected a parameter of type switch, but "speed" is of type float)");

@@ -136,7 +136,10 @@ void ConstrainLookBehaviour::update(MotionTick& tick, Memory& memory) const {
     const float middle = yaw_towards(body, get_vector(tick.parameters(), direction.handle),
                                      around == Around::body ? body.facing : memory.entry_yaw);
     const float from = wrap_angle(body.look_yaw - middle);
-    input.look_yaw = constrained(from, from + input.look_yaw, -limit, limit, pull) - from;
+    // The limits go round with a body that game code turns.
+    const float turn = around == Around::body && !direction.handle ? input.turn : 0;
+    const float to = turn == 0 ? from + input.look_yaw : wrap_angle(from + input.look_yaw - turn);
+    input.look_yaw = constrained(from, to, -limit, limit, pull) - from + turn;
 }
 
 }  // namespace lope

@@ -75,13 +75,15 @@ void FeedBehaviour::update(MotionTick& tick, Memory& memory) const {
     feed(look_pitch, [&] { return look_pitch_now(tick) / degree; });
     feed(look_turn, [&] { return wrap_angle(body.look_yaw - body.facing) / degree; });
     feed(turn_rate, [&] { return wrap_angle(body.facing - memory.facing) / (degree * tick.dt()); });
-    memory.facing = body.facing;
+    // A facing that game code gave it is no turn.
+    memory.facing = body.facing + tick.input().turn;
 }
 
 const FieldTable& LandingBehaviour::Memory::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(Memory, fallen, .unit = "m"),
         LOPE_FIELD(Memory, speed, .unit = "m/s"),
+        LOPE_FIELD(Memory, gain, .unit = "m/s²"),
         LOPE_FIELD(Memory, acceleration, .unit = "m/s²"),
         LOPE_FIELD(Memory, airborne),
     };
@@ -121,7 +123,12 @@ void LandingBehaviour::update(MotionTick& tick, Memory& memory) const {
         const Vector3f down = -up_direction(body);
         const float speed = dot(body.kinematic_velocity + body.dynamic_velocity, down);
         const float gain = memory.airborne ? (speed - memory.speed) / tick.dt() : tick.settings().gravity;
-        memory = {std::max(memory.fallen + dot(body.velocity, down) * tick.dt(), 0.0F), speed, gain, true};
+        // A gain that lasted for just one tick was a push, and will not go on.
+        const float acceleration = memory.airborne ? std::min(gain, memory.gain) : gain;
+        // Climbing, swimming and flying down are the character's own doing, and so are kinematic.
+        const bool falls = dot(body.dynamic_velocity, down) > 0.01F;
+        const float fallen = falls ? std::max(memory.fallen + dot(body.velocity, down) * tick.dt(), 0.0F) : 0;
+        memory = {fallen, speed, gain, acceleration, true};
     } else {
         memory = {};
     }

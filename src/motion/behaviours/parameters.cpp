@@ -18,6 +18,27 @@ bool is_scalar(Parameter parameter) {
     return parameter.type <= Type::trigger;
 }
 
+bool is_given(const Number& setting, float usual = 0) {
+    return setting.value != usual || !setting.data.empty();
+}
+
+/// What it would write is not what its settings seem to say.
+void check_set_value(const SetBehaviour& set, Errors& errors) {
+    const Parameter target = set.parameter.handle;
+    const std::string cause = set.from.handle
+                                  ? R"(has no effect with "from")"
+                                  : fmt::format("has no effect on a parameter of type {}",
+                                                parameter_type_names[static_cast<std::size_t>(target.type)]);
+    if (is_given(set.value, SetBehaviour().value.value) && (set.from.handle || !is_scalar(target))) {
+        errors.push_back({"", "value", cause});
+    } else if (target.type == Type::integer && set.value.value != std::floor(set.value.value)) {
+        errors.push_back({"", "value", fmt::format("{} is not a whole number", set.value.value)});
+    }
+    if (set.vector != Vector3f::Zero() && (set.from.handle || target.type != Type::vector)) {
+        errors.push_back({"", "vector", cause});
+    }
+}
+
 /// A value that decays ends at zero, long before it is small enough for a host to flush.
 float without_residue(float value) {
     return std::abs(value) < 1e-12F ? 0 : value;
@@ -80,6 +101,7 @@ Errors SetBehaviour::prepare(const Parameters& /*parameters*/) const {
     if (errors.empty() && parameter.handle && !(is_scalar(parameter.handle) && is_scalar(from.handle))) {
         expect_type(from, parameter.handle.type, "from", errors);
     }
+    if (errors.empty()) check_set_value(*this, errors);
     if (reset_on_exit && when == When::exit)
         errors.push_back({"", "reset_on_exit", "would undo a set on exit"});
     return errors;
@@ -125,7 +147,7 @@ Errors ModifyBehaviour::prepare(const Parameters& /*parameters*/) const {
     if (when == When::update && multiply.data.empty() && multiply.value < 0) {
         errors.push_back({"", "multiply", "a factor per second cannot be below zero"});
     }
-    if (parameter.handle.type == Type::vector && (add.value != 0 || !add.data.empty())) {
+    if (parameter.handle.type == Type::vector && is_given(add)) {
         errors.push_back({"", "add", "a number cannot be added to a vector"});
     }
     return errors;
@@ -241,6 +263,8 @@ Errors RaiseBehaviour::prepare(const Parameters& /*parameters*/) const {
     Errors errors = require_parameter(parameter, {Type::event});
     if (from.handle.type != Type::vector && !is_scalar(from.handle))
         expect_type(from, Type::real, "from", errors);
+    if (is_scalar(from.handle) && is_given(value))
+        errors.push_back({"", "value", R"(has no effect with "from")"});
     return errors;
 }
 
@@ -278,6 +302,10 @@ Errors ResourceBehaviour::prepare(const Parameters& /*parameters*/) const {
     Errors errors = require_parameter(parameter, {Type::real});
     expect_type(while_on, Type::toggle, "while_on", errors);
     expect_type(exhausted, Type::toggle, "exhausted", errors);
+    if (while_on.handle && !is_given(drain))
+        errors.push_back({"", "while_on", R"(has no effect without "drain")"});
+    if (is_given(resume) && !exhausted.handle)
+        errors.push_back({"", "resume", R"(has no effect without "exhausted")"});
     return errors;
 }
 

@@ -10,7 +10,9 @@ const FieldTable& ParameterCondition::fields() {
 }
 
 Errors ParameterCondition::prepare(const Parameters& parameters) {
-    return lope::bind(*this, parameters);
+    Errors errors = lope::bind(*this, parameters);
+    if (other.handle && value != 0) errors.push_back({"", "value", R"(has no effect with "other")"});
+    return errors;
 }
 
 bool ParameterCondition::holds(const MotionTick& tick) const {

@@ -18,11 +18,12 @@ bool has_room(const MotionTick& tick, float height) {
     const ControllerState& body = tick.body();
     if (height <= body.height) return true;
     const Vector3f up = up_direction(body);
+    const bool downwards = body.anchor == Anchor::head && !body.grounded;
+    const Vector3f end = body.position + up * (downwards ? body.radius : body.height - body.radius);
     // The controller grows once nine tenths of its skin are clear.
-    const Capsule head{body.position + up * (body.height - body.radius),
-                       body.position + up * (height - body.radius),
-                       body.radius + tick.settings().skin * 0.9F};
-    return overlap(tick.world(), head, {}, tick.query()) == 0;
+    const Capsule growth{end, end + up * (downwards ? body.height - height : height - body.height),
+                         body.radius + tick.settings().skin * 0.9F};
+    return overlap(tick.world(), growth, {}, tick.query()) == 0;
 }
 
 std::optional<Hit> first_hit(const CastCondition& self, const MotionTick& tick) {
@@ -111,6 +112,12 @@ Errors CastCondition::prepare(const Parameters& /*parameters*/) const {
     expect_type(hit_collider, ParameterType::integer, "hit_collider", errors);
     expect_type(hit_surface, ParameterType::integer, "hit_surface", errors);
     if (!is && stores_hit(*this)) errors.push_back({"", "is", "a cast that must miss has no hit to store"});
+    if (shape == Form::ray && (radius.value != 0 || !radius.data.empty())) {
+        errors.push_back({"", "radius", R"(has no effect on a ray; did you mean "shape": "sphere"?)"});
+    }
+    if (min_slope.data.empty() && max_slope.data.empty() && min_slope.value > max_slope.value) {
+        errors.push_back({"", "min_slope_degrees", "is above max_slope_degrees"});
+    }
     return errors;
 }
 

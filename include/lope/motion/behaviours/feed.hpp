@@ -54,7 +54,7 @@ struct LandingBehaviour {
     Number least;
     /// A float: m/s at which it met the ground.
     ParameterName impact;
-    /// A float: m from the highest point down to the ground. A teleport is no fall.
+    /// A float: m from where it last began to fall. Climbing, flying and teleporting down are no fall.
     ParameterName fall_distance;
     /// An event, whose value is the impact, and whose vector is the fall.
     ParameterName event;
@@ -62,6 +62,8 @@ struct LandingBehaviour {
     struct Memory {
         float fallen = 0;
         float speed = 0;
+        /// m/s² downwards: in the last tick, and the lesser of the last two.
+        float gain = 0;
         float acceleration = 0;
         bool airborne = false;
         static const FieldTable& fields();
