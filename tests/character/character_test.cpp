@@ -313,6 +313,7 @@ TEST_CASE("a character file's faults, and those of the files it names, each name
     folder.write("good.json",
                  R"({"motion_data": {"pace": 1}, "default": "A", "states": {"A": {"type": "move"}}})");
     folder.write("bad.json", R"({"default": "B", "states": {"A": {"type": "move"}}})");
+    folder.write("a.json", R"({"states": {"idle": {}}})");
 
     CHECK(faults("{}") == "c.json: graph: is missing");
     CHECK(faults(R"({"graph": ""})") == "c.json: graph: is not the name of a file");
@@ -325,6 +326,7 @@ TEST_CASE("a character file's faults, and those of the files it names, each name
 c.json: motion_data.pase: unknown motion data "pase"; did you mean "pace"?
 c.json: trajectory.move_half_life: -1 is below the least, 0
 c.json: animation: needs a model, but there is no "model" and none was supplied)");
+    CHECK(contains(faults(R"({"graph": "good.json", "animation": "absent.json"})"), "\nabsent.json: "));
     CHECK(faults(R"({"graph": "good.json", "controller": {"radius": 1, "height": 1}})")
               .starts_with("c.json: controller"));
     CHECK(contains(faults(R"({"graph": "good.json", "ragdoll": {"joints": {"head": "Hed"}}})",
