@@ -11,7 +11,7 @@ std::optional<int> read_options(int argc, const char* const* argv, Options& opti
         app.add_option("--character", options.character,
                        "A character's file, or a shipped one's name, such as shooter or parkour");
     character->type_name("FILE|NAME");
-    app.add_option("--data", options.data, "Where the character's BVH files are")
+    app.add_option("--data", options.data, "Where the character's model files are")
         ->type_name("DIR")
         ->needs(character);
     app.add_flag("--tour", options.tour, "Play a scripted tour and check it, as happens with no display");

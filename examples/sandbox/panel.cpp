@@ -66,6 +66,14 @@ void show_weights(const StateMachine& machine, ConstState state) {
     }
 }
 
+/// The current state of each layer above the first.
+void show_layers(const StateMachine& machine, ConstState state) {
+    const auto& layers = machine.description().layers;
+    for (std::size_t i = 1; i < layers.size(); ++i) {
+        show_value(layers[i].name.c_str(), std::string(machine.current_state(state, i)));
+    }
+}
+
 void show_keys(const Game& game) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x - margin, screen.y - margin}, ImGuiCond_Always, {1, 1});
@@ -107,6 +115,7 @@ void Panel::show(Shown& shown) {
         if (const std::optional<StateMachine>& machine = game_.character().description().animation) {
             show_value("Animation", std::string(game_.animation_state()));
             show_weights(*machine, game_.character().animation_state(game_.state()));
+            show_layers(*machine, game_.character().animation_state(game_.state()));
         }
         show_ragdoll(shown);
         if (ImGui::Button("Respawn")) game_.respawn();

@@ -113,10 +113,15 @@ Errors validate(const FieldTable& table, const void* object) {
 Errors check_table(const FieldTable& table) {
     Errors errors;
     std::uint32_t end = 0;
+    bool is_settings = false;
     for (const Field& field : table.fields) {
+        // Settings are never hashed, and may derive from others. Some compilers leave a base its padding.
+        const bool may_follow_base =
+            is_settings && field.offset % table.alignment == 0 && field.offset - end < table.alignment;
+        is_settings = is_settings || field.type >= FieldType::text;
         if (field.offset < end) {
             errors.push_back({"", field.name, "is repeated, or not in the struct's order"});
-        } else if (field.offset - end >= alignment_of(field)) {
+        } else if (field.offset - end >= alignment_of(field) && !may_follow_base) {
             errors.push_back({"", field.name, "follows a member that the table lacks"});
         }
         if (field.type == FieldType::choice && field.info.choices.empty()) {

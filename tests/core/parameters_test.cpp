@@ -75,6 +75,12 @@ TEST_CASE_METHOD(Fixture, "comparisons read each type") {
           "other: \"grip\" is of type transform, which cannot be compared");
 }
 
+TEST_CASE("two swapped letters are a smaller slip than two wrong ones") {
+    Comparison swapped{"hpo"};
+    CHECK(contains(to_string(bind(swapped, must(Parameters::create({{"go"}, {"hop"}})))),
+                   R"(did you mean "hop"?)"));
+}
+
 TEST_CASE_METHOD(Fixture, "bad writes change nothing") {
     const std::uint64_t before = parameters.layout().hash(state);
     set_float(state, parameters.find("speed"), NAN);

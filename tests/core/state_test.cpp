@@ -27,6 +27,20 @@ const FieldTable& table_without_lift() {
     return table;
 }
 
+/// `folded` starts on a multiple of eight, as it may when it is the first member after a base.
+struct Kite {
+    Number size;
+    bool tail = false;
+    alignas(8) bool folded = false;
+
+    static const FieldTable& fields() {
+        static constexpr Field list[] = {LOPE_FIELD(Kite, size), LOPE_FIELD(Kite, tail),
+                                         LOPE_FIELD(Kite, folded)};
+        static constexpr auto table = make_table<Kite>(list);
+        return table;
+    }
+};
+
 struct Wing : TypeInfo {
     static constexpr std::string_view kind_name = "wing";
     int span = 0;
@@ -45,6 +59,7 @@ TEST_CASE("validation names each field that is out of range or not finite") {
 
 TEST_CASE("a table that forgets a member is caught") {
     CHECK(check_table(Glider::fields()).empty());
+    CHECK(check_table(Kite::fields()).empty());
     CHECK(to_string(check_table(table_without_lift())) == "tips: follows a member that the table lacks");
 }
 

@@ -78,7 +78,7 @@ std::string connection_faults(const std::string& connection) {
 }  // namespace
 
 TEST_CASE("every type of the library is registered, with sound tables") {
-    CHECK(motion_library().types().size() >= 30);
+    CHECK(motion_library().types().size() == 56);
     const MotionGraph graph = must(load_graph(source_path("examples/assets/basic.graph.json")));
     for (const auto& section : graph.layout().sections()) CHECK(check_table(*section.table).empty());
 }
