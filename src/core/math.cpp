@@ -18,11 +18,17 @@ constexpr double ln2 = 0.69314718055994530942;
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
+/// By Estrin's scheme: pairs of terms are summed side by side, so the CPU waits for far fewer results.
 template <std::size_t N>
-double polynomial(double x, const double (&terms)[N]) {
-    double sum = terms[N - 1];
-    for (std::size_t i = N - 1; i-- > 0;) sum = sum * x + terms[i];
-    return sum;
+inline double polynomial(double x, const double (&terms)[N]) {
+    if constexpr (N == 1) {
+        return terms[0];
+    } else {
+        double pairs[(N + 1) / 2];
+        for (std::size_t i = 0; i < N / 2; ++i) pairs[i] = terms[2 * i] + terms[2 * i + 1] * x;
+        if constexpr (N % 2 == 1) pairs[N / 2] = terms[N - 1];
+        return polynomial(x * x, pairs);
+    }
 }
 
 std::int64_t nearest(double value) {
@@ -40,8 +46,11 @@ inline Reduced reduce(double angle) {
     // Pi/2 in two parts. The first has 33 bits, so its multiples are exact.
     constexpr double head = 1.57079632673412561417;
     constexpr double tail = 6.07710050650619224932e-11;
-    const std::int64_t turns = nearest(angle / half_pi);
-    return {turns, angle - static_cast<double>(turns) * head - static_cast<double>(turns) * tail};
+    // At this size a double has no fraction, so the sum rounds to a whole number with no trip through an
+    // integer.
+    constexpr double rounder = 0x1.8p52;
+    const double turns = (angle * (1 / half_pi) + rounder) - rounder;
+    return {static_cast<std::int64_t>(turns), angle - turns * head - turns * tail};
 }
 
 /// The sine of an angle plus a number of quarter turns.

@@ -83,7 +83,7 @@ Clip Clip::without_keys() const {
 }
 
 std::size_t Clip::joint_count() const {
-    return keys_ ? keys_->placings.size() : 0;
+    return keys_ ? keys_->joint_count : 0;
 }
 
 std::size_t Clip::key_bytes() const {

@@ -43,20 +43,18 @@ std::size_t table_bytes(const KeyTable<Number>& table) {
 }
 
 void keep_base(std::span<const JointTransform> base, PackedKeys& keys) {
+    keys.joint_count = base.size();
+    keys.first_pose = std::vector<JointPair>((base.size() + 1) / 2);
     std::vector<bool> turns(base.size());
     for (const std::uint16_t target : keys.coarse.rotations) turns[target / joint_floats] = true;
     for (const std::uint16_t target : keys.exact.rotations) turns[target / joint_floats] = true;
-    const auto still_count = static_cast<std::size_t>(std::count(turns.begin(), turns.end(), false));
-    keys.still_rotations.reserve(still_count);
-    keys.still_targets.reserve(still_count);
-    keys.placings.reserve(base.size());
     for (std::size_t i = 0; i < base.size(); ++i) {
+        const Quaternionf q = turns[i] ? Quaternionf::Identity() : made_unit(base[i].rotation);
         const Vector3f& p = base[i].position;
         const Vector3f& s = base[i].scale;
-        keys.placings.push_back({{p.x(), p.y(), p.z(), 0, s.x(), s.y(), s.z(), 0}});
-        if (turns[i]) continue;
-        keys.still_rotations.push_back(made_unit(base[i].rotation));
-        keys.still_targets.push_back(static_cast<std::uint16_t>(i * joint_floats));
+        const float joint[joint_floats] = {q.x(), q.y(), q.z(), q.w(), p.x(), p.y(),
+                                           p.z(), 0,     s.x(), s.y(), s.z(), 0};
+        std::ranges::copy(joint, keys.first_pose[i / 2].values.data() + i % 2 * joint_floats);
     }
 }
 
@@ -69,10 +67,12 @@ void PackedKeys::finish(std::span<const JointTransform> base) {
     const auto gaps = static_cast<float>(times.size() - 1);
     spans_per_second = times.back() > 1e-6F ? gaps / times.back() : 0;
 
-    bool even = true;
+    // A clip that lost nothing in packing gives its keys exactly.
+    bool even = !coarse.rows.empty();
     std::vector<std::uint32_t> counts(times.size() + 1);
     for (std::size_t key = 0; key < times.size(); ++key) {
-        even = even && std::abs(times[key] * spans_per_second - static_cast<float>(key)) < 0.05F;
+        const auto place = static_cast<float>(key);
+        even = even && std::abs(times[key] * spans_per_second - place) <= place * 4e-7F;
         ++counts[span_at(times[key]) + 1];
     }
     if (even) return;
@@ -83,17 +83,17 @@ void PackedKeys::finish(std::span<const JointTransform> base) {
 
 std::vector<JointTransform> PackedKeys::base() const {
     std::vector<JointTransform> pose;
-    pose.reserve(placings.size());
-    for (const auto& [v] : placings)
-        pose.push_back({.position = {v[0], v[1], v[2]}, .scale = {v[4], v[5], v[6]}});
-    for (std::size_t i = 0; i < still_targets.size(); ++i)
-        pose[still_targets[i] / joint_floats].rotation = still_rotations[i];
+    pose.reserve(joint_count);
+    for (std::size_t i = 0; i < joint_count; ++i) {
+        const float* v = first_pose[i / 2].values.data() + i % 2 * joint_floats;
+        pose.push_back({{v[3], v[0], v[1], v[2]}, {v[4], v[5], v[6]}, {v[8], v[9], v[10]}});
+    }
     return pose;
 }
 
 std::size_t PackedKeys::bytes() const {
-    return sizeof(PackedKeys) + heap_bytes(placings, still_rotations, still_targets, times, keys_before) +
-           table_bytes(coarse) + table_bytes(exact);
+    return sizeof(PackedKeys) + heap_bytes(first_pose, times, keys_before) + table_bytes(coarse) +
+           table_bytes(exact);
 }
 
 void PackedKeys::give(PackedKeys keys, Clip& clip) {

@@ -42,25 +42,25 @@ struct KeyTable {
     std::size_t row_size() const { return 4 * std::size_t{rotation_count} + channel_count; }
 };
 
-/// The last two quads of a joint.
-struct alignas(32) PositionAndScale {
-    std::array<float, 8> values{};
+/// Two joints, aligned for the widest vector.
+struct alignas(32) JointPair {
+    std::array<float, 2 * joint_floats> values{};
 };
 
 /// A clip's joint keys. All tracks share their times, so any time costs one look-up and two adjacent rows.
 struct PackedKeys {
-    /// For each joint, at the first key. Channels that move overwrite them.
-    std::vector<PositionAndScale> placings;
-    /// The rotations that are in neither table, and where in a pose each goes.
-    std::vector<Quaternionf> still_rotations;
-    std::vector<std::uint16_t> still_targets;
+    /// The pose at the first key. Tracks that move overwrite it. Copying it whole is quicker than picking out
+    /// what is still, since the CPU then knows how long the copy is.
+    std::vector<JointPair> first_pose;
+    std::size_t joint_count = 0;
     std::vector<float> times;
     KeyTable<std::int16_t> coarse;
     KeyTable<float> exact;
 
     /// The clip is cut into one even span of time for each gap between keys.
     float spans_per_second = 0;
-    /// For each span and one more, how many keys are in earlier spans. Empty if the keys are about even.
+    /// For each span and one more, how many keys are in earlier spans. Empty if sampling can do without the
+    /// times, since they are even but for their own rounding.
     std::vector<std::uint32_t> keys_before;
     std::uint32_t most_in_span = 0;
 

@@ -133,23 +133,22 @@ HWY_INLINE Rows<Number> rows_of(const KeyTable<Number>& table, std::size_t key, 
             fraction};
 }
 
-HWY_INLINE void place_joints(const PositionAndScale* placings, std::size_t first, std::size_t count,
-                             float* pose) {
-    for (std::size_t joint = first; joint < first + count; ++joint) {
-        for (std::size_t i = 0; i < 8; i += width)
-            store(load(placings[joint].values.data() + i), pose + joint * joint_floats + position_float + i);
+HWY_INLINE void copy_first_pose(const PackedKeys& keys, float* pose) {
+    const JointPair* pair = keys.first_pose.data();
+    const std::size_t count = keys.joint_count;
+    for (const JointPair* end = pair + count / 2; pair != end; ++pair, pose += 2 * joint_floats) {
+        for (std::size_t i = 0; i < 2 * joint_floats; i += width)
+            store(load(pair->values.data() + i), pose + i);
     }
+    if (count % 2 == 1) std::memcpy(pose, pair->values.data(), joint_floats * sizeof(float));
 }
 
-/// It also copies the `placings`, if there are any, in time that would be spent waiting for the arithmetic.
 template <typename Number>
-HWY_INLINE void sample_rotations(const KeyTable<Number>& table, Rows<Number> rows,
-                                 std::span<const PositionAndScale> placings, float* pose) {
+HWY_INLINE void sample_rotations(const KeyTable<Number>& table, Rows<Number> rows, float* pose) {
     const std::size_t count = table.rotation_count;
-    const std::uint16_t* targets = table.rotations.data();
-    const std::size_t last = count == 0 ? 0 : (count - 1) / width * width;
-    if (!placings.empty()) place_joints(placings.data(), last, placings.size() - last, pose);
     if (count == 0) return;
+    const std::uint16_t* targets = table.rotations.data();
+    const std::size_t last = (count - 1) / width * width;
     // Each run is started before the last is stored, so that the CPU has work while a root is taken.
     Rotations q = between_keys(rows.before, rows.after, rows.fraction);
     Lanes factors = inverse_root(dots(q, q));
@@ -157,7 +156,6 @@ HWY_INLINE void sample_rotations(const KeyTable<Number>& table, Rows<Number> row
         const std::size_t at = 4 * (done + width);
         const Rotations next = between_keys(rows.before + at, rows.after + at, rows.fraction);
         const Lanes next_factors = inverse_root(dots(next, next));
-        if (!placings.empty()) place_joints(placings.data(), done, width, pose);
         store_rotations(scaled(q, factors), pose, targets + done);
         q = next;
         factors = next_factors;
@@ -185,12 +183,6 @@ HWY_INLINE void sample_channels(const KeyTable<Number>& table, Rows<Number> rows
 /// The last key at or before `time`.
 HWY_INLINE std::size_t find_key(const PackedKeys& keys, std::size_t span, float time) {
     const float* times = keys.times.data();
-    if (keys.keys_before.empty()) {
-        std::size_t key = span;
-        while (times[key] > time) --key;
-        while (key + 1 < keys.times.size() && times[key + 1] <= time) ++key;
-        return key;
-    }
     // A search with no branch on the times, which a random time would mispredict.
     std::size_t key = std::max<std::size_t>(keys.keys_before[span], 1) - 1;
     for (std::size_t left = keys.most_in_span + 1; left > 1; left -= left / 2) {
@@ -202,20 +194,23 @@ HWY_INLINE std::size_t find_key(const PackedKeys& keys, std::size_t span, float 
 
 void sample_kernel(const PackedKeys& keys, float time, JointTransform* joints) {
     float* pose = floats_of(joints);
-    const std::size_t key = find_key(keys, keys.span_at(time), time);
+    const bool even = keys.keys_before.empty();
+    const std::size_t span = keys.span_at(time);
+    const std::size_t key = even ? span : find_key(keys, span, time);
     const std::size_t next = std::min(key + 1, keys.times.size() - 1);
-    const float start = keys.times[key];
-    const float fraction = next == key ? 0 : (time - start) / (keys.times[next] - start);
+    float fraction = 0;
+    if (next != key) {
+        fraction = even ? time * keys.spans_per_second - static_cast<float>(static_cast<std::int32_t>(key))
+                        : (time - keys.times[key]) / (keys.times[next] - keys.times[key]);
+    }
 
-    const Quaternionf* still = keys.still_rotations.data();
-    for (const std::uint16_t target : keys.still_targets)
-        std::memcpy(pose + target, (still++)->coeffs().data(), 4 * sizeof(float));
+    copy_first_pose(keys, pose);
     const Rows<std::int16_t> coarse = rows_of(keys.coarse, key, next, fraction);
-    sample_rotations(keys.coarse, coarse, keys.placings, pose);
+    sample_rotations(keys.coarse, coarse, pose);
     sample_channels(keys.coarse, coarse, pose);
     if (keys.exact.rows.empty()) return;
     const Rows<float> exact = rows_of(keys.exact, key, next, fraction);
-    sample_rotations(keys.exact, exact, {}, pose);
+    sample_rotations(keys.exact, exact, pose);
     sample_channels(keys.exact, exact, pose);
 }
 
