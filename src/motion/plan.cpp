@@ -47,8 +47,8 @@ private:
         for (std::uint32_t i = index + 1; i < condition.end; i = graph_.conditions[i].end)
             members.push_back(i);
         std::uint32_t next = condition.any ? failed : held;
-        for (auto member = members.rbegin(); member != members.rend(); ++member) {
-            next = condition.any ? add_steps(*member, held, next) : add_steps(*member, next, failed);
+        for (std::size_t i = members.size(); i-- > 0;) {
+            next = condition.any ? add_steps(members[i], held, next) : add_steps(members[i], next, failed);
         }
         return next;
     }
