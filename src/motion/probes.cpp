@@ -277,6 +277,14 @@ std::optional<Wall> nearest_wall(const MotionTick& tick, const Selector& walls, 
     return because(why, "no wall within {:.2f} m", reach);
 }
 
+void check_ledge(const LedgeProbe& probe, Errors& errors) {
+    const Number& least = probe.min_height;
+    const Number& most = probe.max_height;
+    if (least.data.empty() && most.data.empty() && least.value > most.value)
+        errors.push_back(
+            {"", "min_height", fmt::format("{} is above max_height, {}", least.value, most.value)});
+}
+
 std::optional<Ledge> find_ledge(const MotionTick& tick, const LedgeProbe& probe, std::string* why) {
     return LedgeSearch(tick, probe, why).run();
 }

@@ -65,6 +65,8 @@ struct Ledge {
     ColliderId collider = no_collider;
 };
 
+/// Adds a fault if no ledge could fit the probe.
+void check_ledge(const LedgeProbe& probe, Errors& errors);
 std::optional<Ledge> find_ledge(const MotionTick& tick, const LedgeProbe& probe, std::string* why);
 
 }  // namespace lope

@@ -38,6 +38,15 @@ TEST_CASE("a directional jump leaps, or turns its speed, to where the stick poin
     CHECK(distance(scene.feet(), leaps ? Vector3f(-1, rise, 2.5F) : Vector3f(-2.5F, rise, 0)) < 2e-3F);
 }
 
+TEST_CASE("a jump turns a push as it does the character's own speed") {
+    Scene scene(GENERATE(0, 1, 2), R"("type": "jump", "redirect": 1, "air": {"control": 0})");
+    scene.body.dynamic_velocity = rotate(scene.tilt, {0, 0, 5});
+    scene.set("go");
+    scene.play(0.3F, to_the_right);
+    CHECK(scene.velocity().x() == within(-5, 1e-3));
+    CHECK(scene.velocity().z() == within(0, 1e-3));
+}
+
 TEST_CASE("an impulse adds to the velocity or replaces it") {
     const bool replace = GENERATE(false, true);
     Scene scene(GENERATE(0, 1, 2),
@@ -146,6 +155,15 @@ TEST_CASE("a grapple swings with a pendulum's period, and keeps its energy") {
     CHECK(passes[2] - passes[1] == within(2 * pi * std::sqrt(5 / gravity) * 1.07318, 0.005));
     CHECK(worst_length < 1e-3F);
     CHECK(worst_energy < 0.01F);
+}
+
+TEST_CASE("an orbit that is reeled in speeds up to the grapple's limit, and no further") {
+    Scene scene(GENERATE(0, 1, 2), R"("type": "grapple", "anchor": "point", "reel": 3, "min_length": 1,
+        "max_speed": 20, "drag": 0, "gravity": 0)");
+    // Its angular momentum would bring it to 80 m/s.
+    hang(scene, {10, 0, 0}, {0, 0, 8});
+    scene.play(2.9F);
+    CHECK(length(scene.velocity()) == within(20, 0.01));
 }
 
 TEST_CASE("a rope goes slack, is reeled in, follows what it is tied to, and has a range") {

@@ -128,6 +128,15 @@ TEST_CASE("on a slope, a slide gains what gravity gives less what friction takes
     CHECK(distance(scene.feet(), start) == within(gravity * (0.5 - 0.2 * std::sqrt(0.75)) * 2, 0.01));
 }
 
+TEST_CASE("a slide down a slope completes at a wall that stops it") {
+    Scene scene(GENERATE(0, 1, 2), R"("type": "slide", "friction": 0)");
+    scene.slope(30 * degree);
+    scene.block({-9, -20, 3}, {9, 9, 4});
+    scene.stand({0, 0.05F, 0});
+    const double gain = gravity * std::sin(30 * degree) * std::cos(30 * degree);
+    CHECK(scene.finish() == within(std::sqrt(2 * 2.69 / gain), 0.02 + 2 * scene.dt));
+}
+
 TEST_CASE("the stick turns a slide without changing its speed, and brakes it") {
     Scene scene(GENERATE(0, 1, 2), R"("type": "slide", "friction": 0, "boost": 0, "steering_degrees": 60)");
     scene.floor();

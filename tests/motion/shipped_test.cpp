@@ -10,7 +10,11 @@ namespace {
 constexpr Buttons jump_key = 1;
 constexpr Buttons run_key = 2;
 constexpr Buttons crouch_key = 4;
+constexpr Buttons grapple_key = 32;
 constexpr Buttons jet_key = 64;
+constexpr Buttons ski_key = 128;
+constexpr Buttons fly_key = 256;
+constexpr Buttons recall_key = 512;
 
 MotionGraph shipped(const std::string& name) {
     const Result<MotionGraph> graph = load_graph(source_path("examples/assets/" + name + ".graph.json"));
@@ -32,6 +36,23 @@ int count_jumps(Scene& scene, float seconds) {
          at = scene.visited.find("/Jump ", at + 1))
         ++count;
     return count;
+}
+
+/// Presses the buttons ten times a second.
+void mash(Scene& scene, float seconds, Buttons buttons, Command command = {}) {
+    for (long i = std::lround(seconds * 10); i > 0; --i) {
+        scene.step({.move = command.move, .pressed = buttons});
+        scene.play(0.1F - scene.dt, command);
+    }
+}
+
+/// A wall at z = 3, with a ladder 9 m high.
+void add_tall_ladder(Scene& scene, bool trigger) {
+    scene.floor();
+    scene.block({-9, 0, 3}, {9, 9, 9});
+    scene.block(
+        {-0.4F, 0, 2.7F}, {0.4F, 9, trigger ? 3.3F : 2.8F},
+        {.surface = ladder_surface, .pose = {.rotation = axis_angle({0, 1, 0}, pi)}, .trigger = trigger});
 }
 
 using TypeNames = std::set<std::pair<std::string, std::string>>;
@@ -148,6 +169,95 @@ TEST_CASE("the shooter swims to a ladder, climbs out, and jumps off it again") {
         scene.step({.move = ahead.move, .pressed = jump_key});
         scene.play(3);
         CHECK(scene.current() == "Swim/Surface");
+    }
+}
+
+TEST_CASE("the shipped graphs climb a solid ladder, and mashing jump with the back to one does not") {
+    Scene scene(GENERATE(0, 1, 2), shipped(GENERATE("shooter", "parkour")));
+    const bool climbs = GENERATE(false, true);
+    add_tall_ladder(scene, !climbs);
+    scene.stand({0, 0, 1});
+    if (climbs) {
+        scene.play(2, ahead);
+        CHECK(scene.current() == "Ladder");
+    } else {
+        scene.body.position += rotate(scene.tilt, {0, 0, 1.6F});
+        scene.body.look_yaw = scene.body.facing = pi;
+        scene.play(0.2F);
+        mash(scene, 4, jump_key);
+        // A jump, a push-off and a jump in the air.
+        CHECK(scene.highest < 1.2 + 1 + 1);
+    }
+}
+
+TEST_CASE("a shooter that hops on from a push is steered by the stick") {
+    Scene scene(GENERATE(0, 1, 2), shipped("shooter"));
+    scene.floor();
+    scene.put({0, 1, 0});
+    scene.outside.add_velocity = rotate(scene.tilt, {0, 0, -4});
+    mash(scene, 3, jump_key, ahead);
+    CHECK(scene.velocity().z() == within(3, 0.01));
+}
+
+TEST_CASE("a character whose motion data has it swim in shallow water meets no cycle") {
+    const MotionGraph graph = shipped(GENERATE("shooter", "parkour"));
+    Scene scene(0, graph);
+    scene.data = must(graph.make_data(std::vector<MotionValue>{{"swim_depth", 1}}));
+    scene.floor();
+    scene.water({-9, 0, -9}, {9, 1.05F, 9});
+    scene.stand();
+    CHECK(scene.current() == "Swim/Surface");
+}
+
+TEST_CASE("the parkour runner keeps its rules, whatever is pressed") {
+    Scene scene(GENERATE(0, 1, 2), shipped("parkour"));
+    scene.floor();
+    SECTION("it does not fly out of being down") {
+        scene.stand();
+        scene.body.crushed = true;
+        mash(scene, 0.3F, fly_key);
+        CHECK(scene.current() == "Down");
+    }
+    SECTION("tapping the grapple does not suspend gravity") {
+        scene.block({-9, 0, 15}, {9, 99, 16});
+        scene.stand();
+        scene.step({.held = jump_key, .pressed = jump_key});
+        mash(scene, 2, grapple_key);
+        CHECK(contains(scene.visited, "Grapple"));
+        CHECK(scene.highest < 1.3F);
+    }
+    SECTION("a jump in the tick of a landing gives back the jump in the air") {
+        scene.stand();
+        scene.visited.clear();
+        mash(scene, 2, jump_key);
+        CHECK_FALSE(contains(scene.visited, "Grounded"));
+        CHECK(scene.visited.rfind("AirJump") > scene.visited.find("AirJump"));
+    }
+    SECTION("a hard landing staggers it at once, or never") {
+        const bool skis = GENERATE(false, true);
+        scene.stand();
+        const Command command{.held = skis ? ski_key : Buttons{}};
+        scene.step(command);
+        scene.put({0, 15, 0});
+        scene.play(2.5F, command);
+        scene.play(0.2F);
+        CHECK(contains(scene.visited, "Stagger") == !skis);
+    }
+    SECTION("a recall goes back onto the ledge that it walked off") {
+        scene.block({-9, 0, -9}, {9, 9, 1});
+        scene.stand({0, 9, -1});
+        scene.play(0.9F, ahead);
+        scene.play(0.2F);
+        scene.step({.pressed = recall_key});
+        scene.play(2);
+        CHECK(scene.feet().y() == within(9, 0.1));
+    }
+    SECTION("a recall before it has stood goes to where it began") {
+        scene.put({50, 9, 50});
+        scene.play(0.5F);
+        scene.step({.pressed = recall_key});
+        CHECK(scene.finish() < 1);
+        CHECK(distance(scene.feet(), {50, 9, 50}) < 0.05F);
     }
 }
 

@@ -147,6 +147,22 @@ TEST_CASE("a mantle that is asked to follows root motion, and its own path where
     CHECK(distance(scene.feet(), {0, 1.51F, 1.24F}) < 0.04F);
 }
 
+TEST_CASE("a mantle that gets no root motion completes, however long the tick") {
+    Scene scene(0, R"("type": "mantle", "root_motion": true)");
+    scene.dt = 0.1F;
+    scene.floor();
+    add_ledge(scene, 1.5F);
+    scene.stand({0, 0, 0.5F});
+    CHECK(scene.finish() == within((1.5 + 0.74) / 3.5, scene.dt));
+}
+
+TEST_CASE("a ledge whose least height is above its most is refused at load") {
+    const std::string state = GENERATE(R"("type": "mantle", "min_height": 3)", R"("type": "null",
+        "connections": [{"to": "It", "all": [{"type": "ledge", "min_height": 3}]}])");
+    CHECK(contains(refusal(parse_graph(R"({"default": "It", "states": {"It": {)" + state + "}}}", "")),
+                   "min_height: 3 is above max_height, 2"));
+}
+
 TEST_CASE("a ledge must be in reach, faced, of the right height and have room") {
     const int variant = GENERATE(0, 1, 2);
     Scene scene(variant, R"("type": "null")", R"({"type": "ledge", "height": "x", "target": "place"})");

@@ -57,6 +57,7 @@ Errors LedgeCondition::prepare(const Parameters& /*parameters*/) const {
     Errors errors;
     expect_type(target, ParameterType::transform, "target", errors);
     expect_type(height, ParameterType::real, "height", errors);
+    check_ledge(ledge, errors);
     return errors;
 }
 

@@ -87,6 +87,13 @@ void JumpState::enter(MotionTick& tick) const {
         tick.input().dynamic_change += up_direction(tick.body()) * std::max(speed - rising_speed(tick), 0.0F);
     }
 
+    // Only the ground wears a push down, so one that stayed dynamic would outlast any number of hops.
+    if (tick.body().grounded || tick.value(redirect) > 0) {
+        const Vector3f pushed = flatten(dynamic_of(tick), up_direction(tick.body()));
+        tick.input().dynamic_change -= pushed;
+        tick.input().kinematic_change += pushed;
+    }
+
     const Vector3f stick = tick.stick();
     const Vector3f way = normalized(stick);
     if (length_squared(way) == 0 || tick.value(redirect) + tick.value(leap) == 0) return;

@@ -44,6 +44,13 @@ Vector3f mantle_path(const Vector3f& start, const Vector3f& up, float share) {
     return (start - level) * (1 - climbed * climbed * (3 - 2 * climbed)) + level * (1 - crossed * crossed);
 }
 
+/// s that the path from `start` takes.
+float mantle_duration(const MotionTick& tick, const MantleState& mantle, const Vector3f& start) {
+    const Vector3f up = up_direction(tick.body());
+    return std::max((std::abs(dot(start, up)) + length(flatten(start, up))) / tick.value(mantle.speed),
+                    1e-3F);
+}
+
 Placement locate_ledge(const MotionTick& tick, const MantleState& mantle, const MantleState::Memory& memory) {
     const float range =
         tick.value(mantle.ledge.max_height) + tick.value(mantle.ledge.reach) + tick.body().height;
@@ -127,6 +134,7 @@ const FieldTable& MantleState::fields() {
 Errors MantleState::prepare(const Parameters& /*parameters*/) const {
     Errors errors = handling.check();
     expect_type(target, ParameterType::transform, "target", errors);
+    check_ledge(ledge, errors);
     return errors;
 }
 
@@ -160,8 +168,7 @@ void MantleState::steer(MotionTick& tick, Memory& memory) const {
     // Where root motion gives out, a path of its own begins.
     if (memory.time < 0) memory = {memory.target, here, 0, memory.collider};
     const Vector3f across = flatten(memory.start, up);
-    const float duration =
-        std::max((std::abs(dot(memory.start, up)) + length(across)) / tick.value(speed), 1e-3F);
+    const float duration = mantle_duration(tick, *this, memory.start);
     const Vector3f strayed = here - mantle_path(memory.start, up, memory.time / duration);
     if (held.id == no_collider || length(strayed) > body.radius || tick.input().teleport) {
         memory.start = Vector3f::Zero();
@@ -192,6 +199,7 @@ void MantleState::update(MotionTick& tick, Memory& memory) const {
         velocity = tick.root_velocity();
         memory.time = -1;
     }
+    if (memory.time >= mantle_duration(tick, *this, memory.start)) return tick.complete();
     const Vector3f goal = transform_point(locate_ledge(tick, *this, memory).from, memory.target);
     if (length(Vector3f(tick.body().position + velocity * tick.dt() - goal)) < 0.03F) tick.complete();
 }

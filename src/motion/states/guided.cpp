@@ -55,6 +55,7 @@ const FieldTable& GrappleState::fields() {
         LOPE_DIVISOR(S, min_length, "m", "The shortest that the rope gets"),
         LOPE_AMOUNT(S, max_length, "m", "The furthest anchor that it reaches"),
         LOPE_AMOUNT(S, reel, "m/s", "How fast the rope is wound in"),
+        LOPE_AMOUNT(S, max_speed, "m/s", "Beyond this, it gains no more speed"),
         LOPE_AMOUNT(S, control, "m/s²", "From the stick"),
         LOPE_AMOUNT(S, drag, "1/s", "The share of the speed lost a second"),
     };
@@ -113,9 +114,11 @@ void GrappleState::steer(MotionTick& tick, Memory& memory) const {
     const int steps = static_cast<int>(std::min(dt, 1.0F) * 240) + 1;
     const float step = dt / static_cast<float>(steps);
     const float kept = exp(-tick.value(drag) * step);
+    // An orbit that is reeled in keeps its angular momentum, and would whirl ever faster.
+    const float most = std::max(tick.value(max_speed), length(bob.velocity));
     for (int i = 0; i < steps; ++i) {
         bob.step(acceleration, std::clamp(bob.rope - shortest, 0.0F, winding * step), step);
-        bob.velocity *= kept;
+        bob.velocity = move_towards(Vector3f::Zero(), bob.velocity * kept, most);
     }
     memory.length = bob.rope;
     const Vector3f end = bob.velocity + carry / dt;

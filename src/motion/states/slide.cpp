@@ -67,7 +67,9 @@ public:
         tick_.input().snap = true;
         memory_.normal = normal;
         const float speed = length(end);
-        if (speed < tick_.value(slide_.stop_speed) && speed <= length(start)) tick_.complete();
+        // A slope speeds it up anew in each tick, even where a wall takes all of that.
+        const bool gains = speed > length(start) && !tick_.body().hit_wall;
+        if (speed < tick_.value(slide_.stop_speed) && !gains) tick_.complete();
     }
 
 private:

@@ -18,6 +18,8 @@ struct GrappleState {
     Number max_length = 40.0F;
     /// m/s that the rope is wound in.
     Number reel;
+    /// m/s, relative to the anchor. It gains no speed beyond this, but keeps more that it came with.
+    Number max_speed = 25.0F;
     /// m/s² from the stick.
     Number control = 4.0F;
     /// 1/s. The share of the speed lost a second.
