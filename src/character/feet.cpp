@@ -14,9 +14,17 @@ public:
     explicit PoseFinder(ColliderId id) : id_(id) {}
 
     const std::optional<Transform>& pose() const { return pose_; }
+    bool stands_still() const { return stands_still_; }
 
-    bool begin(const Collider& collider, const ColliderMotion* /*motion*/) override {
-        if (collider.id == id_) pose_ = collider.pose;
+    void search(const CollisionWorld& world, Tick tick, const Vector3f& point, float range) {
+        const Vector3f reach(range, range, range);
+        world.gather({{point - reach, point + reach}}, tick, *this);
+    }
+
+    bool begin(const Collider& collider, const ColliderMotion* motion) override {
+        if (collider.id != id_) return false;
+        pose_ = collider.pose;
+        stands_still_ = motion == nullptr;
         return false;
     }
     Region local_region() const override { return {}; }
@@ -28,7 +36,16 @@ public:
 private:
     ColliderId id_;
     std::optional<Transform> pose_;
+    bool stands_still_ = false;
 };
+
+/// Ground that carries a character while its collider stands still is a belt.
+Vector3f belt_velocity_under(const ControllerState& body, const ControllerContext& scene) {
+    if (!body.grounded || length_squared(body.ground.velocity) == 0) return Vector3f::Zero();
+    PoseFinder finder(body.ground.collider);
+    finder.search(scene.world, scene.tick, body.ground.point, body.radius);
+    return finder.stands_still() ? body.ground.velocity : Vector3f::Zero();
+}
 
 bool is_unnamed(const LegNames& leg) {
     return leg.hip.empty() && leg.knee.empty() && leg.ankle.empty();
@@ -53,8 +70,7 @@ std::optional<Footing> WorldGround::probe(const Vector3f& from, const Vector3f& 
 std::optional<Transform> WorldGround::body_pose(std::uint32_t body, const Vector3f& point,
                                                 float range) const {
     PoseFinder finder(body);
-    const Vector3f reach(range, range, range);
-    world_.gather({{point - reach, point + reach}}, query_.tick, finder);
+    finder.search(world_, query_.tick, point, range);
     return finder.pose();
 }
 
@@ -96,7 +112,9 @@ bool place_feet(const FootRig& rig, const Character& character, ConstState state
         .dt = scene.dt,
         .velocity = body.grounded ? Vector3f(body.velocity - body.ground.velocity) : body.velocity,
         .grounded = body.grounded,
-        .ground = &ground};
+        .ground = &ground,
+        .belt = body.ground.collider,
+        .belt_velocity = belt_velocity_under(body, scene)};
     if (const std::optional<StateMachine>& machine = character.description().animation) {
         for (std::size_t side = 0; side < 2; ++side) {
             const std::string& curve = (side == 0 ? rig.settings().left : rig.settings().right).contact;

@@ -118,6 +118,8 @@ private:
         // Any further, and the character or the body was teleported.
         if (!(length(Vector3f(transform_point(body, state_.ground) - ball_)) < range)) return;
         body_ = body;
+        if (state_.body == input_.belt)
+            state_.anchor += rotate(inverse(pose->rotation), input_.belt_velocity * input_.dt);
         state_.tilt = limit_tilt(rotate(body.rotation, state_.normal), settings_.max_tilt);
     }
 
@@ -147,8 +149,9 @@ private:
         state_.ball = ball_;
 
         const float slack = state_.contact ? 4.0F / 3 : 1.0F;
-        const bool planted =
-            lift_ < slack * settings_.contact_height && speed < slack * settings_.contact_speed;
+        // While the game is paused there is no speed to measure.
+        const bool slow = started && !timed ? state_.contact : speed < slack * settings_.contact_speed;
+        const bool planted = slow && lift_ < slack * settings_.contact_height;
         state_.contact = input_.grounded && (contact ? *contact > 0.5F : planted);
     }
 
@@ -291,7 +294,8 @@ private:
 
 bool is_usable(const FeetInput& input) {
     return is_finite(input.place.position) && is_finite(input.place.rotation) && is_finite(input.velocity) &&
-           std::isfinite(input.dt) && input.dt >= 0 && std::isfinite(input.weight);
+           is_finite(input.belt_velocity) && std::isfinite(input.dt) && input.dt >= 0 &&
+           std::isfinite(input.weight);
 }
 
 /// Rides at the feet's mean height, but no higher than lets both reach.

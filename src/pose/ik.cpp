@@ -44,7 +44,7 @@ float soften(float wanted, float start, float most) {
 
 /// The turn about `axis` that puts the end `wanted` from the root, or as near to that as it can be.
 float fold_angle(const Vector3f& upper, const Vector3f& lower, const Vector3f& axis, float wanted,
-                 float softness) {
+                 float softness, float weight) {
     // What lies along the axis stays as it is; the rest is a triangle.
     const float along = dot(Vector3f(upper + lower), axis);
     const float a = length(flatten(upper, axis));
@@ -55,7 +55,10 @@ float fold_angle(const Vector3f& upper, const Vector3f& lower, const Vector3f& a
     // The half-angle form keeps its digits when the limb is nearly straight.
     const float open = std::max((most - reach) * (most + reach), 0.0F);
     const float shut = std::max(4 * a * b - open, 0.0F);
-    return 2 * atan2(std::sqrt(open), std::sqrt(shut)) - angle_about(axis, upper, lower);
+    const float bend = angle_about(axis, upper, lower);
+    // A limb that is posed bent backwards comes through straight as the weight rises, or it would pop.
+    const float backwards = bend < 0 && bend > -pi / 2 ? 2 * bend * (1 - weight) : 0.0F;
+    return 2 * atan2(std::sqrt(open), std::sqrt(shut)) + backwards - bend;
 }
 
 bool is_usable(const TwoBoneGoal& goal) {
@@ -149,7 +152,7 @@ bool solve_two_bone(const Skeleton& skeleton, const TwoBoneChain& chain, const T
     const Vector3f reach = end.position + (goal.position - end.position) * weight - root.position;
     const Vector3f axis = fold_axis(upper, lower, rotate(middle.rotation, chain.hinge), goal.pole);
     const Quaternionf fold = axis_angle(
-        axis, fold_angle(upper, lower, axis, length(reach), std::clamp(goal.softness, 0.0F, 1.0F)));
+        axis, fold_angle(upper, lower, axis, length(reach), std::clamp(goal.softness, 0.0F, 1.0F), weight));
 
     const Vector3f folded = normalized(upper + rotate(fold, lower), normalized(upper));
     const Vector3f aim = normalized(reach, folded);

@@ -152,6 +152,24 @@ TEST_CASE("Locking holds a foot whose clip is slower than the character") {
     CHECK(skid(true) < 0.01F);
 }
 
+TEST_CASE("A pause neither plants a swinging foot nor lifts a planted one") {
+    // So generous a height leaves the speed alone to tell a swing by.
+    Walker walker({.contact_height = 1});
+    walker.add_floor();
+    walker.input.velocity = {0, 0, 1.4F};
+    int swinging = 0;
+    for (int tick = 0; tick < 70; ++tick) {
+        walker.input.dt = Walker::dt;
+        walker.step("walk");
+        const bool locked = walker.state.feet[0].locked;
+        if (!locked) ++swinging;
+        walker.input.dt = 0;
+        walker.step("walk");
+        CHECK(walker.state.feet[0].locked == locked);
+    }
+    CHECK((swinging > 10 && swinging < 60));
+}
+
 TEST_CASE("A given contact overrules the pose") {
     Walker walker;
     walker.add_floor();

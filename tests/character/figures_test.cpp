@@ -1,5 +1,6 @@
 #include <lope/character/feet.hpp>
 #include <lope/collision/world.hpp>
+#include <lope/controller/surfaces.hpp>
 #include <lope/io/character.hpp>
 #include <lope/pose/ik.hpp>
 
@@ -235,6 +236,35 @@ TEST_CASE(
     }
     CHECK(seen.contains("Mantle"));
     CHECK(seen.contains("Airborne/Fall"));
+}
+
+TEST_CASE("Feet stand still under a character that a belt or a platform carries") {
+    const bool is_belt = GENERATE(true, false);
+    Conveyor belt;
+    belt.velocity = {1.5F, 0, 1};
+    Stage stage(layered_hero());
+    constexpr ColliderId deck = 100;
+    Transform pose{{0, 0.5F, 0}, axis_angle(Vector3f::UnitY(), 1)};
+    must(stage.world.add(Shape::box({30, 1, 30}),
+                         {.id = deck, .pose = pose, .processor = is_belt ? &belt : nullptr}));
+    stage.state = layered_hero().spawn({0, 1.01F, 0});
+    const auto carry = [&] {
+        if (is_belt) return;
+        pose.position += belt.velocity * stage.dt;
+        stage.world.move(deck, pose, stage.tick + 1);
+    };
+    stage.play(1, carry);
+    const auto stance = [&](std::size_t side) { return Vector3f(stage.ball(side) - stage.body().position); };
+    const std::array start{stance(0), stance(1)};
+    const Vector3f from = stage.body().position;
+    float strayed = 0;
+    stage.play(2, [&] {
+        strayed = std::max({strayed, distance(stance(0), start[0]), distance(stance(1), start[1])});
+        carry();
+    });
+    CHECK(distance(stage.body().position, from + belt.velocity * 2) < 0.01F);
+    CHECK(strayed < 0.005F);
+    CHECK((stage.feet.feet[0].locked && stage.feet.feet[1].locked));
 }
 
 TEST_CASE("On stairs, a planted foot stands on a tread and no foot goes into one") {

@@ -105,6 +105,20 @@ TEST_CASE("A hinged knee that starts bent backwards ends bent forwards") {
     CHECK(leg.at(1).z() == within(0.24, 1e-5));
 }
 
+TEST_CASE("A knee that is posed bent backwards does not pop as the weight rises") {
+    float last = -10 * degree;
+    for (int step = 0; step <= 100; ++step) {
+        Linkage leg = hanging_leg();
+        leg.pose[1].rotation = axis_angle(Vector3f::UnitX(), -10 * degree);
+        const TwoBoneGoal goal{.position = leg.at(2), .weight = static_cast<float>(step) / 100};
+        REQUIRE(solve_two_bone(leg.skeleton, hinged_leg, goal, leg.pose));
+        CHECK(std::abs(bend_of(leg) - last) < 0.5F * degree);
+        CHECK(distance(leg.at(2), goal.position) < 0.003F);
+        last = bend_of(leg);
+    }
+    CHECK(last == within(10 * degree, 1e-3));
+}
+
 TEST_CASE("A soft reach straightens the knee with no pop") {
     // The most that the knee turns as the target goes out by a millimetre.
     const auto sharpest = [](float softness) {

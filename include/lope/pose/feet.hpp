@@ -92,6 +92,9 @@ struct FeetInput {
     float weight = 1;
     /// Null is a level floor through the model's origin, which only locks.
     const FootGround* ground = nullptr;
+    /// A body whose surface slides while it stays where it is, and how fast: m/s, in world space.
+    std::uint32_t belt = 0;
+    Vector3f belt_velocity = Vector3f::Zero();
 };
 
 /// Read `locked` freely; the rest is the solver's.

@@ -18,8 +18,8 @@ struct TwoBoneChain {
     std::size_t root = 0;
     std::size_t middle = 0;
     std::size_t end = 0;
-    /// In the middle joint's space: the axis about which a positive turn folds the limb. With it, the limb
-    /// never bends backwards. If zero, the limb bends as it is bent already, or if straight, to the pole.
+    /// In the middle joint's space: the axis about which a positive turn folds the limb. With it, the solver
+    /// never bends it backwards. If zero, the limb bends as it is bent already, or if straight, to the pole.
     Vector3f hinge = Vector3f::Zero();
 };
 
