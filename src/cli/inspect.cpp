@@ -12,7 +12,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
-#include <fstream>
+#include <filesystem>
 
 namespace lope::cli {
 namespace {
@@ -58,13 +58,6 @@ Result<Contents> model_contents(const std::string& file, Result<Model> model) {
     if (!model) return model.errors();
     print_warnings(model.warnings());
     return Contents{file, *std::move(model)};
-}
-
-bool begins_as_baked(const std::string& file) {
-    if (std::error_code fault; !std::filesystem::is_regular_file(file, fault)) return false;
-    std::string start(5, '\0');
-    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-    return start == "\x89LOPE";
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -258,7 +251,7 @@ Status Inspect::run() const {
     std::string extension = std::filesystem::path(file_).extension().string();
     for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
     const bool character = extension == ".json";
-    const bool is_model = character || begins_as_baked(file_);
+    const bool is_model = character || extension == ".lope";
     if ((is_model && (unit_ || !up_.empty() || !forward_.empty())) || (character && as_stored_)) {
         return Error{file_, "options", "a character or baked file has its own unit and axes"};
     }

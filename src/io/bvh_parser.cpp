@@ -236,7 +236,12 @@ private:
     }
 
     bool rows() {
-        // With no channels a row is a blank line, and every frame is the rest pose.
+        // With no channels a row is a blank line, so nothing bears the count out. Every frame is the rest
+        // pose, and the first and the last say as much as all.
+        if (contents.channels.empty() && contents.frame_count > 2) {
+            contents.frame_time *= static_cast<double>(contents.frame_count - 1);
+            contents.frame_count = 2;
+        }
         for (std::size_t frame = 0; frame < contents.frame_count && !contents.channels.empty(); ++frame) {
             if (!skip_blanks()) {
                 return refuse(fmt::format("expected {} frames, found the end of the file after {}",

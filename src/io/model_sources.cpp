@@ -85,6 +85,8 @@ Result<ModelFile> open_baked(const std::filesystem::path& path) {
 }  // namespace
 
 bool is_baked_file(const std::filesystem::path& path) {
+    // One that is damaged or absent should get the baked loader's error.
+    if (lower_case_extension(path) == ".lope") return true;
     // Opening a pipe could wait for ever.
     if (std::error_code fault; !std::filesystem::is_regular_file(path, fault)) return false;
     std::string start(5, '\0');

@@ -18,7 +18,7 @@ struct ModelFile : Imported {
     std::optional<std::vector<Clip>> baked;
 };
 
-/// Whether a file begins as a baked one does.
+/// Whether a file is named, or begins, as a baked one does.
 bool is_baked_file(const std::filesystem::path& path);
 Result<Model> load_baked_file(const std::filesystem::path& path);
 

@@ -42,3 +42,10 @@ file(SHA256 "${baked}" after)
 if(NOT before STREQUAL after)
   message(FATAL_ERROR "A bake that failed changed its output")
 endif()
+
+# The runtime's loader reads it back, and names the fault in one that is damaged.
+expect(0 "joints" pose "${baked}" --time 1)
+expect_coordinate(0 0.079 0.081)
+expect_coordinate(1 1.499 1.501)
+file(WRITE "${baked}" "damaged")
+expect(1 "byte 0: this is not the signature of a baked file" info "${baked}")

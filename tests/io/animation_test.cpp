@@ -247,6 +247,7 @@ TEST_CASE("A model takes a baked file's clips as they are, under new names and w
     };
     CHECK(must(load_model(baked)).clips.size() == actor().clips.size());
     CHECK(must(load("")).clips.size() == actor().clips.size());
+    CHECK(contains(refusal(load_model(folder.write("cut.lope", "\x89L"))), "byte 2: the file ends within"));
     const Model model =
         must(load(R"(, "clips": {"go": {"clip": "walk", "events": [{"name": "x", "time": 0}]}})"));
     const ClipTiming& timing = model.clips.at(0).timing();

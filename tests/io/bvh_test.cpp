@@ -130,6 +130,13 @@ TEST_CASE("A BVH file may lack End Sites or frames, or have rows to spare") {
                    "take.bvh: line 20: \"Frames:\" declares 1 rows, but there are 2"));
 }
 
+TEST_CASE("A BVH file with no channels takes no memory for the frames that it claims") {
+    const Imported bvh =
+        must(import_bvh("HIERARCHY ROOT a { OFFSET 0 0 0 } MOTION Frames: 4000001 Frame Time: 0.25", ""));
+    CHECK(bvh.clips.at(0).keys.size() == 2);
+    CHECK(bvh.clips.at(0).keys.back().time == 1e6F);
+}
+
 TEST_CASE("BVH units and axes are options, and an implausible height is a warning") {
     CHECK(distance(bvh_tip(two_joint_bvh, {2, Axis::z, Axis::minus_y}), {0, 7, -4}) < 1e-4F);
     CHECK(distance(bvh_tip(two_joint_bvh, {1, Axis::y, Axis::x}), {-3.5F, 2, 0}) < 1e-4F);
