@@ -80,7 +80,7 @@ Leg leg_of(const BoundState& state, const FadeStep& step, Sync sync, double dire
 /// way, so clips that each match the ground speed still match it together.
 void move_group(const BoundLayer& layer, std::span<const Fade> fades, std::span<FadeStep> steps, double dt) {
     const Sync sync = fades.back().sync;
-    const double direction = steps.back().rate < 0 ? -1 : 1;
+    const double direction = plays_backwards(layer.states[fades.back().state], steps.back().rate) ? -1 : 1;
     for (int round = 0; dt > 0 && round < most_stretches; ++round) {
         double seconds = 0;
         double total = 0;
@@ -128,9 +128,14 @@ double play_rate(const BoundState& state, const BlendMix& mix, ConstState parame
     return std::clamp<double>(rate, playback.min_rate, playback.max_rate);
 }
 
+bool plays_backwards(const BoundState& state, double rate) {
+    return rate < 0 || (rate == 0 && state.playback.rate < 0 && state.playback.min_rate < 0);
+}
+
 double progress(const BoundState& state, float phase, double rate) {
     if (state.is_empty()) return 1;
-    if (rate >= 0 || state.source != nullptr || (phase == 0 && state.is_cycle())) return phase;
+    if (!plays_backwards(state, rate) || state.source != nullptr || (phase == 0 && state.is_cycle()))
+        return phase;
     return 1.0 - phase;
 }
 
@@ -242,7 +247,8 @@ void LayerRun::play_fades(std::span<FadeStep> steps, RootMotion& motion) {
 void LayerRun::warp(const BoundWarp& warp, const FadeStep& step, RootMotion& motion) const {
     const Warp& settings = warp.settings;
     const Timeline& timeline = state_of(top()).timelines[0];
-    const double cycle = timeline.wrap == Wrap::loop ? std::ceil(step.to - settings.from) - 1 : 0.0;
+    // In a loop, it is the first window that had not ended as the tick began.
+    const double cycle = timeline.wrap == Wrap::loop ? std::floor(step.from - settings.to) + 1 : 0.0;
     const double start = std::max<double>(step.from - cycle, settings.from);
     const double stop = std::min<double>(step.to - cycle, settings.to);
     if (stop <= start) return;

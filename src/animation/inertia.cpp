@@ -55,9 +55,10 @@ struct JointInertia {
 struct InertiaHead {
     float elapsed = 0;
     float duration = 0;
-    /// Between the last two poses. Zero until there have been two.
+    /// Between the last two poses. Zero unless there have been two since the last cut.
     float last_dt = 0;
     std::uint32_t jumps = 0;
+    std::uint32_t cuts = 0;
     bool has_pose = false;
     bool needs_rates = false;
 
@@ -66,6 +67,7 @@ struct InertiaHead {
                                          LOPE_FIELD(InertiaHead, duration, .unit = "s"),
                                          LOPE_FIELD(InertiaHead, last_dt, .unit = "s"),
                                          LOPE_FIELD(InertiaHead, jumps),
+                                         LOPE_FIELD(InertiaHead, cuts),
                                          LOPE_FIELD(InertiaHead, has_pose),
                                          LOPE_FIELD(InertiaHead, needs_rates)};
         static constexpr auto table = make_table<InertiaHead>(list);
@@ -103,6 +105,12 @@ JointOffset offset_rate(const JointInertia& joint, const ShownJoint& pose, float
     return combined(coasting, 1 / dt, joint.offset, -1 / dt);
 }
 
+std::uint32_t count_cuts(const MachineDefinition& definition, ConstState state) {
+    std::uint32_t cuts = 0;
+    for (const BoundLayer& layer : definition.layers) cuts += layer.head(state).cuts;
+    return cuts;
+}
+
 }  // namespace
 
 StateLayout make_inertia_layout(std::size_t joint_count) {
@@ -123,14 +131,18 @@ void StateMachine::inertialise(State inertia, const Moment& moment, float dt,
     auto& head = state_at<InertiaHead>(inertia, 0);
     const std::span joints(&state_at<JointInertia>(inertia, inertia_layout().sections()[1].offset),
                            joint_count());
-    const auto& machine =
-        state_at<MachineHead>(moment.fraction < 1 ? moment.previous : moment.state, definition_->head_at);
+    const ConstState shown = moment.fraction < 1 ? moment.previous : moment.state;
+    const auto& machine = state_at<MachineHead>(shown, definition_->head_at);
+    const std::uint32_t cuts = count_cuts(*definition_, shown);
 
     // A pose that is shown again, as in a pause, says nothing of rates.
     const bool moves = dt > 1e-6F && std::isfinite(dt);
     if (!moves) dt = 0;
     const float frames = head.last_dt > 0 ? std::min(dt / head.last_dt, 4.0F) : 0.0F;
     const bool jumped = head.has_pose && machine.jumps != head.jumps;
+    // Nor does a plain cut. Taken for a velocity, it would fling the joints far past both poses.
+    const bool starts_afresh = !head.has_pose || (!jumped && cuts != head.cuts);
+    if (starts_afresh) head.needs_rates = false;
     const bool finds_rates = !jumped && head.needs_rates && moves;
     head.elapsed = jumped ? 0.0F : std::min(head.elapsed + dt, head.duration);
     if (jumped) head.duration = machine.jump_duration;
@@ -150,12 +162,14 @@ void StateMachine::inertialise(State inertia, const Moment& moment, float dt,
             pose = shifted(pose, combined(joint.offset, of_offset, joint.rate, of_rate));
             local[i] = {pose.rotation, pose.position, pose.scale};
         }
-        if (!moves && head.has_pose) continue;
+        if (!moves && !starts_afresh) continue;
         joint.before_last = joint.last;
         joint.last = pose;
     }
     head.needs_rates = jumped || (head.needs_rates && !moves);
-    if (moves && head.has_pose) head.last_dt = dt;
+    if (moves) head.last_dt = dt;
+    if (starts_afresh) head.last_dt = 0;
+    head.cuts = cuts;
     head.jumps = machine.jumps;
     head.has_pose = true;
 }

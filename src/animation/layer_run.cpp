@@ -34,6 +34,18 @@ bool lets_source_in(Interruption rule) {
     return rule != Interruption::none && rule != Interruption::destination;
 }
 
+/// Where stepping stones lead from a state when no condition holds.
+std::uint16_t past_stones(const BoundLayer& layer, std::uint16_t state) {
+    const auto always_holds = [&](std::uint16_t each) {
+        return is_unconditional(layer.transitions[each].settings);
+    };
+    while (layer.states[state].is_stepping_stone) {
+        state = layer.transitions[*std::ranges::find_if(layer.states[state].transitions, always_holds)]
+                    .destination;
+    }
+    return state;
+}
+
 }  // namespace
 
 LayerRun::LayerRun(const MachineDefinition& definition, const BoundLayer& layer, State state,
@@ -49,9 +61,16 @@ LayerRun::LayerRun(const MachineDefinition& definition, const BoundLayer& layer,
 void LayerRun::initialise() {
     head_.weight = wanted_weight(layer_.settings, parameters_);
     head_.size = 1;
-    Route route{layer_.initial, {.duration = 0}, LayerHead::forced, 0};
-    top() = {.phase = starting_phase(route), .weight = 1, .state = layer_.initial, .fresh = true};
+    // A stepping stone waits for the first tick's parameters. Until then, a silent stand-in shows.
+    const bool is_stone = layer_.states[layer_.initial].is_stepping_stone;
+    Route route{past_stones(layer_, layer_.initial), {.duration = 0}, LayerHead::forced, 0};
+    top() = {.phase = starting_phase(route),
+             .weight = 1,
+             .state = route.state,
+             .fresh = !is_stone,
+             .muted = is_stone};
     enter(top(), false);
+    if (is_stone) slots_[head_.size++] = {.state = layer_.initial, .serial = 1};
 }
 
 void LayerRun::advance(RootMotion& motion) {
@@ -111,14 +130,9 @@ void LayerRun::push(const Route& route, float phase) {
     }
     for (Fade& older : fades()) older.muted = older.muted || settings.mute_source;
     if (head_.size > layer_.settings.fade_capacity) {
-        // When every slot is in use, one has no weight: `move_weights` sees to that.
-        const auto worth = [](const Fade& each) {
-            return std::pair(each.weight, each.voice != Fade::silent);
-        };
-        const auto faintest =
-            static_cast<std::size_t>(std::ranges::min_element(fades(), {}, worth) - fades().begin());
-        if (faintest + 1 == head_.size && top().sync == Sync::none) fade.sync = Sync::none;
-        remove(faintest);
+        const std::size_t spare = spare_slot();
+        if (spare + 1 == head_.size && top().sync == Sync::none) fade.sync = Sync::none;
+        remove(spare);
     }
     slots_[head_.size++] = fade;
     head_.elapsed = 0;
@@ -131,7 +145,7 @@ void LayerRun::push(const Route& route, float phase) {
 
     // A source has one memory, so it cannot fade from its old self.
     const bool restarts_source = is_restart && state_of(fade).source != nullptr;
-    enter(top(), is_showing && !restarts_source);
+    enter(top(), is_showing && machine_.started && !restarts_source);
     if (settings.inertial || restarts_source) request_inertia(settings.duration);
     if (settings.inertial || settings.duration == 0) {
         ++head_.cuts;
@@ -140,6 +154,29 @@ void LayerRun::push(const Route& route, float phase) {
                head_.size) {
         ++machine_.overflows;
     }
+}
+
+/// Of a full stack, a fade that can go without changing the pose.
+std::size_t LayerRun::spare_slot() {
+    // One has no weight: `move_weights` sees to that.
+    const auto worth = [](const Fade& each) { return std::pair(each.weight, each.voice != Fade::silent); };
+    const auto faintest =
+        static_cast<std::size_t>(std::ranges::min_element(fades(), {}, worth) - fades().begin());
+    if (slots_[faintest].voice == Fade::silent) return faintest;
+    // It cannot pass its voice on yet, so dropping it would double or lose an event. Two that play alike can
+    // be one instead.
+    for (std::size_t i = 0; i < head_.size; ++i) {
+        Fade& older = slots_[i];
+        for (Fade& newer : fades().first(group_end(i)).subspan(i + 1)) {
+            if (newer.state != older.state || newer.muted != older.muted ||
+                std::abs(newer.phase - older.phase) > phase_margin)
+                continue;
+            newer.weight += std::exchange(older.weight, 0.0F);
+            if (older.voice != Fade::silent) hand_over(&older, &newer, older.voice);
+            return i;
+        }
+    }
+    return faintest;
 }
 
 void LayerRun::enter(Fade& fade, bool is_showing) {
@@ -161,7 +198,7 @@ void LayerRun::remove(std::size_t index) {
 
 void LayerRun::move_weights() {
     if (!head_.is_fading()) return;
-    const float dt = context_.dt;
+    float dt = context_.dt;
     Fade* faintest = nullptr;
     std::size_t showing = 0;
     for (Fade& fade : fades().first(head_.size - 1U)) {
@@ -171,13 +208,17 @@ void LayerRun::move_weights() {
     }
     if (faintest != nullptr && showing >= layer_.settings.fade_capacity) {
         // Dropping a state would be a pop, so the newest waits while the faintest goes, at the newest's pace.
-        faintest->weight = std::max(faintest->weight - dt / head_.duration, 0.0F);
-        cover(0);
-        return;
+        const float lost = std::min(faintest->weight, dt / head_.duration);
+        const float left = faintest->weight - lost;
+        const float growth = (1 - left) / (1 - faintest->weight);
+        for (Fade& fade : fades()) fade.weight *= growth;
+        faintest->weight = left;
+        if (left >= least_weight) return cover(0);
+        dt = std::max(dt - lost * head_.duration, 0.0F);
     }
     head_.elapsed += dt;
     // The margin keeps a fade of a whole number of ticks from depending on rounding.
-    if (head_.elapsed >= head_.duration - dt * 0.01F) head_.elapsed = head_.duration;
+    if (head_.elapsed >= head_.duration - context_.dt * 0.01F) head_.elapsed = head_.duration;
     if (!head_.inertial) cover(eased(head_.easing, head_.elapsed / head_.duration));
 }
 

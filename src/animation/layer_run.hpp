@@ -22,6 +22,8 @@ struct FadeStep {
 
 /// The seconds of clip that a state plays in each second.
 double play_rate(const BoundState& state, const BlendMix& mix, ConstState parameters);
+/// A state that is paused faces the way that it is set to play.
+bool plays_backwards(const BoundState& state, double rate);
 /// How far through its length a fade is, in the direction that it plays.
 double progress(const BoundState& state, float phase, double rate);
 /// `reached` is as in FadeStep.
@@ -64,6 +66,7 @@ private:
 
     // layer_run.cpp: the stack and its weights.
     void push(const Route& route, float phase);
+    std::size_t spare_slot();
     void enter(Fade& fade, bool is_showing);
     void remove(std::size_t index);
     void move_weights();
@@ -84,9 +87,11 @@ private:
     // transitions.cpp
     const BoundTransition* first_that_holds(std::span<const std::uint16_t> list, double reached,
                                             bool own) const;
+    bool take_first(std::span<const std::uint16_t> list, double reached, std::uint8_t source, bool own);
     void choose_transition(std::span<const FadeStep> steps);
     const BoundTransition* way_on(const Route& route, const Visited& visited) const;
-    void follow(Route route);
+    bool follow(Route route, bool may_restart);
+    double starting_progress(Route route) const;
     float starting_phase(Route& route) const;
     void trace(std::uint16_t transition, std::string_view reason) const;
 

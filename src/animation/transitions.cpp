@@ -77,44 +77,48 @@ const BoundTransition* LayerRun::first_that_holds(std::span<const std::uint16_t>
     return nullptr;
 }
 
+/// Whether a fade began. `source` is the serial of the fade that it leaves.
+bool LayerRun::take_first(std::span<const std::uint16_t> list, double reached, std::uint8_t source,
+                          bool own) {
+    const BoundTransition* next = first_that_holds(list, reached, own);
+    if (!next) return false;
+    const auto index = static_cast<std::uint16_t>(next - layer_.transitions.data());
+    return follow({next->destination, next->settings.fade, index, source}, own || next->settings.to_self);
+}
+
 void LayerRun::choose_transition(std::span<const FadeStep> steps) {
     const Interruption rule = head_.is_fading() ? head_.interruption : Interruption::destination;
     const std::vector<std::uint16_t>& own = state_of(top()).transitions;
-    const BoundTransition* next = nullptr;
-    std::uint8_t source = top().serial;
-    const auto try_source = [&] {
+    const auto take_from_source = [&] {
         const auto left = std::ranges::find(fades(), head_.source, &Fade::serial);
-        if (next != nullptr || left == fades().end()) return;
+        if (left == fades().end()) return false;
         const double reached = steps[static_cast<std::size_t>(left - fades().begin())].reached;
-        next = first_that_holds(state_of(*left).transitions, reached, false);
-        if (next) source = head_.source;
+        return take_first(state_of(*left).transitions, reached, head_.source, false);
     };
-    if (rule != Interruption::none)
-        next = first_that_holds(layer_.from_any_state, steps.back().reached, false);
-    if (rule == Interruption::source || rule == Interruption::source_then_destination) try_source();
-    if (next == nullptr && lets_destination_in(rule))
-        next = first_that_holds(own, steps.back().reached, true);
-    if (rule == Interruption::destination_then_source) try_source();
-
-    if (next) {
-        const auto index = static_cast<std::uint16_t>(next - layer_.transitions.data());
-        follow({next->destination, next->settings.fade, index, source});
-    } else if (!lets_destination_in(rule)) {
-        constexpr std::string_view reason = "it may not interrupt the fade";
-        for (const std::uint16_t index : layer_.from_any_state) {
-            if (rule == Interruption::none) trace(index, reason);
-        }
-        for (const std::uint16_t index : own) trace(index, reason);
+    const double reached = steps.back().reached;
+    const bool is_source_first =
+        rule == Interruption::source || rule == Interruption::source_then_destination;
+    if (rule != Interruption::none && take_first(layer_.from_any_state, reached, top().serial, false)) return;
+    if (is_source_first && take_from_source()) return;
+    if (lets_destination_in(rule)) {
+        if (!take_first(own, reached, top().serial, true) && rule == Interruption::destination_then_source)
+            take_from_source();
+        return;
     }
+    constexpr std::string_view reason = "it may not interrupt the fade";
+    for (const std::uint16_t index : layer_.from_any_state) {
+        if (rule == Interruption::none) trace(index, reason);
+    }
+    for (const std::uint16_t index : own) trace(index, reason);
 }
 
 void LayerRun::take(std::uint16_t transition) {
     const BoundTransition& bound = layer_.transitions[transition];
-    follow({bound.destination, bound.settings.fade, transition, top().serial});
+    follow({bound.destination, bound.settings.fade, transition, top().serial}, true);
 }
 
 void LayerRun::play(std::uint16_t state, const Crossfade& fade) {
-    follow({state, fade, LayerHead::forced, top().serial});
+    follow({state, fade, LayerHead::forced, top().serial}, true);
 }
 
 /// The transition that leaves a state in the tick that reaches it, if any.
@@ -124,7 +128,7 @@ const BoundTransition* LayerRun::way_on(const Route& route, const Visited& visit
     const bool may_leave = route.fade.duration == 0 || lets_destination_in(route.fade.interruption);
     if (!is_stone && (route.via == LayerHead::forced || !may_leave)) return nullptr;
     // An empty state that is to show must not be at its exit time before it has begun to.
-    const double reached = is_stone && state.is_empty() ? 1.0F : route.fade.offset;
+    const double reached = is_stone && state.is_empty() ? 1.0 : starting_progress(route);
     for (const std::uint16_t& index : state.transitions) {
         const BoundTransition* next = first_that_holds({&index, 1}, reached, true);
         if (!next) continue;
@@ -139,8 +143,9 @@ const BoundTransition* LayerRun::way_on(const Route& route, const Visited& visit
 }
 
 // Follows transitions for as long as one holds. The states on the way are never shown, so the result is one
-// fade: the last transition's, or the one that was asked for by force.
-void LayerRun::follow(Route route) {
+// fade: the last transition's, or the one that was asked for by force. False if there is no fade, because
+// stepping stones led to the current state.
+bool LayerRun::follow(Route route, bool may_restart) {
     const auto use = [&](std::uint16_t transition) {
         trace(transition, "");
         for (const Comparison& each : layer_.transitions[transition].settings.conditions)
@@ -156,10 +161,25 @@ void LayerRun::follow(Route route) {
         if (!next) break;
         use(static_cast<std::uint16_t>(next - layer_.transitions.data()));
         route.state = next->destination;
+        may_restart = may_restart || next->settings.to_self;
         if (!is_forced) route.fade = next->settings.fade;
+    }
+    if (route.state == top().state && !may_restart) {
+        trace(route.via, "it leads to the current state");
+        return false;
     }
     const float phase = starting_phase(route);
     push(route, phase);
+    return true;
+}
+
+/// How far through its length the route's state would start.
+double LayerRun::starting_progress(Route route) const {
+    if (route.fade.sync == Sync::none) return route.fade.offset;
+    const float phase = starting_phase(route);
+    if (route.fade.sync == Sync::none) return route.fade.offset;
+    const BoundState& state = layer_.states[route.state];
+    return progress(state, phase, play_rate(state, state.mix(state_), parameters_));
 }
 
 /// It also lowers the route's synchronisation to what the two states allow: the source may be any state.
@@ -176,7 +196,8 @@ float LayerRun::starting_phase(Route& route) const {
     }
     if (fade.sync == Sync::phase)
         return settle(static_cast<double>(top().phase) + fade.offset, to.wrap).phase;
-    const bool backwards = !to.timelines.empty() && play_rate(to, to.mix(state_), parameters_) < 0;
+    const bool backwards =
+        !to.timelines.empty() && plays_backwards(to, play_rate(to, to.mix(state_), parameters_));
     return settle(backwards ? 1.0 - fade.offset : fade.offset, to.wrap).phase;
 }
 

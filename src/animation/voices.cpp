@@ -170,7 +170,8 @@ void LayerRun::open_voice(Fade& fade, std::uint8_t voice) {
     if (fade.fresh && !timeline.edges.empty()) {
         const float at = voice_fraction(fade, voice);
         const bool is_returning = timeline.wrap == Wrap::ping_pong && fade.phase >= 0.5F;
-        const bool backwards = (play_rate(state, state.mix(state_), parameters_) < 0) != is_returning;
+        const bool backwards =
+            plays_backwards(state, play_rate(state, state.mix(state_), parameters_)) != is_returning;
         for (const EventEdge& edge : timeline.edges) {
             const float behind = backwards ? edge.phase - at : at - edge.phase;
             if (edge.kind != EventEdge::Kind::instant || behind < 0 || behind > 2 * phase_margin) continue;

@@ -157,7 +157,7 @@ TEST_CASE("No footfall is doubled or lost, however the weights of clips in step 
     const float duration = GENERATE(0.0F, 0.03F, 0.3F);
     Player player(machine, gaits_with_steps());
     player.play(in_blend ? "move" : "walk", {.duration = 0, .offset = 0.2F});
-    std::mt19937 random(3);
+    std::mt19937 random(GENERATE(range(0U, 8U)));
     double cycles = 0;
     for (int tick = 0; tick < 1500 || std::abs(player.newest().phase - 0.2) > 0.05; ++tick) {
         if (in_blend) player.set("speed", static_cast<float>(random() % 100) / 100);

@@ -64,14 +64,14 @@ TEST_CASE("A full fade stack does not pop, and says that it was full") {
     std::uint32_t overflows = 0;
     const double unbounded = largest_move_under_interruption(64, overflows);
     CHECK(overflows == 0);
-    const std::uint32_t capacity = GENERATE(2U, 3U, 6U);
+    const std::uint32_t capacity = GENERATE(LayerSettings{}.fade_capacity, 2U, 6U);
     CHECK(largest_move_under_interruption(capacity, overflows) < 2 * unbounded);
     CHECK(overflows > 0);
 }
 
 TEST_CASE("The rest pose never leaks into a thousand random transitions") {
     OneLayer machine = abc_states();
-    machine.settings.fade_capacity = GENERATE(2U, 8U);
+    machine.settings.fade_capacity = GENERATE(LayerSettings{}.fade_capacity, 2U, 8U);
     machine.transition(any_state, "a").when({"a"}).over(0).restarting();
     machine.transition(any_state, "b").when({"b"}).over(1.0F / 60).restarting();
     machine.transition(any_state, "c").when({"c"}).over(0.2F).restarting();

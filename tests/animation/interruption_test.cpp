@@ -117,9 +117,12 @@ TEST_CASE("An initial stepping stone chooses the first state, which shows at onc
     machine.transition("choose", "b").when({"on"});
     machine.transition("choose", "c");
     Player player(machine, abc_model());
+    CHECK(player.angle() == within(-30, 1e-3));
     const bool on = GENERATE(false, true);
     player.set("on", on ? 1.0F : 0.0F);
     player.tick();
+    CHECK(player.angle(0.5F) == within(-30, 1e-3));
+    CHECK(player.playing_count() == 1);
     CHECK(player.angle() == within(on ? 90 : -30, 1e-3));
 }
 
@@ -206,6 +209,61 @@ TEST_CASE("A trace gives each transition that was tested, with the condition tha
     player.set("on", 0);
     player.tick();
     CHECK(trace.lines.back() == "base: b -> c: it may not interrupt the fade");
+}
+
+TEST_CASE("A way from any state through a stepping stone restarts the current state only if it may") {
+    OneLayer machine = layer_of({{"a"}, {.name = "choose", .empty = true}, {"b"}, {"c"}});
+    const bool to_self = GENERATE(false, true);
+    machine.transition(any_state, "choose").when({"on"}).restarting(to_self);
+    machine.transition("choose", "b");
+    machine.transition("b", "c").when({"c"});
+    Player player(machine, abc_model());
+    player.set("on");
+    player.tick(16);
+    CHECK(player.current() == "b");
+    CHECK(player.newest().phase == within(to_self ? 0 : 0.25, 1e-5));
+    player.set("c");
+    player.tick();
+    CHECK(player.current() == "c");
+}
+
+TEST_CASE("A state that is entered in step is at its exit time by its phase, and not by the offset") {
+    OneLayer machine = abc_states();
+    machine.transition("a", "b").after(0.6F).starting_at(0.5F).synced();
+    machine.transition("b", "c").after(0.4F);
+    Player player(machine, abc_model());
+    player.tick(36 + 17);
+    CHECK(player.current() == "b");
+    player.tick();
+    CHECK(player.current() == "c");
+}
+
+TEST_CASE("A backward state that is paused still counts from the clip's end") {
+    OneLayer machine =
+        layer_of({{"a"}, {"b", {.wrap = Wrap::clamp, .rate = -1, .rate_parameter = "speed"}}, {"c"}});
+    machine.transition("a", "b").when({"b"});
+    machine.transition("b", "c").after(0.5F);
+    Player player(machine, abc_model());
+    player.set("b");
+    for (const float speed : {0.0F, 1.0F, 0.0F}) {
+        player.set("speed", speed);
+        player.tick(15);
+        CHECK(player.current() == "b");
+    }
+    CHECK(player.clip("b").time == within(0.75, 1e-5));
+}
+
+TEST_CASE("A fade that waits for room is late by the faintest state's share, at any tick rate") {
+    const int rate = GENERATE(10, 60, 144);
+    const float dt = 1 / static_cast<float>(rate);
+    OneLayer machine = abc_states();
+    machine.settings.fade_capacity = 2;
+    Player player(machine, abc_model());
+    player.play("b", {.duration = 2});
+    player.tick(rate / 2, dt);
+    player.play("c", {.duration = 1});
+    player.tick(rate, dt);
+    CHECK(player.newest().weight == within(0.75, 1e-4));
 }
 
 }  // namespace lope::test

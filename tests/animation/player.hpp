@@ -10,15 +10,15 @@
 
 namespace lope::test {
 
-inline Clip one_joint_clip(const RawClip& raw) {
-    return must(Clip::create(raw, must(Skeleton::create({{"joint"}})), {.tolerance = 0}));
+inline Clip one_joint_clip(const RawClip& raw, const PackSettings& settings = {.tolerance = 0}) {
+    return must(Clip::create(raw, must(Skeleton::create({{"joint"}})), settings));
 }
 
 /// A clip that holds the only joint at one angle about Z.
 inline Clip held_clip(const char* name, float degrees, float duration = 1, bool loop = true,
                       float speed = 0) {
     const JointTransform joint{axis_angle(Vector3f::UnitZ(), degrees * degree)};
-    return one_joint_clip({name, {{0, {joint}}, {duration, {joint}}}, loop, speed});
+    return one_joint_clip({name, {{0, {joint}}, {duration, {joint}}}, loop, speed}, PackSettings{});
 }
 
 inline Model model_of(std::vector<Clip> clips) {

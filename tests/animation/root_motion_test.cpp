@@ -178,4 +178,12 @@ TEST_CASE("A faulty warp is refused with its place and cause") {
     CHECK(contains(refused({"goal"}, Wrap::ping_pong), "one clip, one way"));
 }
 
+TEST_CASE("A warp in a loop arrives in the tick that wraps") {
+    Player player(layer_of({{.name = "a", .warps = {{"goal"}}}}), model_of({travelling("a", 1, {0, 0, 1})}));
+    aim_at(player, {{1, 0, 2}});
+    player.tick(4, 0.3F);
+    // The next cycle has gone 0.2 m.
+    CHECK(distance(player.placement.position, {1, 0, 2.2F}) < 1e-4F);
+}
+
 }  // namespace lope::test

@@ -1,4 +1,7 @@
 #include <lope/animation/source.hpp>
+#include <lope/character/character.hpp>
+#include <lope/collision/world.hpp>
+#include <lope/io/graph.hpp>
 
 #include "animation/player.hpp"
 
@@ -189,6 +192,49 @@ TEST_CASE("Inertialisation turns the short way, survives being interrupted, and 
         CHECK(angle_between(screen.shown[i].rotation, screen.shown[i - 1].rotation) < 2.1F * degree);
     }
     CHECK(unseen.machine.layout().first_difference(unseen.state, screen.player.state).empty());
+}
+
+TEST_CASE("A plain cut just before or after an inertial one is not taken for a velocity") {
+    Screen screen{{abc_states(), model_of({sliding("a", 0, 0), sliding("b", 1, 0), sliding("c", 1.25F, 0)})}};
+    const bool cuts_first = GENERATE(false, true);
+    const Crossfade cut{.duration = 0};
+    const Crossfade inertial{.duration = 0.5F, .inertial = true};
+    screen.run(3);
+    screen.player.play("b", cuts_first ? cut : inertial);
+    screen.run(1);
+    screen.player.play("c", cuts_first ? inertial : cut);
+    screen.run(31);
+    for (const JointTransform& joint : screen.shown) {
+        CHECK((joint.position.x() >= 0 && joint.position.x() <= 1.25F));
+    }
+    CHECK(screen.shown.back().position.x() == 1.25F);
+}
+
+TEST_CASE("A whole character can be drawn between ticks, with inertialisation") {
+    const Model model = model_of({sliding("a", 0, 0), sliding("b", 1, 0), sliding("c", 0, 0)});
+    const Character hero = must(Character::create(
+        {.graph = must(parse_graph(R"({"default": "Walk", "states": {"Walk": {"type": "move"}}})", "")),
+         .model = model,
+         .animation = must(StateMachine::create(abc_states(), model))}));
+    const StateMachine& machine = hero.description().animation.value();
+    const World world;
+    StateBlock state = hero.spawn({0, 0, 0});
+    StateBlock inertia(machine.inertia_layout());
+    std::vector<JointTransform> pose(machine.joint_count());
+    std::vector<JointTransform> scratch(machine.scratch_size());
+    const Change change = Change::play("b", {}, 0.5F, 0, true);
+    for (int tick = 0; tick < 32; ++tick) {
+        const StateBlock previous = state;
+        hero.tick(state, {}, std::span(&change, tick == 0 ? 1 : 0), {.world = world});
+        for (const float fraction : {0.25F, 0.5F, 0.75F, 1.0F}) {
+            const Moment moment(hero.animation_state(previous), hero.animation_state(state), fraction);
+            machine.pose(moment, pose, scratch);
+            machine.inertialise(inertia, moment, 1.0F / 240, pose);
+            // From rest to rest, the cubic is a smooth step. It starts as the first tick ends.
+            const double t = std::clamp((tick + static_cast<double>(fraction) - 1) / 30, 0.0, 1.0);
+            CHECK(pose[0].position.x() == within(t * t * (3 - 2 * t), 1e-4));
+        }
+    }
 }
 
 TEST_CASE("A motion source fades, moves the character, exits and rolls back like a clip") {
