@@ -4,6 +4,8 @@
 #include <lope/pose/model.hpp>
 #include <lope/pose/skinning.hpp>
 
+#include "files.hpp"
+
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
@@ -38,10 +40,6 @@ struct Contents {
         return packed;
     }
 };
-
-void print_warnings(const Errors& warnings) {
-    for (const Error& warning : warnings) fmt::print(stderr, "warning: {}\n", warning.message());
-}
 
 Result<Contents> import_contents(const std::string& file, const ImportOptions& options) {
     Result<Imported> imported = import_file(file, options);

@@ -225,6 +225,23 @@ void race_poses(const std::string& name, const ClipSet& set, std::span<const Cli
     const std::size_t joints = set.skeleton.size();
     const std::vector<PoseJob> playing = pose_jobs(clips, false);
     const std::vector<PoseJob> seeking = pose_jobs(clips, true);
+    std::vector<JointTransform> ours(3 * joints);
+    std::vector<PlainTransform> theirs(3 * joints);
+    const auto third = [&](auto& poses, std::size_t i) {
+        return std::span(poses).subspan(i * joints, joints);
+    };
+    double apart = 0;
+    for (const PoseJob& job : std::span(playing).first(posed_characters)) {
+        whole(job, third(ours, 0), third(ours, 1), third(ours, 2));
+        baseline(job, third(theirs, 0), third(theirs, 1), third(theirs, 2));
+        for (std::size_t i = 2 * joints; i < 3 * joints; ++i)
+            apart += length(Vector3f(ours[i].position - theirs[i].position));
+    }
+    // On average, since the baseline's even keys miss what lies between them.
+    apart /= static_cast<double>(posed_characters * joints);
+    if (!(apart < 0.005))
+        return scores.unmeasured(name, fmt::format("the baseline's poses are {} m from Lope's", apart));
+
     std::vector<Contender> contenders = {
         posing<JointTransform>(playing, joints, whole), posing<JointTransform>(seeking, joints, whole),
         posing<JointTransform>(playing, joints, sample), posing<JointTransform>(seeking, joints, sample)};
