@@ -62,6 +62,10 @@ struct InertiaHead {
     bool has_pose = false;
     bool needs_rates = false;
 
+    /// How many of the last frame's length fit in `dt`, up to a few.
+    float frames_in(float dt) const { return last_dt > 0 ? std::min(dt / last_dt, 4.0F) : 0.0F; }
+    float progress() const { return elapsed < duration ? elapsed / duration : 1.0F; }
+
     static const FieldTable& fields() {
         static constexpr Field list[] = {LOPE_FIELD(InertiaHead, elapsed, .unit = "s"),
                                          LOPE_FIELD(InertiaHead, duration, .unit = "s"),
@@ -138,7 +142,7 @@ void StateMachine::inertialise(State inertia, const Moment& moment, float dt,
     // A pose that is shown again, as in a pause, says nothing of rates.
     const bool moves = dt > 1e-6F && std::isfinite(dt);
     if (!moves) dt = 0;
-    const float frames = head.last_dt > 0 ? std::min(dt / head.last_dt, 4.0F) : 0.0F;
+    const float frames = head.frames_in(dt);
     const bool jumped = head.has_pose && machine.jumps != head.jumps;
     // Nor does a plain cut. Taken for a velocity, it would fling the joints far past both poses.
     const bool starts_afresh = !head.has_pose || (!jumped && cuts != head.cuts);
@@ -147,7 +151,7 @@ void StateMachine::inertialise(State inertia, const Moment& moment, float dt,
     head.elapsed = jumped ? 0.0F : std::min(head.elapsed + dt, head.duration);
     if (jumped) head.duration = machine.jump_duration;
 
-    const float t = head.elapsed < head.duration ? head.elapsed / head.duration : 1.0F;
+    const float t = head.progress();
     const float of_offset = (1 - t) * (1 - t) * (1 + 2 * t);
     const float of_rate = (1 - t) * (1 - t) * head.elapsed;
     for (std::size_t i = 0; i < joints.size(); ++i) {

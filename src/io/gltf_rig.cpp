@@ -254,9 +254,9 @@ void GltfRig::to_pose(std::span<JointTransform> transforms) const {
 }
 
 std::string GltfRig::uneven_scale_warning(std::span<const JointTransform> pose) const {
-    for (std::size_t i = 0; i < links_.size(); ++i) {
-        if (links_[i].parent == Joint::no_parent) continue;
-        const auto parent = static_cast<std::size_t>(links_[i].parent);
+    for (const auto& link : links_) {
+        if (link.parent == Joint::no_parent) continue;
+        const auto parent = static_cast<std::size_t>(link.parent);
         if (is_even_scale(pose[parent].scale, 0.02F)) continue;
         return fmt::format(
             "\"{}\" is scaled unevenly; below it, skinning is exact, but IK and ragdolls are not",

@@ -49,7 +49,8 @@ JsonValue write_member(const Field& field, const void* object, const void* usual
 
 void write_members(JsonValue& out, const FieldTable& table, const void* object, const void* usual) {
     for (const Field& field : table.fields) {
-        if (usual && write_field(field, object).text() == write_field(field, usual).text()) continue;
+        if (usual != nullptr && write_field(field, object).text() == write_field(field, usual).text())
+            continue;
         out.set(field_key(field), write_member(field, object, usual));
     }
 }

@@ -18,7 +18,7 @@ function(expect_coordinate axis least most)
 endfunction()
 
 expect(0 "^arm.bvh: 2 joints, 1 clip, 1.5 m tall\n.* 1.000 +2 +160 +[0-9]+  arm\n$" info arm.bvh --unit 0.01 --up z)
-expect(0 "^warning: arm.bvh: frame 0: the figure is 0 m tall" info arm.bvh)
+expect(0 "^arm.bvh: frame 0: warning: the figure is 0 m tall" info arm.bvh)
 
 expect(0 "joints" pose arm.bvh --clip 0 --time 0.25 --as-stored)
 expect_coordinate(0 1.999 2.001)
