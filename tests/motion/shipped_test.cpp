@@ -283,7 +283,10 @@ TEST_CASE("random play in the shipped graphs meets no cycle and no refusal, and 
     float fastest = 0;
     float furthest = 0;
     while (scene.time < 60) {
-        const auto held = static_cast<Buttons>(random() & random() & (random() | 7U));
+        // The first three buttons are down a quarter of the time, and the others an eighth.
+        auto chances = random();
+        chances &= random();
+        const auto held = static_cast<Buttons>(chances & (random() | 7U));
         command = {.move = {static_cast<std::int8_t>(random() % 128 - 64), 110},
                    .held = held,
                    .pressed = static_cast<Buttons>(held & ~command.held)};

@@ -22,7 +22,7 @@ struct Aim {
     /// Its length does not matter.
     Vector3f direction = Vector3f(0, 0, 1);
     /// If named, a vector parameter that takes the place of `direction`.
-    ParameterName from;
+    ParameterName from{};
 
     static const FieldTable& fields();
     /// For the `prepare` of whatever holds it, as the setting "aim".

@@ -16,11 +16,11 @@ namespace lope {
 
 /// The names of a leg's joints, and of the clips' curve that is 1 while its foot is planted.
 struct LegNames {
-    std::string hip;
-    std::string knee;
-    std::string ankle;
+    std::string hip{};
+    std::string knee{};
+    std::string ankle{};
     /// The ball of the foot. If empty, the ankle's first child; without one, a point in front of the ankle.
-    std::string toe;
+    std::string toe{};
     std::string contact;
 
     static const FieldTable& fields();

@@ -9,7 +9,7 @@ namespace lope {
 struct Handling {
     Facing face = Facing::travel;
     /// A vector or a transform, for `Facing::target`.
-    ParameterName face_target;
+    ParameterName face_target{};
     /// rad/s. Zero is at once.
     Number turn_speed = 720 * degree;
     /// Multiplies the controller's gravity.

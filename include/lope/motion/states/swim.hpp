@@ -18,8 +18,8 @@ struct FlyState {
     /// Whether forward follows the pitch of the look.
     bool pitch = true;
     /// Switches that take it straight up and down.
-    ParameterName rise;
-    ParameterName sink;
+    ParameterName rise{};
+    ParameterName sink{};
     Handling handling{.face = Facing::look, .gravity = 0.0F, .snap = false};
 
     static const FieldTable& fields();
