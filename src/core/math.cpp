@@ -166,8 +166,9 @@ float decay(float half_life, float seconds) {
 }
 
 Quaternionf axis_angle(const Vector3f& axis, float angle) {
-    const Vector3f part = axis * sin(angle / 2);
-    return {cos(angle / 2), part.x(), part.y(), part.z()};
+    const SinCos half = sin_cos(angle / 2);
+    const Vector3f part = axis * half.sin;
+    return {half.cos, part.x(), part.y(), part.z()};
 }
 
 Quaternionf from_rotation_vector(const Vector3f& vector) {
