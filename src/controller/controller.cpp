@@ -228,7 +228,12 @@ private:
         const bool left = state_.grounded && (!solver_.grounded() || solver_.landed);
         if (left) solver_.dynamic += carry * per_second;
         update_ground();
-        if (solver_.grounded() && solver_.landed && plan_.input.ride) join_ground(ground_velocity_);
+        if (solver_.grounded() && solver_.landed) {
+            if (plan_.input.ride) join_ground(ground_velocity_);
+            // Speed gathered in the air, as from a steep face, would fight a velocity that is to be had at
+            // once.
+            if (plan_.input.instant) solver_.dynamic -= level_part(solver_.dynamic);
+        }
         state_.kinematic_velocity = without_dust(out_of(frame, solver_.kinematic));
         state_.dynamic_velocity = bounded(out_of(frame, solver_.dynamic));
         state_.crushed = static_cast<bool>(solver_.crusher);
