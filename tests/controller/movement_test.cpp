@@ -434,3 +434,18 @@ TEST_CASE("dynamic bodies are pushed through events") {
     rig.stand({1, 1, 0});
     CHECK(distance(impulse_in_a_second(), {0, -80 * 9.81F, 0}) < 1);
 }
+
+TEST_CASE("speed gathered on a steep face does not hold back a walk after the landing") {
+    Rig rig(GENERATE(30, 60, 144));
+    rig.floor();
+    // A 60° face that ends 2 m above the floor, and throws what slides down it towards +X.
+    rig.profile({{-4, 2 + 4 * std::sqrt(3.0F)}, {0, 2}});
+    rig.spawn({-3, 9, 0});
+    rig.walk({0, 0, 0});
+    for (int i = 0; i < rig.ticks_in(4) && !rig.state.grounded; ++i) rig.step();
+    REQUIRE(rig.feet().x() > 1);
+    REQUIRE(rig.feet().y() < 0.02F);
+    rig.walk({-2, 0, 0});
+    rig.step();
+    CHECK(distance(rig.state.velocity, {-2, 0, 0}) < 0.05F);
+}
