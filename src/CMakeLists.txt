@@ -1,5 +1,5 @@
 lope_add_library(lope lope
-  core input collision pose controller animation trajectory ragdoll motion character simulation)
+  core input collision pose controller animation trajectory ragdoll motion matching character simulation)
 target_link_libraries(lope PUBLIC Eigen3::Eigen)
 if(hwy_FOUND)
   target_link_libraries(lope PRIVATE hwy::hwy)

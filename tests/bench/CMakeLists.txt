@@ -1,19 +1,18 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(lope-bench bench.cpp controller.cpp main.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(lope-bench ${sources})
 lope_configure(lope-bench)
-set_source_files_properties(bench.cpp controller.cpp main.cpp PROPERTIES UNITY_GROUP UnifiedSource_bench)
-target_link_libraries(lope-bench PRIVATE lope::io CLI11::CLI11 fmt::fmt)
+list(FILTER sources EXCLUDE REGEX "query_tape|_kernels")
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource_bench)
+target_link_libraries(lope-bench PRIVATE lope::io lope_mannequin CLI11::CLI11 fmt::fmt)
 target_compile_definitions(lope-bench PRIVATE LOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-target_sources(lope-bench PRIVATE pose.cpp peers/plain_pose.cpp)
-set_source_files_properties(pose.cpp PROPERTIES UNITY_GROUP UnifiedSource_bench)
+target_sources(lope-bench PRIVATE peers/plain_pose.cpp)
 set_source_files_properties(peers/plain_pose.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O2>)
 
 # The graph is timed without its world queries, which the linker hands to query_tape.cpp. If one of their
 # signatures changes, linking fails: `nm liblope.a` gives the new symbol.
-target_sources(lope-bench PRIVATE graph.cpp query_tape.cpp)
-set_source_files_properties(graph.cpp PROPERTIES UNITY_GROUP UnifiedSource_bench)
 set(vector RKN5Eigen6MatrixIfLi3ELi1ELi0ELi3ELi1EEE)
 set(CAST_RAY _ZN4lope8cast_rayERKNS_14CollisionWorldE${vector}S7_RKNS_5QueryE)
 set(CAST_SPHERE _ZN4lope11cast_sphereERKNS_14CollisionWorldE${vector}fS7_RKNS_5QueryE)

@@ -82,6 +82,11 @@ void Scoreboard::unmeasured(const std::string& what, const std::string& why) {
     all_met_ = false;
 }
 
+std::map<std::string, Benchmark>& benchmarks() {
+    static std::map<std::string, Benchmark> all;
+    return all;
+}
+
 std::string microseconds(double seconds) {
     return fmt::format("{:.3f} us", seconds * 1e6);
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -49,8 +50,12 @@ private:
 
 std::string microseconds(double seconds);
 
-void controller(const Options& options, Scoreboard& scores);
-void pose(const Options& options, Scoreboard& scores);
-void graph(const Options& options, Scoreboard& scores);
+using Benchmark = void (*)(const Options& options, Scoreboard& scores);
+std::map<std::string, Benchmark>& benchmarks();
+
+/// One at namespace scope gives a benchmark its name on the command line.
+struct Listing {
+    Listing(const char* name, Benchmark run) { benchmarks()[name] = run; }
+};
 
 }  // namespace lope::bench

@@ -171,4 +171,6 @@ void controller(const Options& options, Scoreboard& scores) {
     scores.at_most("state, lists aside", fmt::format("{} B", size), "192 B", size / 192.0, 1);
 }
 
+const Listing controller_listing("controller", controller);
+
 }  // namespace lope::bench

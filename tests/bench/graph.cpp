@@ -218,4 +218,6 @@ void graph(const Options& options, Scoreboard& scores) {
     describe(*plain);
 }
 
+const Listing graph_listing("graph", graph);
+
 }  // namespace lope::bench

@@ -3,20 +3,16 @@
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
-#include <map>
 
 namespace {
 
 int run_bench(int argc, char** argv) {
     using namespace lope::bench;
-    const std::map<std::string, void (*)(const Options&, Scoreboard&)> benchmarks{
-        {"controller", controller}, {"graph", graph}, {"pose", pose}};
-
     CLI::App app("Times Lope beside its peers. The exit status is 1 if a target is missed.");
     std::string name;
     std::string data = "../shared";
     Options options;
-    app.add_option("NAME", name, "The benchmark")->required()->check(CLI::IsMember(benchmarks));
+    app.add_option("NAME", name, "The benchmark")->required()->check(CLI::IsMember(benchmarks()));
     app.add_option("--data", data, "The shared data, from the project's root")->envname("LOPE_DATA_DIR");
     app.add_option("--rounds", options.rounds, "How often to do the work")->check(CLI::PositiveNumber);
     app.add_option("--turn", options.turn, "Ticks that each contender runs at a time")
@@ -27,7 +23,7 @@ int run_bench(int argc, char** argv) {
     options.data = std::filesystem::path(LOPE_SOURCE_DIR) / data;
 
     Scoreboard scores;
-    benchmarks.at(name)(options, scores);
+    benchmarks().at(name)(options, scores);
     return scores.all_met() ? 0 : 1;
 }
 

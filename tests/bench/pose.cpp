@@ -300,4 +300,6 @@ void pose(const Options& options, Scoreboard& scores) {
     real("knight", "characters/kaykit/Knight.glb", 1, 30);
 }
 
+const Listing pose_listing("pose", pose);
+
 }  // namespace lope::bench
