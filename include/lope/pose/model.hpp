@@ -5,10 +5,19 @@
 #include <lope/pose/skeleton.hpp>
 
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace lope {
+
+/// Constant data that a higher module made for a model, such as a matching database. It is how a motion
+/// source reaches such data by name. Use that module's functions, which know the type.
+struct ModelAttachment {
+    std::string kind;
+    std::string name;
+    std::shared_ptr<const void> data;
+};
 
 /// A figure and the clips that it can play, in metres.
 struct Model {
@@ -19,6 +28,8 @@ struct Model {
     std::vector<Clip> clips;
     /// For a host to draw; null if the model has none.
     std::shared_ptr<const SkinnedMesh> mesh;
+    /// A baked model does not keep these.
+    std::vector<ModelAttachment> attachments = {};
 
     /// The first clip of that name, or null.
     const Clip* find_clip(std::string_view name) const;
