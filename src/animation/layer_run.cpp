@@ -254,6 +254,7 @@ SourceTick LayerRun::source_tick(const Fade& fade, float dt) const {
             .dt = dt,
             .weight = fade.weight * head_.weight,
             .layer = layer_.index,
+            .layer_name = layer_.name,
             .muted = fade.muted || head_.weight == 0,
             .phase = fade.phase};
 }

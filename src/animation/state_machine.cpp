@@ -92,6 +92,20 @@ RootMotion StateMachine::advance(State state, const AnimationContext& context) c
     return motion;
 }
 
+void StateMachine::follow(State state, const RootMotion& moved) const {
+    if (!has_sources() || !is_finite(moved.translation) || !std::isfinite(moved.yaw)) return;
+    for (const BoundLayer& layer : definition_->layers) {
+        const std::span<const Fade> fades = layer.fades(state);
+        for (auto fade = fades.begin(); fade != fades.end(); ++fade) {
+            const BoundState& bound = layer.states[fade->state];
+            // Fades of one state share its memory.
+            const auto is_twin = [&](const Fade& other) { return other.state == fade->state; };
+            if (!bound.source || std::any_of(fades.begin(), fade, is_twin)) continue;
+            bound.source->follow(state.subspan(bound.memory_at, bound.memory_size), moved);
+        }
+    }
+}
+
 bool StateMachine::has_sources() const {
     return definition_->has_sources;
 }
@@ -161,6 +175,8 @@ std::string_view StateMachine::name_of(std::uint32_t subject) const {
     for (const BoundLayer& layer : definition_->layers) {
         for (const BoundState& state : layer.states) {
             if (state.key.hash == subject) return state.name;
+            if (state.source && !state.source->name_of(subject).empty())
+                return state.source->name_of(subject);
             for (const Timeline& timeline : state.timelines) {
                 const std::vector<ClipEvent>& events = timeline.clip.timing().tracks.events;
                 const auto found = std::ranges::find(

@@ -6,7 +6,7 @@ namespace lope {
 
 std::string to_string(const TraceEntry& entry) {
     return fmt::format("{}{}{} -> {}: {}", entry.layer, entry.layer.empty() ? "" : ": ", entry.from, entry.to,
-                       entry.taken ? "taken" : entry.reason);
+                       entry.taken && entry.reason.empty() ? "taken" : entry.reason);
 }
 
 }  // namespace lope

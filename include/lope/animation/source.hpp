@@ -35,6 +35,8 @@ struct SourceTick {
     /// The state's share of the machine's pose, and its layer's index.
     float weight = 0;
     std::uint32_t layer = 0;
+    /// For a trace.
+    std::string_view layer_name;
     /// Whether `raise` does nothing: the layer has no weight, or a transition has muted the state.
     bool muted = false;
 
@@ -58,12 +60,16 @@ public:
     virtual void enter(State /*memory*/, SourceTick& /*tick*/) const {}
     /// Once in each tick that it shows.
     virtual void advance(State memory, SourceTick& tick) const = 0;
+    /// After each tick that it shows in: how the character really moved, if the host says.
+    virtual void follow(State /*memory*/, const RootMotion& /*moved*/) const {}
     /// Writes the whole local pose. Within a tick that asked for inertialisation, it goes on from `previous`:
     /// the jump comes as that tick ends.
     virtual void pose(const Moment& memory, std::span<JointTransform> local) const = 0;
     /// The clip that it plays, if any, with the time. It gives the state's curves, and is what a host with
     /// its own animator is told.
     virtual PlayingClip clip(const Moment& /*memory*/) const { return {}; }
+    /// The name of one of its events, from an Event's subject. Empty if it has none such.
+    virtual std::string_view name_of(std::uint32_t /*subject*/) const { return {}; }
 };
 
 using SourceResult = Result<std::shared_ptr<const MotionSource>>;

@@ -61,6 +61,9 @@ public:
     /// One tick: moves the clips on, writes their events, takes the transitions that hold, moves the fades on
     /// and ages the triggers. It returns this tick's root motion, and reads no joint keys.
     RootMotion advance(State state, const AnimationContext& context) const;
+    /// Tells the sources how the character really moved over its ground in that tick, so that one can keep
+    /// its skeleton apart from the capsule. Without it, they take it to have moved as they asked.
+    void follow(State state, const RootMotion& moved) const;
     /// Whether any state has a source, which may want the context's trajectory.
     bool has_sources() const;
 

@@ -6,8 +6,10 @@
 
 namespace lope {
 
-/// One connection of a motion graph, or transition of a state machine, that a tick tested.
-/// Its texts last only for the call that it is passed to.
+struct MatchTrace;
+
+/// One connection of a motion graph or transition of a state machine that a tick tested, or one search of a
+/// motion matcher. What it points to lasts only for the call that it is passed to.
 struct TraceEntry {
     /// The animation layer. Empty for a motion graph.
     std::string_view layer;
@@ -17,8 +19,10 @@ struct TraceEntry {
     /// Which of its owner's it is, from 0.
     std::uint32_t index = 0;
     bool taken = false;
-    /// Why it was not taken, with the values: "speed 3.1 is not > 4.0".
+    /// Why it was not taken, with the values: "speed 3.1 is not > 4.0". A search always gives its costs.
     std::string_view reason;
+    /// For a search, the same as data: see <lope/matching/trace.hpp>.
+    const MatchTrace* match = nullptr;
 };
 
 /// "Grounded/Move -> Slide: speed 3.1 is not > 4.0", or "Grounded/Move -> Slide: taken".
