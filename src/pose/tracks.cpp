@@ -1,3 +1,4 @@
+#include <lope/core/fields.hpp>
 #include <lope/pose/tracks.hpp>
 
 #include <fmt/core.h>
@@ -56,6 +57,13 @@ void check_track(const std::vector<T>& items, const std::string& place, float du
 }
 
 }  // namespace
+
+const FieldTable& RootMotion::fields() {
+    static constexpr Field list[] = {LOPE_FIELD(RootMotion, translation, .unit = "m"),
+                                     LOPE_FIELD(RootMotion, yaw, .unit = "rad")};
+    static constexpr auto table = make_table<RootMotion>(list);
+    return table;
+}
 
 Errors check(const ClipTracks& tracks, float duration) {
     Errors errors;

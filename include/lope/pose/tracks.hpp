@@ -10,11 +10,15 @@
 /// What a clip carries besides joint keys. Times are in seconds from its start, and rise within each list.
 namespace lope {
 
+struct FieldTable;
+
 /// A move of the character, in its own space as the move begins: +Y up and +Z forward.
 struct RootMotion {
     Vector3f translation = Vector3f::Zero();
     /// rad, turning left.
     float yaw = 0;
+
+    static const FieldTable& fields();
 };
 
 /// Fires as playback passes it.
