@@ -8,9 +8,10 @@
 namespace lope {
 namespace {
 
-constexpr const char* change_type_names[] = {
-    "impulse",       "add_velocity", "teleport", "face",         "set_float",       "set_int", "set_vector",
-    "set_transform", "block",        "unblock",  "add_override", "remove_override", "play"};
+constexpr const char* change_type_names[] = {"impulse",   "add_velocity",  "teleport",     "face",
+                                             "set_float", "set_int",       "set_vector",   "set_transform",
+                                             "block",     "unblock",       "add_override", "remove_override",
+                                             "play",      "set_controller"};
 
 const char* first_not_finite(const Change& change) {
     if (!is_finite(change.rotation)) return "change.rotation";
@@ -103,6 +104,16 @@ Change Change::play(Key state, Key layer, float duration, float offset, bool ine
             .integer = static_cast<std::int32_t>(layer.hash),
             .parameter = state,
             .type = ChangeType::play};
+}
+
+Change Change::set_controller(Key setting, double value) {
+    // A mask of layers has more bits than a float.
+    const std::uint32_t bits = value >= 0 && value <= 0xFFFFFFFFU ? static_cast<std::uint32_t>(value) : 0;
+    const bool fits_float = std::abs(value) <= std::numeric_limits<float>::max();
+    return {.real = fits_float ? static_cast<float>(value) : std::numeric_limits<float>::infinity(),
+            .integer = static_cast<std::int32_t>(bits),
+            .parameter = setting,
+            .type = ChangeType::set_controller};
 }
 
 const FieldTable& Change::fields() {

@@ -2,7 +2,10 @@
 #include <lope/trajectory/spring.hpp>
 
 #include "character/change.hpp"
+#include "character/identity.hpp"
+#include "character/own_settings.hpp"
 #include "character/parameter_links.hpp"
+#include "character/soundness.hpp"
 
 #include <fmt/core.h>
 
@@ -73,12 +76,16 @@ struct Character::Definition {
     Controller controller;
     MotionData motion_data;
     ParameterLinks links;
+    OwnSettings own_settings;
+    std::uint64_t identity = 0;
 
     StateLayout layout;
+    Slice settings;
     Slice graph;
     Slice trajectory;
     Slice triggers;
     Slice animation;
+    Slice game;
     Slice ragdoll;
     StateLayout ticked;  ///< All but the ragdoll.
 
@@ -117,6 +124,9 @@ struct Character::Definition {
         if (change.type == ChangeType::remove_override) {
             return parts.graph.remove_override(graph.of(state), change.parameter, motion_data);
         }
+        if (change.type == ChangeType::set_controller) {
+            return own_settings.change(change, settings.of(state), body_in(state), input);
+        }
         if (!names_parameter(change)) return change_body(change, body_in(state), input);
         if (parts.animation && !parts.graph.parameters().find(change.parameter)) {
             return change_parameter(change, parts.animation->parameters(), animation_parameters(state));
@@ -132,19 +142,24 @@ Result<Character> Character::create(CharacterDescription description) {
     const Result<ParameterLinks> links =
         ParameterLinks::create(description.graph.parameters(),
                                description.animation ? description.animation->parameters() : Parameters());
+    const Result<OwnSettings> own = OwnSettings::create(description.controller, description.own_settings);
     Errors errors = located(controller.errors(), "", "controller");
-    for (const Errors& more : {data.errors(), links.errors(), check_figure(description)}) {
+    for (const Errors& more : {data.errors(), links.errors(), own.errors(), check_game(description.game),
+                               check_figure(description)}) {
         errors.insert(errors.end(), more.begin(), more.end());
     }
     if (!errors.empty()) return errors;
     if (!description.trajectory) description.trajectory = *make_spring_generator();
 
-    Definition self{std::move(description), *controller, *data, *links};
+    Definition self{std::move(description), *controller, *data, *links, *own};
+    self.identity = identity_of(self.parts);
     self.layout.add("controller", ControllerState::fields());
+    self.settings = self.add("settings", self.own_settings.layout());
     self.graph = self.add("graph", self.parts.graph.layout());
     self.trajectory = self.add("trajectory", self.parts.trajectory->layout());
     self.triggers = self.add("triggers", self.links.layout());
     if (self.parts.animation) self.animation = self.add("animation", self.parts.animation->layout());
+    self.game = self.add("game", self.parts.game);
     self.ticked = self.layout;
     if (self.parts.ragdoll) self.ragdoll = self.add("ragdoll", self.parts.ragdoll->layout());
 
@@ -161,10 +176,15 @@ const StateLayout& Character::layout() const {
     return definition_->layout;
 }
 
+std::uint64_t Character::identity() const {
+    return definition_->identity;
+}
+
 void Character::spawn(State state, const Vector3f& position, float yaw) const {
     const Definition& self = *definition_;
     self.layout.construct(state);
     body_in(state) = self.controller.spawn(position, yaw);
+    self.own_settings.initialise(self.settings.of(state));
     self.parts.graph.initialise(self.graph.of(state));
     self.parts.trajectory->reset(self.trajectory.of(state), placement(body_in(state)));
     if (self.parts.animation) self.parts.animation->initialise(self.animation.of(state));
@@ -192,8 +212,10 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
         if (!refused) refused = fault;
     }
 
-    const MotionContext context{
-        command, self.controller.settings(), body, scene, &self.motion_data, hooks.host, hooks.trace};
+    const std::optional<Controller> varied = self.own_settings.controller(self.settings.of(state));
+    const Controller& controller = varied ? *varied : self.controller;
+    const MotionContext context{command,    controller.settings(), body, scene, &self.motion_data, hooks.host,
+                                hooks.trace};
     const char* unanswered = parts.graph.decide(self.graph.of(state), context, input);
     if (!refused) refused = unanswered;
     parts.trajectory->update(self.trajectory.of(state), trajectory_input(body, input), scene.dt);
@@ -208,7 +230,7 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
     parts.graph.update(self.graph.of(state), context, input, root_motion);
     self.links.end_tick(self.triggers.of(state), self.graph_parameters(state));
 
-    MoveReport report = self.controller.move(body, input, scene);
+    MoveReport report = controller.move(body, input, scene);
     if (input.teleport) parts.trajectory->reset(self.trajectory.of(state), placement(body));
     if (refused) report.refused = refused;
     return report;
@@ -216,6 +238,22 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
 
 std::uint64_t Character::hash(ConstState state) const {
     return definition_->ticked.hash(state);
+}
+
+const char* Character::fault(ConstState state) const {
+    const Definition& self = *definition_;
+    if (state.size() < self.layout.size()) return "size";
+    if (const char* name = layout_fault(self.layout, state)) return name;
+    if (const char* name = body_fault(body(state))) return name;
+    if (!self.own_settings.is_sound(self.settings.of(state))) return "settings";
+    if (const char* name = self.parts.graph.fault(self.graph.of(state))) return name;
+    if (const char* name = trajectory_fault(self.parts.trajectory->layout(), self.trajectory.of(state)))
+        return name;
+    return self.parts.animation ? animation_fault(*self.parts.animation, self.animation.of(state)) : nullptr;
+}
+
+ControllerSettings Character::controller_settings(ConstState state) const {
+    return definition_->own_settings.settings(definition_->settings.of(state));
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): where it lies is the definition's affair.
@@ -241,6 +279,14 @@ std::optional<float> Character::motion_value(ConstState state, std::string_view 
 
 State Character::ragdoll_state(State state) const {
     return definition_->ragdoll.of(state);
+}
+
+State Character::game_state(State state) const {
+    return definition_->game.of(state);
+}
+
+ConstState Character::game_state(ConstState state) const {
+    return definition_->game.of(state);
 }
 
 Trajectory Character::trajectory(ConstState state) const {

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 #include <unordered_map>
 
@@ -24,6 +25,8 @@ struct WorldBody {
     /// Whether it has ever moved, and so is listed in the tree of movers too.
     bool mover = false;
     BoxTree::Handle mover_leaf = 0;
+    /// Where a mover was added.
+    Transform home;
 };
 
 namespace {
@@ -43,6 +46,10 @@ std::uint64_t hash_of(const WorldBody& body) {
 
 bool is_pose(const Transform& pose) {
     return in_range(pose.position) && std::abs(dot(pose.rotation, pose.rotation) - 1) <= 0.02F;
+}
+
+bool is_same(const Transform& a, const Transform& b) {
+    return a.position == b.position && a.rotation.coeffs() == b.rotation.coeffs();
 }
 
 /// Whether a box that moves by `sweep` ever touches another.
@@ -67,6 +74,8 @@ struct World::Data {
     std::unordered_map<ColliderId, std::uint32_t> index_of;
     BoxTree all;
     BoxTree movers;
+    /// The movers' indices, by rising id.
+    std::vector<std::uint32_t> mover_list;
     /// The sum of the hashes of the bodies that have never moved. Content, not a counter, so that a cache
     /// is right for whatever world it meets.
     std::uint64_t still_hash = 0;
@@ -76,19 +85,24 @@ struct World::Data {
         return found == index_of.end() ? nullptr : &bodies[found->second];
     }
 
+    auto mover_place(ColliderId id) {
+        return std::ranges::lower_bound(mover_list, id, {},
+                                        [&](std::uint32_t index) { return bodies[index].collider.id; });
+    }
+
     bool relocate(ColliderId id, const Transform& pose, std::optional<Tick> tick) {
         WorldBody* body = find(id);
         if (!body || !is_pose(pose)) return false;
         if (!body->mover) {
             still_hash -= hash_of(*body);
             body->mover = true;
+            body->home = body->collider.pose;
+            mover_list.insert(mover_place(id), index_of[id]);
             body->mover_leaf = movers.insert(all.box(body->leaf), index_of[id]);
         }
         if (!tick || body->moved_in != tick) body->motion.from = tick ? body->collider.pose : pose;
         body->collider.pose = pose;
-        const Transform& from = body->motion.from;
-        const bool still = from.position == pose.position && from.rotation.coeffs() == pose.rotation.coeffs();
-        body->moved_in = still ? std::nullopt : tick;
+        body->moved_in = is_same(body->motion.from, pose) ? std::nullopt : tick;
         body->bounds = bounds_of(body->collider, body->motion);
         if (!encloses(all.box(body->leaf), body->bounds)) {
             all.update(body->leaf, grown(body->bounds, tree_slack));
@@ -97,6 +111,13 @@ struct World::Data {
         return true;
     }
 };
+
+const FieldTable& Mover::fields() {
+    static constexpr Field list[] = {LOPE_FIELD(Mover, from), LOPE_FIELD(Mover, pose), LOPE_FIELD(Mover, id),
+                                     LOPE_FIELD(Mover, moved_in)};
+    static constexpr auto table = make_table<Mover>(list);
+    return table;
+}
 
 World::World() : data_(std::make_unique<Data>()) {}
 World::World(World&& other) noexcept = default;
@@ -118,6 +139,7 @@ Status World::add(const Shape& shape, const Collider& collider) {
         data_->spare.push_back(static_cast<std::uint32_t>(data_->bodies.size()));
         data_->bodies.emplace_back();
         data_->movers.reserve(data_->bodies.capacity());
+        data_->mover_list.reserve(data_->bodies.capacity());
     }
     const std::uint32_t index = data_->spare.back();
     data_->spare.pop_back();
@@ -141,6 +163,7 @@ bool World::remove(ColliderId id) {
     data_->all.remove(body->leaf);
     if (body->mover) {
         data_->movers.remove(body->mover_leaf);
+        data_->mover_list.erase(data_->mover_place(id));
     } else {
         data_->still_hash -= hash_of(*body);
     }
@@ -158,6 +181,33 @@ bool World::place(ColliderId id, const Transform& pose) {
     return data_->relocate(id, pose, std::nullopt);
 }
 
+void World::save(std::vector<Mover>& movers, Tick now) const {
+    movers.clear();
+    movers.reserve(data_->mover_list.size());
+    for (const std::uint32_t index : data_->mover_list) {
+        const WorldBody& body = data_->bodies[index];
+        const Collider& collider = body.collider;
+        if (body.moved_in && *body.moved_in >= std::max<Tick>(now, 1)) {
+            movers.push_back({body.motion.from, collider.pose, collider.id, *body.moved_in});
+        } else if (!is_same(collider.pose, body.home)) {
+            movers.push_back({collider.pose, collider.pose, collider.id});
+        }
+    }
+}
+
+void World::restore(std::span<const Mover> movers) {
+    for (const std::uint32_t index : data_->mover_list) {
+        const WorldBody& body = data_->bodies[index];
+        if (std::ranges::binary_search(movers, body.collider.id, {}, &Mover::id)) continue;
+        if (body.moved_in || !is_same(body.collider.pose, body.home)) place(body.collider.id, body.home);
+    }
+    for (const Mover& mover : movers) {
+        if (!is_pose(mover.from) || !is_pose(mover.pose)) continue;
+        place(mover.id, mover.moved_in == 0 ? mover.pose : mover.from);
+        if (mover.moved_in != 0) move(mover.id, mover.pose, mover.moved_in);
+    }
+}
+
 const Collider* World::find(ColliderId id) const {
     const WorldBody* body = data_->find(id);
     return body ? &body->collider : nullptr;
@@ -170,6 +220,7 @@ void World::shift_origin(const Vector3f& offset) {
         if (!body.shape) continue;
         body.collider.pose.position += offset;
         body.motion.from.position += offset;
+        body.home.position += offset;
         body.bounds = bounds_of(body.collider, body.motion);
         data_->all.update(body.leaf, body.bounds);
         if (body.mover) {

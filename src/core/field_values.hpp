@@ -31,6 +31,9 @@ std::string field_path(std::string_view path, const Field& field, std::uint32_t 
 /// Why one element is not allowed, or nothing. `scale` converts the numbers that the message quotes.
 std::string value_fault(const Field& field, const void* value, float scale = 1);
 
+/// The first field, at any depth, of which `value_fault` would complain, or null. It allocates nothing.
+const Field* first_faulty(const FieldTable& table, const void* object);
+
 /// Calls `visit(field, element, path)` for each element that is not itself a record, at any depth.
 template <typename Object, typename Visit>
 void for_each_value(const FieldTable& table, Object* object, std::string_view path, const Visit& visit) {

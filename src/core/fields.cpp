@@ -26,6 +26,25 @@ std::string range_fault(const FieldInfo& info, double value, float scale) {
     return {};
 }
 
+bool is_allowed(const Field& field, const void* value) {
+    const auto in_range = [&](double each) {
+        return std::isfinite(each) && each >= field.info.min && each <= field.info.max;
+    };
+    if (const std::uint32_t count = float_count(field.type); count > 0) {
+        if (!std::ranges::all_of(std::span(static_cast<const float*>(value), count), in_range)) return false;
+        if (field.type != FieldType::rotation) return true;
+        const auto& rotation = *static_cast<const Quaternionf*>(value);
+        return std::abs(dot(rotation, rotation) - 1) <= 0.02F;
+    }
+    if (field.type == FieldType::number) {
+        const auto& number = *static_cast<const Number*>(value);
+        return !number.data.empty() || in_range(number.value);
+    }
+    if (field.type == FieldType::choice) return read_integer(field, value) < std::ssize(field.info.choices);
+    return !is_integer(field.type) || field.type == FieldType::uint64 ||
+           in_range(static_cast<double>(read_integer(field, value)));
+}
+
 std::uint32_t alignment_of(const Field& field) {
     if (field.record) return field.record().alignment;
     if (field.type == FieldType::rotation) return alignof(Quaternionf);
@@ -73,25 +92,33 @@ std::string field_path(std::string_view path, const Field& field, std::uint32_t 
 }
 
 std::string value_fault(const Field& field, const void* value, float scale) {
+    if (is_allowed(field, value)) return {};
     for (std::uint32_t i = 0; i < float_count(field.type); ++i) {
         std::string fault = range_fault(field.info, static_cast<const float*>(value)[i], scale);
         if (!fault.empty()) return fault;
     }
-    if (field.type == FieldType::rotation) {
-        const auto& rotation = *static_cast<const Quaternionf*>(value);
-        if (std::abs(dot(rotation, rotation) - 1) > 0.02F) return "is not a unit quaternion";
-    }
+    if (field.type == FieldType::rotation) return "is not a unit quaternion";
     if (field.type == FieldType::number) {
-        const auto& number = *static_cast<const Number*>(value);
-        if (number.data.empty()) return range_fault(field.info, number.value, scale);
+        return range_fault(field.info, static_cast<const Number*>(value)->value, scale);
     }
-    if (field.type == FieldType::choice && read_integer(field, value) >= std::ssize(field.info.choices)) {
+    if (field.type == FieldType::choice) {
         return fmt::format("{} is not one of its choices", read_integer(field, value));
     }
-    if (is_integer(field.type) && field.type != FieldType::uint64) {
-        return range_fault(field.info, static_cast<double>(read_integer(field, value)), 1);
+    return range_fault(field.info, static_cast<double>(read_integer(field, value)), 1);
+}
+
+const Field* first_faulty(const FieldTable& table, const void* object) {
+    for (const Field& field : table.fields) {
+        for (std::uint32_t i = 0; i < field.count; ++i) {
+            const void* value = element(field, object, i);
+            if (field.record) {
+                if (const Field* inner = first_faulty(field.record(), value)) return inner;
+            } else if (!is_allowed(field, value)) {
+                return &field;
+            }
+        }
     }
-    return {};
+    return nullptr;
 }
 
 const FieldTable& transform_fields() {
@@ -103,6 +130,7 @@ const FieldTable& transform_fields() {
 
 Errors validate(const FieldTable& table, const void* object) {
     Errors errors;
+    if (!first_faulty(table, object)) return errors;
     for_each_value(table, object, "", [&](const Field& field, const void* value, const std::string& place) {
         std::string fault = value_fault(field, value);
         if (!fault.empty()) errors.push_back({"", place, std::move(fault)});

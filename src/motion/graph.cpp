@@ -140,6 +140,15 @@ float MotionGraph::root_motion_strength(ConstState state) const {
     return state_at<MotionCursor>(state, 0).root_motion.strength;
 }
 
+const char* MotionGraph::fault(ConstState state) const {
+    const MotionDefinition& graph = *definition_;
+    const auto& cursor = state_at<MotionCursor>(state, 0);
+    const bool is_state = cursor.current < graph.nodes.size() && !graph.is_sub_graph(cursor.current);
+    if (!is_state && cursor.current != MotionDefinition::none) return "current";
+    if (cursor.elapsed < 0) return "elapsed";
+    return cursor.override_count > description().override_capacity ? "override_count" : nullptr;
+}
+
 std::string_view MotionGraph::current_state(ConstState state) const {
     return state_name(state_at<MotionCursor>(state, 0).current);
 }

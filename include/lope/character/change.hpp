@@ -20,6 +20,7 @@ enum class ChangeType : std::uint8_t {
     add_override,
     remove_override,
     play,
+    set_controller,
 };
 
 /// Something that game code does to a character. It is an input of one tick, as a Command is, and plain
@@ -29,7 +30,7 @@ struct Change {
     Vector3f vector = Vector3f::Zero();
     float real = 0;
     std::int32_t integer = 0;
-    /// Or the override set, or the state to play.
+    /// Or the override set, the state to play, or the setting.
     Key parameter;
     ChangeType type = ChangeType::impulse;
 
@@ -62,6 +63,10 @@ struct Change {
     /// settings. With no `layer`, it is in the first that has such a state.
     static Change play(Key state, Key layer = {}, float duration = 0.2F, float offset = 0,
                        bool inertial = false);
+
+    /// Changes one of the character's `own_settings`, such as "mass". A new radius or height is taken as soon
+    /// as there is room, or once the character stands up.
+    static Change set_controller(Key setting, double value);
 
     static const FieldTable& fields();
 };

@@ -12,6 +12,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace lope {
@@ -33,6 +34,13 @@ struct CharacterDescription {
 
     /// Override sets besides the graph's own, or in place of those of the same names.
     std::vector<OverrideSet> overrides;
+
+    /// The controller's settings that each character holds in its state, so that `Change::set_controller`
+    /// can change them, and they roll back and travel. Add any other by its path, such as "ground.friction".
+    std::vector<std::string> own_settings = {"radius", "height", "mass"};
+    /// The game's own flat state for each character, such as its health. No tick reads it, but it is hashed,
+    /// rolls back and travels: `game.add("vitals", Vitals::fields())` gives an offset into `game_state`.
+    StateLayout game;
 };
 
 /// Who a tick may ask, and tell. The caller owns both.
@@ -54,6 +62,9 @@ public:
     /// What it was made from, with the trajectory generator filled in. A changed copy makes a variant.
     const CharacterDescription& description() const;
     const StateLayout& layout() const;
+    /// Names the definition, alike on every machine and in later releases. It covers the graph, the motion
+    /// data, the controller's settings, the state machine and the timing of its clips, but no joint keys.
+    std::uint64_t identity() const;
 
     /// Fills a block with a character at rest, with its feet at `position`, facing along `yaw`.
     void spawn(State state, const Vector3f& position, float yaw = 0) const;
@@ -69,7 +80,13 @@ public:
     /// Of all that a tick changes, so it is the same on every machine, whether or not that drives the
     /// ragdoll.
     std::uint64_t hash(ConstState state) const;
+    /// Null if a block that came from outside is safe to tick and to pose. If not, the name of the first
+    /// field that is out of range, or that no tick could have left so. It allocates nothing.
+    const char* fault(ConstState state) const;
+
     const ControllerState& body(ConstState state) const;
+    /// The definition's, with this character's own in their places.
+    ControllerSettings controller_settings(ConstState state) const;
     /// The parts of a block that the graph's and the state machine's own functions read. The second is empty
     /// if there is no state machine.
     ConstState graph_state(ConstState state) const;
@@ -80,6 +97,10 @@ public:
     std::optional<float> motion_value(ConstState state, std::string_view name) const;
     /// The part for `drive_ragdoll`, which no tick reads. Empty if there is no ragdoll.
     State ragdoll_state(State state) const;
+    /// The part that the description's `game` lays out.
+    State game_state(State state) const;
+    ConstState game_state(ConstState state) const;
+    State game_state(StateBlock& block) const { return game_state(State(block)); }
     /// As the last tick recorded and predicted it, just before its move.
     Trajectory trajectory(ConstState state) const;
 

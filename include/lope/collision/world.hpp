@@ -5,8 +5,24 @@
 #include <lope/core/error.hpp>
 
 #include <memory>
+#include <span>
+#include <vector>
 
 namespace lope {
+
+struct FieldTable;
+
+/// A collider that is not where it was added, or is moving.
+struct Mover {
+    /// Where it was as tick `moved_in` began, and where it is.
+    Transform from;
+    Transform pose;
+    ColliderId id = 0;
+    /// Zero if it stands still, and then `from` is `pose`.
+    Tick moved_in = 0;
+
+    static const FieldTable& fields();
+};
 
 /// The default collision world. Any number of threads may query it at once; change it between ticks.
 class World final : public CollisionWorld {
@@ -29,6 +45,13 @@ public:
     bool move(ColliderId id, const Transform& pose, Tick tick);
     /// As `move`, but it is simply there, and carries and sweeps nothing.
     bool place(ColliderId id, const Transform& pose);
+
+    /// Replaces `movers` with all that `move` and `place` have done, as it matters from tick `now` on, by
+    /// rising id.
+    void save(std::vector<Mover>& movers, Tick now) const;
+    /// Goes back, or forward, to a list from `save`: other colliders are where they were added. It passes
+    /// over ids that are not here and poses that are not finite, and allocates nothing.
+    void restore(std::span<const Mover> movers);
 
     /// Null if there is no such collider. It lasts until the next `add` or `remove`.
     const Collider* find(ColliderId id) const;

@@ -77,6 +77,9 @@ public:
     /// From 0 to 1: the share of root motion that behaviours have faded in.
     float root_motion_strength(ConstState state) const;
 
+    /// Null, or the name of an index that a block from outside has wrong.
+    const char* fault(ConstState state) const;
+
     /// A path, such as "Grounded/Move", that lasts as long as the graph. Empty before the first tick.
     std::string_view current_state(ConstState state) const;
     /// The same for an event's subject. Empty if there is no such state.

@@ -1,0 +1,154 @@
+#include "character/identity.hpp"
+
+#include "core/field_values.hpp"
+#include "core/hash.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace lope {
+namespace {
+
+/// A running hash of a description.
+class Digest {
+public:
+    std::uint64_t value() const { return hash_; }
+
+    template <typename... Values>
+    void add(const Values&... values) {
+        (take(values), ...);
+    }
+
+private:
+    template <typename T>
+    requires std::is_integral_v<T> || std::is_enum_v<T>
+    void take(T number) { hash_ = mix(hash_, static_cast<std::uint64_t>(number)); }
+    void take(float number) { take(std::bit_cast<std::uint32_t>(number)); }
+    void take(double number) { take(std::bit_cast<std::uint64_t>(number)); }
+    void take(const std::string& text) { take(Key(text).hash); }
+
+    template <typename T>
+    void take(const std::vector<T>& list) {
+        take(list.size());
+        for (const T& each : list) take(each);
+    }
+
+    template <typename T>
+    void take(const std::optional<T>& maybe) {
+        take(maybe.has_value());
+        if (maybe) take(*maybe);
+    }
+
+    template <typename T>
+    requires requires { T::fields(); }
+    void take(const T& settings) { take_fields(T::fields(), &settings); }
+
+    void take(const Record& settings) {
+        if (settings.table()) take_fields(*settings.table(), settings.data());
+    }
+
+    static std::uint64_t of_value(const Field& field, const void* value) {
+        Digest digest;
+        if (field.type == FieldType::text) {
+            digest.add(*static_cast<const std::string*>(value));
+        } else if (field.type == FieldType::number) {
+            const auto& number = *static_cast<const Number*>(value);
+            digest.add(number.data, number.data.empty() ? number.value : 0.0F);
+        } else if (field.type == FieldType::parameter) {
+            digest.add(static_cast<const ParameterName*>(value)->name);
+        } else if (const std::uint32_t count = float_count(field.type); count > 0) {
+            for (const float part : std::span(static_cast<const float*>(value), count)) digest.add(part);
+        } else {
+            digest.add(read_integer(field, value));
+        }
+        return digest.value();
+    }
+
+    /// Only what differs from the defaults counts, in any order, so a setting that a later release adds
+    /// changes nothing.
+    void take_fields(const FieldTable& table, const void* object) {
+        const auto sum_of = [&](const void* each) {
+            std::uint64_t sum = 0;
+            for_each_value(table, each, "",
+                           [&](const Field& field, const void* value, const std::string& path) {
+                               sum += mix(of_value(field, value), Key(path).hash);
+                           });
+            return sum;
+        };
+        const Record defaults(table);
+        const std::uint64_t difference = sum_of(object) - sum_of(defaults.data());
+        if (difference != 0) take(difference);
+    }
+
+    void take(const ParameterDeclaration& each) {
+        add(each.name, each.type, each.initial, each.lifetime);
+        take_fields(transform_fields(), &each.initial_transform);
+    }
+    void take(const MotionValue& each) { add(each.name, each.value); }
+    void take(const OverrideSet& each) { add(each.name, each.set, each.multiply, each.add); }
+    void take(const ButtonBinding& each) { add(each.parameter, each.button); }
+    void take(const MotionPart& each) { add(each.type, each.settings); }
+    void take(const MotionCondition& each) { add(each.test, each.all, each.any); }
+    void take(const MotionConnection& each) { add(each.to, each.all, each.any, each.muted); }
+    void take(const MotionNode& each) {
+        add(each.name, each.state, each.connections, each.behaviours, each.default_state, each.entries,
+            each.states);
+    }
+
+    void take(const BlendSpace& each) { add(each.control, each.points); }
+    void take(const AnimationState& each) {
+        add(each.name, each.playback, each.blend, each.source.type, each.source.settings, each.empty,
+            each.warps);
+    }
+    void take(const Transition& each) {
+        add(each.from, each.to, each.conditions, each.exit_time, each.to_self, each.fade);
+    }
+    void take(const MaskEntry& each) { add(each.joint, each.weight); }
+    void take(const AnimationLayer& each) {
+        add(each.name, each.settings, each.mask, each.states, each.initial, each.transitions);
+    }
+
+    void take(const ClipEvent& each) { add(each.name, each.time, each.duration, each.value); }
+    void take(const ClipMarker& each) { add(each.name, each.time); }
+    void take(const RootKey& each) {
+        add(each.time, each.motion.yaw);
+        hash_ = mix(hash_, each.motion.translation);
+    }
+    void take(const Clip& clip) {
+        const ClipTiming& timing = clip.timing();
+        add(clip.name(), timing.duration, timing.loop, timing.speed, timing.tracks.events,
+            timing.tracks.markers, timing.tracks.root);
+    }
+
+    std::uint64_t hash_ = 0;
+};
+
+bool plays_clip(const AnimationState& state, const std::string& clip) {
+    if (state.blend) return std::ranges::count(state.blend->points, clip, &BlendPoint::clip) > 0;
+    return clip == (state.playback.clip.empty() ? state.name : state.playback.clip);
+}
+
+bool plays_clip(const StateMachine& machine, const std::string& clip) {
+    // A source may play any.
+    if (machine.has_sources()) return true;
+    return std::ranges::any_of(machine.description().layers, [&](const AnimationLayer& layer) {
+        return std::ranges::any_of(layer.states, [&](const auto& state) { return plays_clip(state, clip); });
+    });
+}
+
+}  // namespace
+
+std::uint64_t identity_of(const CharacterDescription& parts) {
+    const MotionGraphDescription& graph = parts.graph.description();
+    Digest digest;
+    digest.add(graph.parameters, graph.motion_data, graph.buttons, graph.root, graph.overrides,
+               graph.override_capacity, parts.motion_data, parts.overrides, parts.controller);
+    if (!parts.animation || !parts.model) return digest.value();
+    digest.add(parts.animation->description().parameters, parts.animation->description().layers);
+    for (const Clip& clip : parts.model->clips) {
+        if (plays_clip(*parts.animation, clip.name())) digest.add(clip);
+    }
+    return digest.value();
+}
+
+}  // namespace lope
