@@ -11,14 +11,6 @@ Quaternionf leaning(float degrees) {
     return yaw_pitch_roll(0, degrees * degree, 0);
 }
 
-/// Raises the heel of a flat foot, about its ball.
-void rise_on_ball(FootPosture& foot, float pitch) {
-    const Vector3f ball(0, -ball_drop, ball_length);
-    foot.ankle +=
-        rotate(yaw_pitch_roll(foot.yaw, 0, 0), ball) - rotate(yaw_pitch_roll(foot.yaw, pitch, 0), ball);
-    foot.pitch = foot.toe_bend = pitch;
-}
-
 /// The legs hang bent and tread slowly, and the arms circle out wide for balance.
 Posture falling(float phase) {
     const float angle = 2 * pi * phase;

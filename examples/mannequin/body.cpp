@@ -34,8 +34,8 @@ void solve_leg(const Transform& pelvis, const FootPosture& target, std::size_t s
     const Vector3f reach = target.ankle - hip_position(pelvis, side);
     const float distance = std::min(length(reach), thigh_length + shin_length);
     // Aim the straight leg with its knee over the toes, then fold it. The knee is a hinge that only bends.
-    const Quaternionf aim =
-        compose(rotation_between(-Vector3f::UnitY(), normalized(reach)), yaw_pitch_roll(target.yaw, 0, 0));
+    const Quaternionf aim = compose(rotation_between(-Vector3f::UnitY(), normalized(reach)),
+                                    yaw_pitch_roll(target.yaw + target.knee_yaw, 0, 0));
     const Quaternionf thigh = compose(aim, pitched(-corner(thigh_length, distance, shin_length)));
     const Quaternionf knee = pitched(pi - corner(thigh_length, shin_length, distance));
     limbs[up_leg].rotation = compose(inverse(pelvis.rotation), thigh);
@@ -58,8 +58,7 @@ void solve_grip(const Skeleton& skeleton, const ArmPosture& target, std::size_t 
                 std::span<JointTransform> pose) {
     if (target.grip <= 0) return;
     const auto start = static_cast<std::size_t>(side_start(side));
-    // The elbow points out, down and back.
-    const Vector3f pole(0.6F * outwards[side], -0.7F, -0.6F);
+    const Vector3f pole(target.pole.x() * outwards[side], target.pole.y(), target.pole.z());
     solve_two_bone(skeleton, {start + arm, start + fore_arm, start + hand, -Vector3f::UnitX()},
                    {target.wrist.position, target.wrist.rotation, pole, target.grip}, pose);
 }
@@ -76,6 +75,13 @@ Posture standing_posture() {
         posture.arms[side] = {-2 * degree, 8 * degree, 14 * degree};
     }
     return posture;
+}
+
+void rise_on_ball(FootPosture& foot, float pitch) {
+    const Vector3f ball(0, -ball_drop, ball_length);
+    foot.ankle +=
+        rotate(yaw_pitch_roll(foot.yaw, 0, 0), ball) - rotate(yaw_pitch_roll(foot.yaw, pitch, 0), ball);
+    foot.pitch = foot.toe_bend = pitch;
 }
 
 Quaternionf yaw_pitch_roll(float yaw, float pitch, float roll) {

@@ -28,6 +28,7 @@ struct FootPosture {
     float pitch = 0;     ///< Positive points the toes down.
     float toe_bend = 0;  ///< Positive bends them up.
     bool planted = false;
+    float knee_yaw = 0;  ///< Of the knee, from over the toes.
 };
 
 struct ArmPosture {
@@ -37,6 +38,8 @@ struct ArmPosture {
     /// From 0 to 1: how far the hand leaves that pose, for the place and rotation of `wrist` in model space.
     float grip = 0;
     Transform wrist;
+    /// Where the elbow then points, with X away from the body.
+    Vector3f pole{0.6F, -0.7F, -0.6F};
 };
 
 /// Rotations are in model space.
@@ -50,6 +53,9 @@ struct Posture {
 
 /// Upright and at ease, with the feet where the idle has them.
 Posture standing_posture();
+
+/// Raises the heel of a flat foot, about its ball.
+void rise_on_ball(FootPosture& foot, float pitch);
 
 Skeleton make_skeleton();
 /// The joint at the top of a leg, in model space.

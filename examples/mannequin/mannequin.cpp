@@ -2,6 +2,7 @@
 
 #include "mannequin/actions.hpp"
 #include "mannequin/gait.hpp"
+#include "mannequin/get_up.hpp"
 
 #include <cmath>
 #include <utility>
@@ -119,6 +120,7 @@ std::vector<Take> make_takes() {
     const Gait sneak = crouched(shortened(walk_gait(), 1, 0.9F), 0.62F);
     add_directions(takes, "crouch_walk", sneak, sneak);
     add_actions(takes);
+    add_get_ups(takes);
     return takes;
 }
 

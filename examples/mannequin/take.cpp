@@ -35,6 +35,25 @@ void add_foot_tracks(const Take& take, std::size_t side, ClipTracks& tracks) {
     tracks.curves.push_back(std::move(curve));
 }
 
+float spline(float time, std::span<const CurveKey> list) {
+    if (time <= list.front().time) return list.front().value;
+    if (time >= list.back().time) return list.back().value;
+    const auto rise = [&](std::size_t i) {
+        return (list[i + 1].value - list[i].value) / (list[i + 1].time - list[i].time);
+    };
+    // The harmonic mean of the two sides is never steep enough to overshoot either.
+    const auto slope = [&](std::size_t i) {
+        if (i == 0 || i + 1 == list.size() || rise(i - 1) * rise(i) <= 0) return 0.0F;
+        return 2 * rise(i - 1) * rise(i) / (rise(i - 1) + rise(i));
+    };
+    std::size_t i = 0;
+    while (list[i + 1].time < time) ++i;
+    const float span = list[i + 1].time - list[i].time;
+    const float t = (time - list[i].time) / span;
+    return list[i].value + (list[i + 1].value - list[i].value) * ease(t) +
+           (slope(i) * (1 - t) - slope(i + 1) * t) * (span * t * (1 - t));
+}
+
 }  // namespace
 
 Take record_once(std::string name, float duration, std::size_t count,
@@ -72,23 +91,18 @@ float ease(float t) {
 }
 
 float through(float time, std::initializer_list<CurveKey> keys) {
-    const std::span<const CurveKey> list(keys.begin(), keys.size());
-    if (time <= list.front().time) return list.front().value;
-    if (time >= list.back().time) return list.back().value;
-    const auto rise = [&](std::size_t i) {
-        return (list[i + 1].value - list[i].value) / (list[i + 1].time - list[i].time);
-    };
-    // The harmonic mean of the two sides is never steep enough to overshoot either.
-    const auto slope = [&](std::size_t i) {
-        if (i == 0 || i + 1 == list.size() || rise(i - 1) * rise(i) <= 0) return 0.0F;
-        return 2 * rise(i - 1) * rise(i) / (rise(i - 1) + rise(i));
-    };
-    std::size_t i = 0;
-    while (list[i + 1].time < time) ++i;
-    const float span = list[i + 1].time - list[i].time;
-    const float t = (time - list[i].time) / span;
-    return list[i].value + (list[i + 1].value - list[i].value) * ease(t) +
-           (slope(i) * (1 - t) - slope(i + 1) * t) * (span * t * (1 - t));
+    return spline(time, {keys.begin(), keys.size()});
+}
+
+Vector3f along(float time, std::initializer_list<PathKey> keys) {
+    Vector3f point;
+    std::vector<CurveKey> list;
+    for (int axis = 0; axis < 3; ++axis) {
+        list.clear();
+        for (const PathKey& key : keys) list.push_back({key.time, key.value[axis]});
+        point[axis] = spline(time, list);
+    }
+    return point;
 }
 
 }  // namespace lope::examples

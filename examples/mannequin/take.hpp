@@ -39,4 +39,12 @@ float ease(float t);
 /// A smooth curve through the keys, which never overshoots them, and is level at its ends and outside them.
 float through(float time, std::initializer_list<CurveKey> keys);
 
+struct PathKey {
+    float time = 0;
+    Vector3f value = Vector3f::Zero();
+};
+
+/// The same, for each coordinate.
+Vector3f along(float time, std::initializer_list<PathKey> keys);
+
 }  // namespace lope::examples

@@ -1,6 +1,7 @@
 #include "mannequin/mannequin.hpp"
 
 #include <lope/io/animation.hpp>
+#include <lope/ragdoll/humanoid.hpp>
 
 #include "support/test.hpp"
 
@@ -125,6 +126,37 @@ void check_footwork(const std::string& name) {
     }
 }
 
+/// What a pose asks of the humanoid rig.
+struct Strain {
+    float past_limits = 0;
+    float lowest = 1;
+    Vector3f centre_of_mass = Vector3f::Zero();
+    /// The ends of the capsules that are on the floor.
+    Eigen::AlignedBox3f support;
+};
+
+Strain strain_of(const Rig& rig, const WorldPose& pose) {
+    Strain strain;
+    std::vector<Transform> bodies;
+    for (const RigBody& body : rig.bodies()) {
+        const JointTransform& joint = pose.joint(rig.skeleton().joints()[body.joint].name);
+        bodies.push_back(compose(Transform{joint.position, joint.rotation}, body.in_joint));
+        strain.centre_of_mass += bodies.back().position * (body.mass / rig.mass());
+        for (const float end : {-body.half_length, body.half_length}) {
+            const Vector3f point = transform_point(bodies.back(), {0, end, 0});
+            strain.lowest = std::min(strain.lowest, point.y() - body.radius);
+            if (point.y() - body.radius < 0.04F) strain.support.extend(point);
+        }
+        if (bodies.size() == 1) continue;
+        const Quaternionf turn =
+            compose(inverse(compose(bodies[body.parent].rotation, body.parent_frame.rotation)),
+                    compose(bodies.back().rotation, body.frame.rotation));
+        strain.past_limits =
+            std::max(strain.past_limits, turn.angularDistance(clamp_to_limits(body.limits, turn)));
+    }
+    return strain;
+}
+
 }  // namespace
 
 TEST_CASE("The mannequin stands 1.8 m tall on the floor, facing +Z") {
@@ -199,6 +231,37 @@ TEST_CASE("The mannequin's mantle holds the ledge, goes round its corner and end
         }
         CHECK(deepest < 0.02F);
         CHECK(distance(poses.back().ball(side), poses[0].ball(side) + Vector3f(0, 1.2F, 0.8F)) < 0.002F);
+    }
+}
+
+TEST_CASE("The mannequin gets up over its support, within its joints' limits and above the floor") {
+    const auto [name, belly] =
+        GENERATE(table<const char*, float>({{"get_up_face_up", 1}, {"get_up_face_down", -1}}));
+    CAPTURE(name);
+    const Rig rig = must(make_humanoid_rig(mannequin().skeleton, mannequin().reference_pose));
+    const float duration = mannequin().find_clip(name)->timing().duration;
+    const std::vector<WorldPose> poses = cycle_of(name, static_cast<int>(duration * 30));
+    CHECK(rotate(poses[0].joint("Chest").rotation, Vector3f::UnitZ()).y() == within(belly, 0.01));
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+        CAPTURE(i);
+        const Strain strain = strain_of(rig, poses[i]);
+        CHECK(strain.past_limits < 4 * degree);
+        CHECK(strain.lowest == within(0.005, 0.02));
+        Vector3f plumb = strain.centre_of_mass;
+        plumb.y() = strain.support.center().y();
+        CHECK(strain.support.exteriorDistance(plumb) < 0.16F);
+    }
+    const WorldPose idle = cycle_of("idle", 1)[0];
+    for (const Joint& joint : mannequin().skeleton.joints()) {
+        float step = 0;
+        for (std::size_t i = 1; i < poses.size(); ++i) {
+            step = std::max(step, distance(poses[i].at(joint.name), poses[i - 1].at(joint.name)));
+        }
+        CHECK(step < 0.09F);
+        CHECK(distance(poses.back().at(joint.name), idle.at(joint.name)) < 0.04F);
+    }
+    for (const char* side : {"Left", "Right"}) {
+        CHECK(slide_of(poses, [&](const WorldPose& pose) { return pose.ball(side); }) < 0.01F);
     }
 }
 
