@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/character/character.hpp>
+#include <lope/character/library.hpp>
 
 #include <filesystem>
 #include <optional>
@@ -15,8 +16,8 @@ struct CharacterSources {
     std::optional<Model> model;
     /// The folder that the "model" section's files are in. If empty, the character file's own.
     std::filesystem::path data_folder;
-    /// The types that the graph may name.
-    Registry registry = motion_library();
+    /// The types that the graph and the state machine may name.
+    Registry registry = character_library();
     /// With no model at all, a file's animation and ragdoll are checked as far as they can be, and left out
     /// with a warning. Otherwise they are faults.
     bool model_is_optional = false;

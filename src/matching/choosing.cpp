@@ -1,0 +1,156 @@
+#include "matching/matcher.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+// When a matcher searches, and what it makes of the answer.
+namespace lope {
+namespace {
+
+MatchingFilter filter_for(const Matcher& matcher, ConstState parameters) {
+    const MotionMatching& settings = matcher.settings;
+    MatchingFilter filter{
+        .remaining = settings.min_remaining, .continuing = settings.continuing, .nearby = settings.nearby};
+    for (std::size_t i = 0; i < settings.tags.size(); ++i) {
+        if (matcher.tag_bits[i] == 0) continue;
+        const TagFilter& each = settings.tags[i];
+        const bool on = !each.parameter.handle || get_float(parameters, each.parameter.handle) != 0;
+        const TagRule rule = on ? each.on : each.off;
+        if (rule == TagRule::require) filter.required_tags |= matcher.tag_bits[i];
+        if (rule == TagRule::forbid) filter.forbidden_tags |= matcher.tag_bits[i];
+    }
+    return filter;
+}
+
+bool has_tags_for(const MatchingFrame& frame, const MatchingFilter& filter) {
+    return (frame.tags & filter.required_tags) == filter.required_tags &&
+           (frame.tags & filter.forbidden_tags) == 0;
+}
+
+/// One tick's decision.
+class FrameChooser {
+public:
+    FrameChooser(const Matcher& matcher, Matcher::Memory& memory, const Trajectory& path,
+                 const SourceTick& tick)
+        : matcher_(matcher),
+          database_(matcher.database),
+          memory_(memory),
+          path_(path),
+          tick_(tick),
+          filter_(filter_for(matcher, tick.parameters)),
+          playing_(memory.fresh ? Match::none : matcher.frame(memory)) {
+        if (path.size == 0 || path.points[path.size - 1].time <= 0) return;
+        const TrajectoryPoint& end = path.points[path.size - 1];
+        goal_ = {end.position.x(), end.position.z()};
+        goal_yaw_ = atan2(end.facing.x(), end.facing.z());
+    }
+
+    std::optional<SearchCause> cause() const {
+        if (memory_.fresh) return SearchCause::entered;
+        if (filter_.required_tags != memory_.required_tags ||
+            filter_.forbidden_tags != memory_.forbidden_tags)
+            return SearchCause::tags;
+        // A clip that has stopped at its end found nothing to go to, and asking in every tick would not help.
+        if (is_ending() && memory_.played > 0) return SearchCause::clip_end;
+        if (is_sharp_change()) return SearchCause::sharp_change;
+        // The margin keeps an interval of a whole number of ticks from depending on rounding.
+        if (memory_.since_search >= matcher_.settings.interval - 0.01F * tick_.dt)
+            return SearchCause::interval;
+        return std::nullopt;
+    }
+
+    bool search(SearchCause why) {
+        filter_.playing = playing_;
+        const MatchingQuery query = database_.query(memory_.fresh ? likely_pose() : playing_, path_);
+        const Match winner = best(query);
+        if (tick_.context.trace)
+            trace_search({database_, path_, query, filter_, why, {{playing_}}, {winner}}, tick_);
+
+        memory_.since_search = 0;
+        memory_.goal = goal_;
+        memory_.goal_yaw = goal_yaw_;
+        memory_.required_tags = filter_.required_tags;
+        memory_.forbidden_tags = filter_.forbidden_tags;
+        if (winner.frame == Match::none || winner.frame == playing_) return false;
+        const MatchingFrame& frame = database_.frames()[winner.frame];
+        memory_.clip = frame.clip;
+        memory_.time = frame.time;
+        return true;
+    }
+
+private:
+    bool is_ending() const {
+        return matcher_.remaining(memory_) < tick_.dt * (1 + matcher_.settings.max_rate_change);
+    }
+
+    bool is_sharp_change() const {
+        const float reach = std::max({length(goal_), length(memory_.goal), matcher_.least_reach});
+        const float most = matcher_.settings.sharp_change;
+        return length(Vector2f(goal_ - memory_.goal)) > most * reach ||
+               std::abs(wrap_angle(goal_yaw_ - memory_.goal_yaw)) > most;
+    }
+
+    /// On entering there is no pose to go on from. The mean pose is nobody's, so the frame that wins with it
+    /// lends its own.
+    std::uint32_t likely_pose() const {
+        return database_.search(database_.query(Match::none, path_), filter_).frame;
+    }
+
+    Match best(const MatchingQuery& query) {
+        Match match = database_.search(query, filter_);
+        if (match.frame == playing_ && playing_ != Match::none && !is_ending()) return match;
+        if (playing_ != Match::none && !is_ending() && has_tags_for(database_.frames()[playing_], filter_)) {
+            // The last of a clip is too short to jump to, but not to play on through.
+            const Match staying{playing_, database_.cost(query, playing_)};
+            return match.cost < staying.cost - filter_.continuing ? match : staying;
+        }
+        if (match.frame != Match::none && match.frame != playing_) return match;
+
+        // It must leave, so it makes do with less: any frame that can play for a tick.
+        filter_.playing = Match::none;
+        if (match.frame == playing_ && playing_ != Match::none) filter_.remaining += 2 * tick_.dt;
+        match = database_.search(query, filter_);
+        if (match.frame != Match::none) return match;
+        filter_.remaining = 2 * tick_.dt;
+        return database_.search(query, filter_);
+    }
+
+    const Matcher& matcher_;
+    const MatchingDatabase& database_;
+    Matcher::Memory& memory_;
+    const Trajectory& path_;
+    const SourceTick& tick_;
+    MatchingFilter filter_;
+    std::uint32_t playing_;
+    Vector2f goal_ = Vector2f::Zero();
+    float goal_yaw_ = 0;
+};
+
+}  // namespace
+
+const Clip& Matcher::clip(const Memory& memory) const {
+    return database.clips()[std::min<std::size_t>(memory.clip, database.clips().size() - 1)].clip;
+}
+
+std::uint32_t Matcher::frame(const Memory& memory) const {
+    const auto last = static_cast<std::uint32_t>(database.clips().size() - 1);
+    return database.frame_at(std::min(memory.clip, last),
+                             std::clamp(memory.time, 0.0F, clip(memory).timing().duration));
+}
+
+float Matcher::remaining(const Memory& memory) const {
+    const MatchingFrame& nearest = database.frames()[frame(memory)];
+    // The nearest frame of a loop may be round its end.
+    const float ahead = memory.time - nearest.time;
+    return std::abs(ahead) * database.frame_rate() < 1 ? nearest.remaining - ahead : nearest.remaining;
+}
+
+bool choose_frame(const Matcher& matcher, Matcher::Memory& memory, const Trajectory& path,
+                  const SourceTick& tick) {
+    FrameChooser chooser(matcher, memory, path, tick);
+    const std::optional<SearchCause> cause = chooser.cause();
+    return cause && chooser.search(*cause);
+}
+
+}  // namespace lope
