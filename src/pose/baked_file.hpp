@@ -18,6 +18,8 @@ namespace lope {
 class BakedWriter {
 public:
     BakedWriter();
+    /// Adds to a finished file.
+    explicit BakedWriter(std::vector<std::byte> file) : bytes_(std::move(file)) {}
 
     /// The tag has four letters. All that is put until `end_section` is the section's.
     void begin_section(std::string_view tag);

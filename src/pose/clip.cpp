@@ -11,8 +11,22 @@
 namespace lope {
 namespace {
 
-/// Empty if there is none.
-std::string key_fault(std::span<const RawKey> keys, std::size_t index, const Skeleton& skeleton) {
+std::string clip_place(std::string_view name) {
+    return fmt::format("clip \"{}\"", name);
+}
+
+float time_in_clip(const ClipTiming& timing, float time) {
+    // The very end of a loop stays the end, so that a state can hold its last pose.
+    if (time >= 0 && time <= timing.duration) return time;
+    if (!std::isfinite(time) || timing.duration == 0) return 0;
+    if (!timing.loop) return std::clamp(time, 0.0F, timing.duration);
+    const float wrapped = std::fmod(time, timing.duration);
+    return wrapped < 0 ? wrapped + timing.duration : wrapped;
+}
+
+}  // namespace
+
+std::string raw_key_fault(std::span<const RawKey> keys, std::size_t index, const Skeleton& skeleton) {
     const RawKey& key = keys[index];
     if (index == 0 && key.time != 0) return fmt::format("the first key's time is {}, not 0", key.time);
     if (index > 0 && !(key.time >= keys[index - 1].time)) {
@@ -30,21 +44,6 @@ std::string key_fault(std::span<const RawKey> keys, std::size_t index, const Ske
     return {};
 }
 
-std::string clip_place(std::string_view name) {
-    return fmt::format("clip \"{}\"", name);
-}
-
-float time_in_clip(const ClipTiming& timing, float time) {
-    // The very end of a loop stays the end, so that a state can hold its last pose.
-    if (time >= 0 && time <= timing.duration) return time;
-    if (!std::isfinite(time) || timing.duration == 0) return 0;
-    if (!timing.loop) return std::clamp(time, 0.0F, timing.duration);
-    const float wrapped = std::fmod(time, timing.duration);
-    return wrapped < 0 ? wrapped + timing.duration : wrapped;
-}
-
-}  // namespace
-
 Result<Clip> Clip::create(const RawClip& raw, const Skeleton& skeleton, const PackSettings& settings) {
     const std::string place = clip_place(raw.name);
     if (raw.keys.empty()) return Error{"", place, "has no keys"};
@@ -52,7 +51,7 @@ Result<Clip> Clip::create(const RawClip& raw, const Skeleton& skeleton, const Pa
         return Error{"", place, "its tolerance is below zero or not finite"};
     }
     for (std::size_t i = 0; i < raw.keys.size(); ++i) {
-        std::string fault = key_fault(raw.keys, i, skeleton);
+        std::string fault = raw_key_fault(raw.keys, i, skeleton);
         if (!fault.empty()) return Error{"", fmt::format("{}, key {}", place, i), std::move(fault)};
     }
     Result<Clip> clip = create_keyless(raw.name, {raw.keys.back().time, raw.loop, raw.speed, raw.tracks});

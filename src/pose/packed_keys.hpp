@@ -84,6 +84,8 @@ PackedKeys pack_keys(std::span<const RawKey> keys, const Skeleton& skeleton, flo
 
 /// Why a transform cannot be in a clip, to follow the joint's name. Null if it can.
 const char* transform_fault(const JointTransform& transform);
+/// Why a raw key cannot be in a clip. Empty if it can.
+std::string raw_key_fault(std::span<const RawKey> keys, std::size_t index, const Skeleton& skeleton);
 /// Leaves a unit quaternion's bits alone, so that saving and loading changes nothing.
 Quaternionf made_unit(const Quaternionf& rotation);
 

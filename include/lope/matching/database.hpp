@@ -102,7 +102,11 @@ public:
     static Result<MatchingDatabase> create(const MatchingDescription& description,
                                            const MatchingProgress& progress = {});
 
+    /// The same, but its clips have no joint keys. It searches alike, so it suits a server.
+    MatchingDatabase without_keys() const;
+
     const Skeleton& skeleton() const;
+    std::span<const JointTransform> reference_pose() const;
     std::span<const MatchingClip> clips() const;
     std::span<const MatchingFrame> frames() const;
     /// Frames a second.

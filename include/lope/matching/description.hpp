@@ -81,8 +81,8 @@ struct MatchingDescription {
     std::vector<JointTransform> reference_pose;
     std::vector<MatchingTake> takes;
 
-    /// The left, then the right. If empty, they are found by their names.
-    std::array<std::string, 2> toes = {};
+    /// The left, then the right. If empty, they are found by their names. Each one's first child is its toe.
+    std::array<std::string, 2> ankles = {};
     /// If empty, the joint where the legs meet.
     std::string hips = {};
 
@@ -96,7 +96,8 @@ struct MatchingDescription {
 /// Told what is being worked on, and the share of the whole that is done, from 0 to 1.
 using MatchingProgress = std::function<void(std::string_view step, float done)>;
 
-/// A packed clip as a take's clip, with `key_rate` keys a second.
-RawClip unpack(const Clip& clip, float key_rate = 60);
+/// A packed clip as a take's clip, with 120 keys a second. One of over an hour, or with no joint keys, gets
+/// none.
+RawClip unpack(const Clip& clip);
 
 }  // namespace lope

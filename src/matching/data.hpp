@@ -1,0 +1,46 @@
+#pragma once
+
+#include <lope/matching/database.hpp>
+
+#include <cmath>
+
+namespace lope {
+
+/// What a MatchingDatabase shares.
+struct MatchingData {
+    Skeleton skeleton;
+    std::vector<JointTransform> reference_pose;
+    float frame_rate = 60;
+    std::vector<MatchingClip> clips;
+    std::vector<MatchingFrame> frames;
+    std::vector<std::string> tags;
+    std::vector<MatchingFeature> features;
+    /// `width` values for each frame.
+    std::vector<float> values;
+    std::uint32_t width = 0;
+
+    /// Makes the index of data that is otherwise whole and valid.
+    static MatchingDatabase seal(MatchingData data);
+    static const MatchingData& of(const MatchingDatabase& database) { return *database.data_; }
+};
+
+/// How many frames a clip has. A loop's end is its start, so it has no frame there.
+std::uint32_t count_frames(float duration, bool loop, float frame_rate);
+
+/// Whether a value or a bias is small enough that no sum of squares can overflow.
+inline bool is_sane_value(float value) {
+    return std::abs(value) <= 1e9F;
+}
+
+/// Summed in order, which is what defines a cost's last bit.
+inline float squared_distance(const float* query, std::span<const float> values) {
+    float sum = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) sum += (query[i] - values[i]) * (query[i] - values[i]);
+    return sum;
+}
+
+inline bool is_of_joint(const MatchingFeature& feature) {
+    return feature.kind == FeatureKind::joint_position || feature.kind == FeatureKind::joint_velocity;
+}
+
+}  // namespace lope
