@@ -32,7 +32,12 @@ Frame Clock::advance(double seconds) {
     // Frames that last exactly a tick, but for rounding, must not run now none and now two.
     constexpr double margin = 1e-6;
 
-    const double length = std::min(usable_seconds(seconds) * settings_.rate, most_countable);
+    if (paused_) {
+        const std::uint32_t ticks = std::min(steps_, settings_.max_ticks);
+        steps_ -= ticks;
+        return {ticks, 0, static_cast<float>(std::max(fraction_, 0.0)), static_cast<float>(ticks)};
+    }
+    const double length = std::min(usable_seconds(seconds) * time_scale_ * settings_.rate, most_countable);
     const double due = std::floor(fraction_ + length + margin);
     fraction_ = std::max(fraction_ + length - due, -margin);
 
@@ -42,6 +47,22 @@ Frame Clock::advance(double seconds) {
     frame.fraction = static_cast<float>(std::max(fraction_, 0.0));
     frame.length = static_cast<float>(length - frame.dropped);
     return frame;
+}
+
+bool Clock::set_time_scale(double scale) {
+    if (!std::isfinite(scale) || scale < 0) return false;
+    time_scale_ = scale;
+    return true;
+}
+
+void Clock::set_paused(bool paused) {
+    paused_ = paused;
+    if (!paused) steps_ = 0;
+}
+
+void Clock::step() {
+    paused_ = true;
+    ++steps_;
 }
 
 }  // namespace lope

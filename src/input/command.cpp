@@ -59,6 +59,7 @@ void set_look(Command& command, const Vector2f& radians) {
 void InputAccumulator::set_button(Buttons buttons, bool down) {
     const auto changed = static_cast<Buttons>(buttons & (down ? ~down_ : down_));
     down_ ^= changed;
+    (down ? pressed_ : released_) |= changed;
     for (std::uint32_t i = 0; i < button_count; ++i) {
         if ((changed & (1U << i)) == 0) continue;
         // Changes alternate, so dropping a pair leaves the button's final position right.
@@ -72,6 +73,11 @@ void InputAccumulator::add_frame(const Frame& frame, const Vector2f& move, const
     frame_look_ = finite_or_zero(look);
     pending_look_[0] += frame_look_.x();
     pending_look_[1] += frame_look_.y();
+
+    this_frame_ = {.held = down_, .pressed = pressed_, .released = released_};
+    set_move(this_frame_, move);
+    set_look(this_frame_, look);
+    pressed_ = released_ = 0;
 }
 
 Command InputAccumulator::take() {
@@ -98,6 +104,12 @@ Command InputAccumulator::take() {
     }
     command.held = taken_;
     return command;
+}
+
+Command InputAccumulator::pending() const {
+    InputAccumulator copy = *this;
+    copy.frame_.ticks = 0;
+    return copy.take();
 }
 
 Vector2f InputAccumulator::pending_look() const {

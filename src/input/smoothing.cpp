@@ -60,6 +60,22 @@ Vector2f apply_dead_zone(const Vector2f& stick, float dead_zone) {
     return stick * (live / (1 - inner) / size);
 }
 
+Vector2f apply_curve(const Vector2f& stick, float exponent) {
+    const float size = length(stick);
+    if (!std::isfinite(size) || size <= 0) return {0, 0};
+    const float power = std::isfinite(exponent) && exponent > 0 ? exponent : 1.0F;
+    return stick * (exp(power * log(std::min(size, 1.0F))) / size);
+}
+
+Vector2f apply_curve(const Vector2f& stick, std::span<const float> lengths) {
+    const float size = length(stick);
+    if (lengths.size() < 2 || !std::isfinite(size) || size <= 0) return apply_curve(stick, 1.0F);
+    const float place = std::min(size, 1.0F) * static_cast<float>(lengths.size() - 1);
+    const std::size_t below = std::min(static_cast<std::size_t>(place), lengths.size() - 2);
+    const float rise = (lengths[below + 1] - lengths[below]) * (place - static_cast<float>(below));
+    return finite_or_zero(stick * ((lengths[below] + rise) / size));
+}
+
 Vector2f smooth_towards(const Vector2f& value, const Vector2f& target, float half_life, float seconds) {
     if (!std::isfinite(length(target)) || usable_seconds(seconds) == 0) return value;
     const Vector2f gap = (value - target) * decay(half_life, seconds);

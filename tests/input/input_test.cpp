@@ -1,4 +1,5 @@
 #include <lope/input/accumulator.hpp>
+#include <lope/input/command_bytes.hpp>
 #include <lope/input/smoothing.hpp>
 
 #include "support/test.hpp"
@@ -91,6 +92,105 @@ TEST_CASE("frames as long as a tick run one each") {
     for (int i = 0; i < 10000; ++i) uneven += clock.advance(1.0 / rate).ticks == 1 ? 0 : 1;
     CHECK(uneven == 0);
     CHECK(clock.dt() * rate == within(1, 1e-6));
+}
+
+TEST_CASE("a time scale changes how often ticks come, and not their length") {
+    const double scale = GENERATE(0.0, 0.25, 3.0);
+    Clock clock;
+    CHECK(clock.set_time_scale(scale));
+    for (const double bad : {-1.0, double{NAN}, double{INFINITY}}) CHECK_FALSE(clock.set_time_scale(bad));
+    std::uint32_t ticks = 0;
+    for (int i = 0; i < 1440; ++i) ticks += clock.advance(1.0 / 144).ticks;
+    CHECK(ticks == within(600 * scale, 0));
+    CHECK(clock.dt() == 1.0F / 60);
+}
+
+TEST_CASE("a paused clock runs only the ticks that are stepped, and goes on from where it stood") {
+    Clock clock;
+    clock.advance(0.25 / 60);
+    clock.set_paused(true);
+    const Frame idle = clock.advance(100);
+    CHECK(idle.ticks + idle.dropped == 0);
+    CHECK(idle.fraction == within(0.25, 1e-6));
+    clock.set_paused(false);
+    clock.step();
+    CHECK(clock.paused());
+    CHECK(clock.advance(1).ticks == 1);
+    CHECK(clock.advance(1).ticks == 0);
+    for (int i = 0; i < 20; ++i) clock.step();
+    CHECK(clock.advance(0).ticks == 8);
+    CHECK(clock.advance(0).ticks == 8);
+    clock.set_paused(false);
+    CHECK(clock.advance(0.5 / 60).fraction == within(0.75, 1e-6));
+    clock.set_paused(true);
+    CHECK(clock.advance(1).ticks == 0);
+}
+
+TEST_CASE("input has three forms: the frame's, what is pending, and the tick's") {
+    Clock clock;
+    InputAccumulator input;
+    input.set_button(1, true);
+    input.add_frame(clock.advance(0.25 / 60), {1, 0}, {0.1F, 0});
+    CHECK(input.this_frame().pressed == 1);
+    input.set_button(1, false);
+    input.add_frame(clock.advance(0.25 / 60), {0, 1}, {0.2F, 0});
+    CHECK(input.this_frame().pressed == 0);
+    CHECK(input.this_frame().released == 1);
+    CHECK(get_look(input.this_frame()).x() == within(0.2, Command::look_step));
+    const Command pending = input.pending();
+    CHECK((pending.pressed & pending.released) == 1);
+    CHECK(get_move(pending) == Vector2f(0, 1));
+    CHECK(get_look(pending).x() == within(0.3, Command::look_step));
+    input.add_frame(clock.advance(0.5 / 60), {0, 1}, still);
+    CHECK(input.take() == pending);
+    CHECK(input.pending() == Command{.move = {0, Command::full_stick}});
+}
+
+TEST_CASE("commands come back from their bytes, and bytes that are cut short are refused") {
+    std::mt19937 random(2);
+    const auto word = [&](auto& value) {
+        if (random() % 2 == 0) value = static_cast<std::remove_reference_t<decltype(value)>>(random());
+    };
+    Command previous;
+    for (int i = 0; i < 500; ++i) {
+        Command command = previous;
+        for (std::int8_t& axis : command.move) word(axis);
+        for (std::int16_t& axis : command.look) word(axis);
+        for (Buttons* buttons : {&command.held, &command.pressed, &command.released}) word(*buttons);
+        for (std::int16_t& value : command.game) word(value);
+        std::array<std::byte, max_command_bytes> bytes{};
+        const std::size_t size = write_command(command, previous, bytes);
+        Command read;
+        REQUIRE(read_command(std::span(bytes).first(size - 1), previous, read) == 0);
+        REQUIRE(read == Command{});
+        REQUIRE(read_command(bytes, previous, read) == size);
+        REQUIRE(read == command);
+        REQUIRE(write_command(command, previous, std::span(bytes).first(size - 1)) == 0);
+        previous = command;
+    }
+}
+
+TEST_CASE("a repeated command is one byte, and a small turn of the mouse is three") {
+    std::array<std::byte, max_command_bytes> bytes{};
+    const Command run{.move = {0, 127}, .look = {100, -20}, .held = 2};
+    CHECK(write_command(run, run, bytes) == 1);
+    CHECK(write_command({.move = run.move, .look = {150, 10}, .held = 2}, run, bytes) == 3);
+    bytes.fill(std::byte{0xFF});
+    Command read;
+    CHECK(read_command(bytes, run, read) == 0);
+}
+
+TEST_CASE("a curve changes a stick's length and keeps its direction") {
+    const Vector2f half(0.3F, -0.4F);
+    CHECK(length(Vector2f(apply_curve(half, 2) - half / 2)) < 1e-6F);
+    CHECK(length(apply_curve({3, 4}, 3)) == within(1, 1e-6));
+    CHECK(length(Vector2f(apply_curve(half, NAN) - half)) < 1e-6F);
+    CHECK(apply_curve(still, 0.5F) == still);
+    CHECK(apply_curve({NAN, 0}, 2) == still);
+    const float lengths[] = {0, 0.1F, 0.3F, 1};
+    CHECK(length(Vector2f(apply_curve(half, lengths) - half * 0.4F)) < 1e-6F);
+    CHECK(length(apply_curve({0, 2}, lengths)) == within(1, 1e-6));
+    CHECK(length(Vector2f(apply_curve(half, std::span(lengths).first(1)) - half)) < 1e-6F);
 }
 
 TEST_CASE("a tick takes only the look that lies before its end") {

@@ -27,15 +27,22 @@ public:
     /// The next tick's command. It has the share of the look that lies before the tick's end, and at most one
     /// press and one release of each button. The rest waits, as does what rounding leaves over.
     Command take();
-    /// In radians: the look that no tick has taken yet. A camera adds it to the character's.
+    /// What has accumulated since the last tick: the command of a tick that ended now. It takes nothing.
+    Command pending() const;
+    /// The input of the last frame alone, for what runs at frame rate, such as a menu or a free camera.
+    const Command& this_frame() const { return this_frame_; }
+    /// In radians, and not rounded or limited: the look that no tick has taken yet.
     Vector2f pending_look() const;
 
 private:
     Frame frame_;  ///< Its `ticks` are those not yet taken.
+    Command this_frame_;
     Vector2f move_ = Vector2f::Zero();
     Vector2f frame_look_ = Vector2f::Zero();
     std::array<double, 2> pending_look_{};
     std::array<std::uint8_t, button_count> waiting_changes_{};
+    Buttons pressed_ = 0;  ///< Since the last frame, as is the next.
+    Buttons released_ = 0;
     Buttons down_ = 0;   ///< As the host last said.
     Buttons taken_ = 0;  ///< As the last command said.
 };

@@ -41,9 +41,23 @@ public:
     /// Call it once a frame. A time that is below zero or not finite counts as zero.
     Frame advance(double seconds);
 
+    /// Simulated seconds for each real one. Ticks come more or less often, and keep their length. False, with
+    /// nothing changed, for a scale that is below zero or not finite.
+    bool set_time_scale(double scale);
+    double time_scale() const { return time_scale_; }
+
+    /// While it is paused, frames run no tick and the fraction stands still.
+    void set_paused(bool paused);
+    bool paused() const { return paused_; }
+    /// Pauses, and has the next frame run one tick. Each further call adds one.
+    void step();
+
 private:
     ClockSettings settings_;
     double fraction_ = 0;
+    double time_scale_ = 1;
+    std::uint32_t steps_ = 0;
+    bool paused_ = false;
 };
 
 }  // namespace lope

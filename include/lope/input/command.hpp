@@ -31,6 +31,7 @@ struct Command {
     /// The game's own: a weapon, a throttle, more buttons. A game's own motion states can read them.
     std::array<std::int16_t, 6> game{};
 
+    friend bool operator==(const Command&, const Command&) = default;
     static const FieldTable& fields();
 };
 

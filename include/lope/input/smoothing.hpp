@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 
 /// Filters for raw input. They run at frame rate, before the input becomes a Command.
 namespace lope {
@@ -39,6 +40,13 @@ private:
 /// Zero within `dead_zone` of the centre, rising evenly to length 1 at the rim, in the same direction.
 /// A stick that is not finite gives zero.
 Vector2f apply_dead_zone(const Vector2f& stick, float dead_zone);
+
+/// Raises a stick's length, at most 1, to a power, and keeps its direction. Above 1 gives finer control near
+/// the centre. An exponent that is not finite or not above zero counts as 1.
+Vector2f apply_curve(const Vector2f& stick, float exponent);
+/// As above, for a curve of straight lines: `lengths` are the results at even steps from the centre to the
+/// rim. Fewer than two leave the length alone.
+Vector2f apply_curve(const Vector2f& stick, std::span<const float> lengths);
 
 /// Closes half the gap to `target` every `half_life` seconds, at any frame rate. A target or a time that is
 /// not finite changes nothing.
