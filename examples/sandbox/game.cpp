@@ -42,10 +42,12 @@ Game::Game(Level level, Character character, Simulation simulation)
     : level_(std::move(level)),
       character_(std::move(character)),
       simulation_(std::move(simulation)),
-      pose_memory_(character_.pose_memory()),
+      view_(*CharacterView::create(character_)),
+      target_(*CharacterView::create(character_)),
       poser_(character_) {
     if (rig()) puppet_ = make_puppet(*rig(), level_.triangles, level_.start.position);
     tick();
+    show(0);
 }
 
 Result<Game> Game::create(Level level, Character character) {
@@ -82,7 +84,7 @@ void Game::advance(double seconds, const Vector2f& move, const Vector2f& look,
         tick();
         if (after_tick) after_tick();
     }
-    fraction_ = frame.fraction;
+    show(frame.fraction);
 }
 
 void Game::tick() {
@@ -91,34 +93,40 @@ void Game::tick() {
     // Someone lying on the floor can only look around.
     simulation_.set_command(player, limp_ ? Command{.look = command.look} : command);
     simulation_.tick(level_.world);
-
-    previous_ = current_;
-    pose();
-    if (std::exchange(teleported_, false)) previous_ = current_;
+    if (puppet_) drive_puppet();
 }
 
-void Game::pose() {
-    const std::span<JointTransform> local = character_.pose(state(), pose_memory_);
-    if (teleported_) poser_.reset();
-    poser_.adjust(character_, state(), {level_.world, clock_.dt(), simulation_.last_tick()}, local);
-    current_.place = character_.model_transform(state());
-    current_.animated.assign(local.begin(), local.end());
-    current_.physical = current_.animated;
-    if (!puppet_) return;
+void Game::drive_puppet() {
+    const Appearance& target = target_.update(state(), {level_.world, clock_.dt(), simulation_.last_tick()});
+    poser_.adjust(character_, state(), target);
+    const std::vector<JointTransform> local(target.pose.begin(), target.pose.end());
+    Stance driven{target.place, local, local};
 
     const RagdollInput input{
-        .pose = local, .place = current_.place, .strength = limp_ ? 0.0F : 1.0F, .teleported = teleported_};
+        .pose = local, .place = target.place, .strength = limp_ ? 0.0F : 1.0F, .teleported = target.cut};
     const State ragdoll = simulation_.ragdoll_state(player);
     ragdoll_outcome_ = puppet_->tick(input, character_.description().controller.gravity, clock_.dt(), ragdoll,
-                                     current_.physical);
+                                     driven.physical);
     strength_ = ragdoll_strength(ragdoll);
-    tracking_error_ = furthest_joint(*rig(), current_);
+    tracking_error_ = furthest_joint(*rig(), driven);
+
+    previous_sway_ = std::exchange(sway_, local);
+    difference(driven.physical, local, sway_);
+    if (target.cut) previous_sway_ = sway_;
+}
+
+void Game::show(float fraction) {
+    fraction_ = fraction;
+    ViewInput input{fraction};
+    // A ragdoll cannot be predicted, so a body that has gone limp is drawn between ticks.
+    if (!limp_) input.pending = input_.pending();
+    poser_.adjust(character_, state(),
+                  view_.update(state(), {level_.world, clock_.dt(), simulation_.last_tick()}, input));
 }
 
 void Game::go_to(const Start& start) {
     simulation_.queue(player, Change::teleport(start.position));
     simulation_.queue(player, Change::face(start.yaw));
-    teleported_ = true;
     limp_ = false;
 }
 
@@ -130,8 +138,12 @@ Status Game::tune(const ControllerSettings& settings) {
 
     const ControllerState was = body();
     character_ = *variant;
+    view_ = *CharacterView::create(character_);
+    target_ = *CharacterView::create(character_);
     simulation_.remove(player);
-    return simulation_.add(player, character_, was.position, was.look_yaw);
+    Status added = simulation_.add(player, character_, was.position, was.look_yaw);
+    if (added) show(fraction_);
+    return added;
 }
 
 std::string_view Game::graph_state() const {
@@ -148,20 +160,19 @@ float Game::speed() const {
 }
 
 Stance Game::stance() const {
-    Stance stance = current_;
-    stance.place.position =
-        previous_.place.position + fraction_ * (current_.place.position - previous_.place.position);
-    stance.place.rotation = nlerp(previous_.place.rotation, current_.place.rotation, fraction_);
-    blend(previous_.animated, current_.animated, fraction_, stance.animated);
-    blend(previous_.physical, current_.physical, fraction_, stance.physical);
+    const Appearance& shown = view_.appearance();
+    const std::vector<JointTransform> local(shown.pose.begin(), shown.pose.end());
+    Stance stance{shown.place, local, local};
+    if (puppet_) {
+        blend(previous_sway_, sway_, fraction_, stance.physical);
+        add_difference(local, stance.physical, 1, stance.physical);
+    }
     to_model_space(model().skeleton, stance);
     return stance;
 }
 
 Vector2f Game::look() const {
-    const ControllerSettings& settings = character_.description().controller;
-    const Vector2f look = Vector2f(body().look_yaw, body().look_pitch) + input_.pending_look();
-    return {look.x(), std::clamp(look.y(), settings.min_pitch, settings.max_pitch)};
+    return {view_.appearance().look_yaw, view_.appearance().look_pitch};
 }
 
 }  // namespace lope::sandbox

@@ -62,7 +62,7 @@ public:
     float strength() const { return strength_; }
     RagdollOutcome ragdoll_outcome() const { return ragdoll_outcome_; }
 
-    /// For this frame: between the last two ticks, in model space.
+    /// For this frame, in model space.
     Stance stance() const;
     /// Yaw and pitch, with the movement that no tick has taken yet, so that a camera does not lag.
     Vector2f look() const;
@@ -72,7 +72,8 @@ private:
 
     Game(Level level, Character character, Simulation simulation);
     void tick();
-    void pose();
+    void drive_puppet();
+    void show(float fraction);
 
     Level level_;
     Character character_;
@@ -81,17 +82,18 @@ private:
     InputAccumulator input_;
 
     std::unique_ptr<Puppet> puppet_;
-    std::vector<JointTransform> pose_memory_;
+    /// One is drawn in each frame. The other gives the ragdoll its target in each tick.
+    CharacterView view_;
+    CharacterView target_;
     Poser poser_;
-    /// After the last tick but one, and the last. Their poses are local.
-    Stance previous_;
-    Stance current_;
+    /// What the ragdoll adds to its target, after the last tick but one and after the last.
+    std::vector<JointTransform> previous_sway_;
+    std::vector<JointTransform> sway_;
     float fraction_ = 0;
     float tracking_error_ = 0;
     float strength_ = 1;
     RagdollOutcome ragdoll_outcome_ = RagdollOutcome::started;
     bool limp_ = false;
-    bool teleported_ = true;
 };
 
 }  // namespace lope::sandbox

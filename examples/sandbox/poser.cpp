@@ -8,8 +8,6 @@ namespace lope::sandbox {
 Poser::Poser(const Character& character) {
     const CharacterDescription& parts = character.description();
     const Model& model = *parts.model;
-    if (const Result<FootRig> rig = make_foot_rig(model)) foot_rig_ = *rig;
-    if (parts.animation) inertia_.emplace(parts.animation->inertia_layout());
     if (!parts.animation || !parts.ragdoll) return;
 
     for (const std::string side : {"left_", "right_"}) {
@@ -38,44 +36,38 @@ Poser::Poser(const Character& character) {
     }
 }
 
-void Poser::adjust(const Character& character, ConstState state, const ControllerContext& scene,
-                   std::span<JointTransform> local) {
-    const CharacterDescription& parts = character.description();
-    if (inertia_) parts.animation->inertialise(*inertia_, character.animation_state(state), scene.dt, local);
-    if (foot_rig_) place_feet(*foot_rig_, character, state, scene, feet_, local);
-    if (!arms_.empty()) hold_ledge(character, state, local);
-    if (!pointers_.empty()) aim(character, state, local);
+void Poser::adjust(const Character& character, ConstState state, const Appearance& shown) const {
+    if (!arms_.empty()) hold_ledge(character, state, shown);
+    if (!pointers_.empty()) aim(character, shown);
 }
 
 // Warping takes the body to a ledge of any height, but leaves the hands where the clip's own ledge was.
-void Poser::hold_ledge(const Character& character, ConstState state, std::span<JointTransform> local) const {
+void Poser::hold_ledge(const Character& character, ConstState state, const Appearance& shown) const {
     const CharacterDescription& parts = character.description();
     const Parameter ledge = parts.graph.parameters().find("ledge");
-    const float grip = parts.animation->curve(character.animation_state(state), "grip");
+    const float grip = parts.animation->curve(shown.animation, "grip");
     if (!ledge || ledge.type != ParameterType::transform || grip <= 0) return;
 
     // The parameter is where the feet will end up, a little way in from the edge.
-    const Transform top =
-        compose(inverse(character.model_transform(state)), get_transform(character.parameters(state), ledge));
+    const Transform top = compose(inverse(shown.place), get_transform(character.parameters(state), ledge));
     for (const TwoBoneChain& arm : arms_) {
-        const JointTransform wrist = joint_to_model(parts.model->skeleton, local, arm.end);
+        const JointTransform wrist = joint_to_model(parts.model->skeleton, shown.pose, arm.end);
         const Vector3f hold(wrist.position.x(), 0.02F, -0.7F * character.body(state).radius);
         solve_two_bone(parts.model->skeleton, arm,
                        {.position = transform_point(top, hold), .rotation = wrist.rotation, .weight = grip},
-                       local);
+                       shown.pose);
     }
 }
 
-void Poser::aim(const Character& character, ConstState state, std::span<JointTransform> local) const {
+void Poser::aim(const Character& character, const Appearance& shown) const {
     const CharacterDescription& parts = character.description();
-    const ControllerState& body = character.body(state);
-    const Quaternionf look = compose(inverse(body_rotation(body)), look_rotation(body));
+    const Quaternionf look = compose(inverse(shown.place.rotation), shown.look);
     constexpr float range = 100;
     const LookGoal goal{rotate(look, Vector3f(0, 0, range)),
-                        parts.animation->layer_weight(character.animation_state(state), aim_layer_)};
+                        parts.animation->layer_weight(shown.animation, aim_layer_)};
     for (const Pointer& pointer : pointers_) {
         const LookChain chain{pointer.links, pointer.links.back().joint, Vector3f::Zero(), pointer.forward};
-        solve_look_at(parts.model->skeleton, chain, goal, local);
+        solve_look_at(parts.model->skeleton, chain, goal, shown.pose);
     }
 }
 

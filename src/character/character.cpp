@@ -20,6 +20,16 @@ ControllerState& body_in(State state) {
     return state_at<ControllerState>(state, 0);
 }
 
+struct Placing {
+    std::uint8_t ticks = 0;
+
+    static const FieldTable& fields() {
+        static constexpr Field list[] = {LOPE_FIELD(Placing, ticks)};
+        static constexpr auto table = make_table<Placing>(list);
+        return table;
+    }
+};
+
 Transform placement(const ControllerState& body) {
     return {body.position, body_rotation(body)};
 }
@@ -80,6 +90,7 @@ struct Character::Definition {
     std::uint64_t identity = 0;
 
     StateLayout layout;
+    std::uint32_t placing_at = 0;
     Slice settings;
     Slice graph;
     Slice trajectory;
@@ -154,6 +165,7 @@ Result<Character> Character::create(CharacterDescription description) {
     Definition self{std::move(description), *controller, *data, *links, *own};
     self.identity = identity_of(self.parts);
     self.layout.add("controller", ControllerState::fields());
+    self.placing_at = self.layout.add("placing", Placing::fields());
     self.settings = self.add("settings", self.own_settings.layout());
     self.graph = self.add("graph", self.parts.graph.layout());
     self.trajectory = self.add("trajectory", self.parts.trajectory->layout());
@@ -232,6 +244,8 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
 
     MoveReport report = controller.move(body, input, scene);
     if (input.teleport) parts.trajectory->reset(self.trajectory.of(state), placement(body));
+    std::uint8_t& age = state_at<Placing>(state, self.placing_at).ticks;
+    age = static_cast<std::uint8_t>(input.teleport ? 1 : std::min(age + 1, 255));
     if (refused) report.refused = refused;
     return report;
 }
@@ -291,6 +305,10 @@ ConstState Character::game_state(ConstState state) const {
 
 Trajectory Character::trajectory(ConstState state) const {
     return description().trajectory->extract(definition_->trajectory.of(state), placement(body(state)));
+}
+
+std::uint8_t Character::ticks_since_placed(ConstState state) const {
+    return state_at<Placing>(state, definition_->placing_at).ticks;
 }
 
 Transform Character::model_transform(ConstState state) const {

@@ -1,5 +1,6 @@
 #include <lope/character/feet.hpp>
 
+#include "character/footing.hpp"
 #include "ragdoll/roles.hpp"
 
 #include <algorithm>
@@ -14,7 +15,8 @@ public:
     explicit PoseFinder(ColliderId id) : id_(id) {}
 
     const std::optional<Transform>& pose() const { return pose_; }
-    bool stands_still() const { return stands_still_; }
+    /// Where it began the tick, if it moved.
+    const std::optional<Transform>& from() const { return from_; }
 
     void search(const CollisionWorld& world, Tick tick, const Vector3f& point, float range) {
         const Vector3f reach(range, range, range);
@@ -24,7 +26,7 @@ public:
     bool begin(const Collider& collider, const ColliderMotion* motion) override {
         if (collider.id != id_) return false;
         pose_ = collider.pose;
-        stands_still_ = motion == nullptr;
+        if (motion) from_ = motion->from;
         return false;
     }
     Region local_region() const override { return {}; }
@@ -36,15 +38,20 @@ public:
 private:
     ColliderId id_;
     std::optional<Transform> pose_;
-    bool stands_still_ = false;
+    std::optional<Transform> from_;
 };
+
+PoseFinder find_ground(const ControllerState& body, const ControllerContext& scene) {
+    PoseFinder finder(body.ground.collider);
+    if (body.grounded) finder.search(scene.world, scene.tick, body.ground.point, body.radius);
+    return finder;
+}
 
 /// Ground that carries a character while its collider stands still is a belt.
 Vector3f belt_velocity_under(const ControllerState& body, const ControllerContext& scene) {
     if (!body.grounded || length_squared(body.ground.velocity) == 0) return Vector3f::Zero();
-    PoseFinder finder(body.ground.collider);
-    finder.search(scene.world, scene.tick, body.ground.point, body.radius);
-    return finder.stands_still() ? body.ground.velocity : Vector3f::Zero();
+    const PoseFinder finder = find_ground(body, scene);
+    return finder.pose() && !finder.from() ? body.ground.velocity : Vector3f::Zero();
 }
 
 bool is_unnamed(const LegNames& leg) {
@@ -101,27 +108,44 @@ Result<FootRig> make_foot_rig(const Model& model, FootSettings settings) {
     return FootRig::create(skeleton, model.reference_pose, settings);
 }
 
-bool place_feet(const FootRig& rig, const Character& character, ConstState state,
-                const ControllerContext& scene, FeetState& feet, std::span<JointTransform> local) {
-    const ControllerState& body = character.body(state);
-    Query query{scene.tick, scene.filter};
-    query.filter.layers &= character.description().controller.collides_with;
-    const WorldGround ground(scene.world, query);
-    FeetInput input{
-        .place = character.model_transform(state),
-        .dt = scene.dt,
-        .velocity = body.grounded ? Vector3f(body.velocity - body.ground.velocity) : body.velocity,
-        .grounded = body.grounded,
-        .ground = &ground,
-        .belt = body.ground.collider,
-        .belt_velocity = belt_velocity_under(body, scene)};
+std::optional<Passage> passage_under(const ControllerState& body, const ControllerContext& scene) {
+    const PoseFinder finder = find_ground(body, scene);
+    if (!finder.pose() || !finder.from()) return std::nullopt;
+    return Passage{*finder.from(), *finder.pose()};
+}
+
+std::array<std::optional<float>, 2> foot_contacts(const FootRig& rig, const Character& character,
+                                                  const Moment& moment) {
+    std::array<std::optional<float>, 2> contact;
     if (const std::optional<StateMachine>& machine = character.description().animation) {
         for (std::size_t side = 0; side < 2; ++side) {
             const std::string& curve = (side == 0 ? rig.settings().left : rig.settings().right).contact;
-            if (!curve.empty()) input.contact[side] = machine->curve(character.animation_state(state), curve);
+            if (!curve.empty()) contact[side] = machine->curve(moment, curve);
         }
     }
+    return contact;
+}
+
+bool place_feet_on(const CollisionWorld& world, const FootRig& rig, const Character& character,
+                   const ControllerState& body, const ControllerContext& scene, FeetInput input,
+                   FeetState& feet, std::span<JointTransform> local) {
+    Query query{scene.tick, scene.filter};
+    query.filter.layers &= character.description().controller.collides_with;
+    const WorldGround ground(world, query);
+    input.velocity = body.grounded ? Vector3f(body.velocity - body.ground.velocity) : body.velocity;
+    input.grounded = body.grounded;
+    input.ground = &ground;
+    input.belt = body.ground.collider;
+    input.belt_velocity = belt_velocity_under(body, scene);
     return rig.place(input, feet, local);
+}
+
+bool place_feet(const FootRig& rig, const Character& character, ConstState state,
+                const ControllerContext& scene, FeetState& feet, std::span<JointTransform> local) {
+    const FeetInput input{.place = character.model_transform(state),
+                          .dt = scene.dt,
+                          .contact = foot_contacts(rig, character, character.animation_state(state))};
+    return place_feet_on(scene.world, rig, character, character.body(state), scene, input, feet, local);
 }
 
 }  // namespace lope

@@ -104,6 +104,8 @@ public:
     /// As the last tick recorded and predicted it, just before its move.
     Trajectory trajectory(ConstState state) const;
 
+    /// Since it spawned, or since the start of the tick that teleported it. It stops at 255.
+    std::uint8_t ticks_since_placed(ConstState state) const;
     /// Takes model space to the world. It is smooth on stairs.
     Transform model_transform(ConstState state) const;
     /// How many transforms `pose` needs.
