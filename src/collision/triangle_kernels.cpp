@@ -215,7 +215,8 @@ HWY_INLINE bool land_on_faces(const Packet& packet, std::size_t lane, const Drop
     const Upright& capsule = drop.capsule;
     const Triangles t = load_triangles(packet, lane, splat(capsule.centre));
     const Real reach = t.radius + splat(capsule.radius);
-    const Flags near = may_touch(t, column, reach - splat(touch_tolerance / 2));
+    Flags near = may_touch(t, column, reach - splat(touch_tolerance / 2));
+    if (drop.treads_only) near = hn::And(near, t.normal.y >= splat(drop.walkable));
     if (hn::AllFalse(tag, near)) return false;
     const Flags sloping = t.normal.y > splat(1e-3F);
     const Real plane = hn::IfThenElse(sloping, ratio(reach - t.height, t.normal.y), splat(1e30F));

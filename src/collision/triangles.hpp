@@ -72,6 +72,8 @@ struct Drop {
     float highest_centre = 0;
     /// The least upward part of a walkable normal.
     float walkable = 0;
+    /// Passes through all but walkable triangles, whose edges still count.
+    bool treads_only = false;
 };
 
 /// Values are the height of the lower centre.

@@ -9,6 +9,12 @@ const Contact& highest_of(const Landing& landing) {
     return landing.steep.rank > landing.walkable.rank ? landing.steep : landing.walkable;
 }
 
+/// Whether an edge runs into a wall, rather than along it.
+bool crosses(const Vector3f& edge_normal, const Vector3f& wall_normal) {
+    const Vector3f across = level_part(edge_normal);
+    return std::abs(dot(across, normalized(level_part(wall_normal)))) <= 0.7F * length(across) + 1e-3F;
+}
+
 /// How far to go on over a steep contact for it to turn walkable, or to pass the step height.
 float advance_over(const Solver& solver, const Contact& contact, float highest) {
     const float radius = solver.capsule.radius;
@@ -23,20 +29,24 @@ float advance_over(const Solver& solver, const Contact& contact, float highest) 
 /// of any shape from the foot of a wall.
 bool leads_to_footing(Solver& solver, Drop drop, Landing landing) {
     const Vector3f ahead = -normalized(level_part(landing.steep.normal));
-    const float least = landing.steep.point.y() - (landing.steep.feature == Feature::edge ? 0.01F : 0.0F);
+    const bool from_edge = landing.steep.feature == Feature::edge;
+    const float least = landing.steep.point.y() - (from_edge ? 0.01F : 0.0F);
     drop.highest_centre = drop.capsule.centre.y();
     for (int round = 0; round < most_rounds; ++round) {
         const Contact& top = round == 0 ? landing.steep : highest_of(landing);
         if (!top || top.point.y() < least) return false;
         const Vector3f centre(drop.capsule.centre.x(), top.value + hover, drop.capsule.centre.z());
-        if (const Contact wall =
-                landing.blocked_below > centre.y() ? solver.world.deepest(solver.at(centre)) : Contact{}) {
+        const bool may_overlap = drop.treads_only || landing.blocked_below > centre.y();
+        if (const Contact wall = may_overlap ? solver.world.deepest(solver.at(centre)) : Contact{}) {
             // A wall at an angle is slid along, as it would be on the way up.
             const float share = length(level_part(wall.normal));
             if (share < 0.5F || dot(wall.normal, ahead) < -0.9F * share) return false;
-            drop.capsule.centre += level_part(wall.normal) * (wall.value / (share * share));
+            const Vector3f aside = flatten(level_part(wall.normal), ahead);
+            drop.capsule.centre += aside * (wall.value / length_squared(aside));
         } else if (top.normal.y() >= solver.walkable) {
             return true;
+        } else if (from_edge && top.feature != Feature::edge && crosses(ahead, top.normal)) {
+            drop.treads_only = true;  // It has landed on a wall that leans beside the step.
         } else {
             drop.capsule.centre += ahead * advance_over(solver, top, drop.highest_contact);
         }
@@ -104,24 +114,22 @@ Stance stance_on(const Drop& drop, const Contact& contact, float base, bool may_
     return {centre, footing_on(contact, base), may_overlap};
 }
 
-/// A leaning wall that is pressed on hides the edge of the stair beside it, which shows from a little way
-/// off.
-std::optional<Stance> stair_beside(Solver& solver, Drop drop, const Contact& wall, const Vector3f& move,
+/// A capsule that is lowered beside a leaning wall comes to rest on the wall, which hides the stairs below.
+/// This is the stance with the wall taken away. `wall` is null if it is too high to have been landed on.
+std::optional<Stance> stair_beside(Solver& solver, Drop drop, const Contact* wall, const Vector3f& move,
                                    const Constraints& constraints) {
-    const Vector3f place = drop.capsule.centre;
-    drop.capsule.centre += normalized(level_part(wall.normal)) * (2 * length(move) + 0.01F);
+    drop.treads_only = true;
     const Landing landing = solver.world.land(drop);
-    const Contact& edge = highest_of(landing);
-    if (!edge || edge.feature != Feature::edge ||
-        std::abs(dot(level_part(edge.normal), normalized(level_part(wall.normal)))) > 0.1F)
-        return std::nullopt;
-    if (edge.normal.y() < solver.walkable && !holds_on(solver, drop, landing, move, constraints))
-        return std::nullopt;
-    Stance stance{{place.x(), edge.value + hover, place.z()},
-                  footing_on(edge, std::min(solver.footing.base, edge.point.y())),
-                  true};
-    stance.footing.point += place - drop.capsule.centre;
-    return stance;
+    const Contact& tread = highest_of(landing);
+    const Footing& last = solver.footing;
+    if (!tread || tread.point.y() < last.base - solver.step_height - height_tolerance) return std::nullopt;
+    const bool edge = tread.feature == Feature::edge;
+    if (wall && !crosses(edge ? tread.normal : last.normal, wall->normal)) return std::nullopt;
+    if (tread.normal.y() >= solver.walkable) {
+        return wall ? std::optional(stance_on(drop, tread, tread.point.y(), true)) : std::nullopt;
+    }
+    if (!holds_on(solver, drop, landing, move, constraints)) return std::nullopt;
+    return stance_on(drop, tread, std::min(last.base, tread.point.y()), true);
 }
 
 /// The stance over a steep contact that does not hold. `floor` is null unless there is one in reach.
@@ -177,8 +185,9 @@ Stance stand(Solver& solver, const Vector3f& move, const Constraints& constraint
         stance.footing.support = Support::edge;
         return stance;
     }
-    if (last.support == Support::edge && steep.feature == Feature::face) {
-        if (const std::optional<Stance> stair = stair_beside(solver, drop, steep, move, constraints))
+    const bool on_wall = steep.feature != Feature::edge;
+    if (on_wall ? last.support == Support::edge : landing.blocked_below > steep.value) {
+        if (const auto stair = stair_beside(solver, drop, on_wall ? &steep : nullptr, move, constraints))
             return *stair;
     }
     return stance_against(solver, drop, landing, on_floor ? &floor : nullptr, run, loose);

@@ -5,6 +5,10 @@
 namespace lope {
 namespace {
 
+bool on_stairs(const Footing& last, const Footing& next) {
+    return last.support == Support::edge || next.support == Support::edge;
+}
+
 /// Adds the upright plane that takes a capsule out of a contact as it follows the ground.
 bool add_wall(const Solver& solver, const Stance& stance, const Contact& contact, const Vector3f& move,
               Constraints& constraints) {
@@ -25,6 +29,11 @@ bool add_wall(const Solver& solver, const Stance& stance, const Contact& contact
         } else if (lift > 0 && stance.footing.support == Support::edge) {
             gradient = gradient_of(last.normal);
         }
+    }
+    if (contact.feature == Feature::face && on_stairs(last, stance.footing)) {
+        // The steep rise over an edge would turn the plane across the way along the wall.
+        const Vector3f out = normalized(level_part(contact.normal));
+        gradient = out * dot(gradient, out);
     }
     const Vector3f way = level_part(contact.normal) + gradient * contact.normal.y();
     const float rate = length(way);
@@ -87,6 +96,65 @@ bool pushed_by_mover(Solver& solver, const Constraints& constraints) {
     return false;
 }
 
+/// The level normal of the steep edge that a step starts or ends on. Zero if there is none.
+Vector3f stair_normal(const Solver& solver, const Stance& stance) {
+    for (const Footing* footing : {&stance.footing, &solver.footing}) {
+        if (footing->support == Support::edge && footing->normal.y() < std::max(solver.walkable, 0.85F))
+            return normalized(level_part(footing->normal));
+    }
+    return Vector3f::Zero();
+}
+
+/// Whether a step that crosses a stair takes the capsule into a flat wall that leans beside it, while the
+/// wish is to go on along that wall. Then it must give way to the wall, whatever that costs.
+bool is_squeezed(const Solver& solver, const Stance& stance, const Vector3f& wall_normal,
+                 const Vector3f& wished) {
+    const float rise = stance.centre.y() - solver.capsule.centre.y();
+    if (stance.footing.support == Support::none || rise * wall_normal.y() >= 0) return false;
+    const Vector3f stair = stair_normal(solver, stance);
+    const Vector3f along = flatten(wished, normalized(level_part(wall_normal)));
+    const float onward = rise > 0 ? -dot(along, stair) : dot(along, stair);
+    return onward > 0.2F * length(wished) && onward > 0.7F * length(along);
+}
+
+/// Whether such a wall is all that holds a move.
+bool gives_way(const Solver& solver, const Stance& stance, const Constraints& constraints,
+               const Vector3f& move, const Vector3f& wished) {
+    const Constraints::Source& wall = constraints.sources[constraints.planes.size() - 1];
+    if (wall.fence != nullptr || wall.curved) return false;
+    for (std::size_t i = 0; i < constraints.planes.size(); ++i) {
+        const Constraints::Source& source = constraints.sources[i];
+        const bool other = source.fence != nullptr || dot(source.touch.normal, wall.touch.normal) < 0.99F;
+        if (other && constraints.holds(i, move)) return false;
+    }
+    return is_squeezed(solver, stance, wall.touch.normal, wished);
+}
+
+/// Straight out from a slanting wall is partly back across the stair, which could undo a short step. This
+/// plane has the capsule give way along the stair's edge instead.
+void keep_stair(const Solver& solver, const Stance& stance, const Contact& wall, const Vector3f& move,
+                Constraints& constraints) {
+    const Vector3f stair = stair_normal(solver, stance);
+    const Vector3f onward = stance.centre.y() > solver.capsule.centre.y() ? Vector3f(-stair) : stair;
+    const Vector3f& out = constraints.planes.normal(constraints.planes.size() - 1);
+    const float back = -dot(out, onward) * -constraints.planes.slack(constraints.planes.size() - 1, move);
+    if (back > 0.5F * dot(move, onward) && constraints.planes.size() + most_rounds < Planes::capacity)
+        constraints.add(onward, 0.5F * dot(move, onward), wall);
+}
+
+/// Whether a wall has stopped it on its way up a step. To slide back would only start the climb again.
+bool is_barred_halfway(const Solver& solver, const Stance& stance, const Vector3f& move,
+                       const Vector3f& wished) {
+    const Footing& last = solver.footing;
+    if (stance.footing.support != Support::none || !stance.over_steep || last.support != Support::edge ||
+        last.normal.y() >= solver.walkable || solver.movers)
+        return false;
+    const float run = length(move);
+    const Vector3f uphill = -normalized(level_part(last.normal));
+    return run < 0.15F * length(wished) || dot(move, uphill) > 0.5F * run ||
+           dot(wished, uphill) > 0.85F * length(wished);
+}
+
 /// False, with the capsule where it was, if the step finds no good place.
 bool try_walk(Solver& solver, const Vector3f& wished) {
     const Vector3f from = solver.capsule.centre;
@@ -102,15 +170,19 @@ bool try_walk(Solver& solver, const Vector3f& wished) {
                 solver.touches.add(contact.collider, contact.point, contact.normal);
                 break;
             }
+            if (contact.feature == Feature::face && is_squeezed(solver, stance, contact.normal, wished))
+                keep_stair(solver, stance, contact, *move, constraints);
             continue;
+        }
+        if (round > 0 && is_barred_halfway(solver, stance, *move, wished)) {
+            meet(solver, constraints, *move, true, true);
+            return true;
         }
         // Only ever getting nearer to the goal is what keeps it from shaking between curved things.
         const bool gains = 2 * dot(*move, wished) >= length_squared(*move) || length_squared(*move) < 1e-8F;
-        // Dropping off the steep part of an edge may have to give way to a leaning wall.
-        const bool drops =
-            solver.footing.support == Support::edge && solver.footing.normal.y() < solver.walkable &&
-            stance.centre.y() < from.y() - height_tolerance && dot(wished, solver.footing.normal) > 0;
-        if (round > 0 && !gains && !drops && !pushed_by_mover(solver, constraints)) break;
+        if (round > 0 && !gains && !gives_way(solver, stance, constraints, *move, wished) &&
+            !pushed_by_mover(solver, constraints))
+            break;
         take_stance(solver, stance, from, *move);
         if (constraints.planes.size() > 0) meet(solver, constraints, *move, true, true);
         return true;

@@ -89,6 +89,17 @@ struct Yard : Rig {
         return fault(before, state);
     }
 
+    /// Whether the next third of a second takes a long path back to where it began.
+    bool goes_nowhere() {
+        const Vector3f start = feet();
+        float path = 0;
+        for (int left = rate / 3; left > 0; --left) {
+            step();
+            path += length(state.velocity) * dt;
+        }
+        return path > 0.02F && distance(feet(), start) < 0.1F * path;
+    }
+
     Dice dice;
     float hung_at = 0;
     Tick hung_since = 0;
@@ -112,7 +123,8 @@ TEST_CASE("in random worlds it stays out of things, and never hangs in the air")
 }
 
 TEST_CASE("in random still worlds it neither creeps at rest nor shakes against things") {
-    const int seed = GENERATE(range(0, 12 + extra_seeds()));
+    // In each of the named worlds, a wall stops it halfway up a step.
+    const int seed = GENERATE(range(0, 12 + extra_seeds()), 14, 76, 117, 309, 374, 399);
     CAPTURE(seed);
     Yard yard{Dice(seed)};
     for (const Scene::Body& body : yard.bodies) yard.set_motion(body.collider.id, {0, 0, 0});
@@ -121,14 +133,10 @@ TEST_CASE("in random still worlds it neither creeps at rest nor shakes against t
         const Vector3f heading = rotate(axis_angle({0, 1, 0}, yard.dice.between(-pi, pi)), {1, 0, 0});
         yard.walk(heading * yard.dice.between(2, 7));
         yard.run(1);
-        // A long path that leads nowhere is a shake.
-        const Vector3f start = yard.feet();
-        float path = 0;
-        for (int left = yard.rate / 3; left > 0; --left) {
-            yard.step();
-            path += length(yard.state.velocity) * yard.dt;
-        }
-        if (path > 0.02F && distance(yard.feet(), start) < 0.1F * path) yard.fail("shakes");
+        // Sliding down, landing and stepping up again goes nowhere too, but only once.
+        int rounds = 0;
+        while (rounds < 2 && yard.goes_nowhere()) ++rounds;
+        if (rounds == 2) yard.fail("shakes");
         yard.walk({0, 0, 0});
         yard.run(0.2F);
         if (!yard.state.grounded || length(yard.state.dynamic_velocity) > 0) continue;

@@ -203,8 +203,10 @@ TEST_CASE("a trough of steep faces holds it, and can be walked along and jumped 
 TEST_CASE("a wall beside stairs or a slope is slid along") {
     const Variant v = GENERATE(from_range(variants()));
     const bool stairs = GENERATE(false, true);
-    const float lean = GENERATE(0.0F, 10.0F);
-    INFO(v << ", stairs " << stairs << ", lean " << lean);
+    const float lean = GENERATE(0.0F, 3.0F, 10.0F, 20.0F, -10.0F);
+    const float skew = stairs ? GENERATE(0.0F, 20.0F, -20.0F) : 0;
+    INFO(v << ", stairs " << stairs << ", lean " << lean << ", skew " << skew);
+    const Quaternionf turn = axis_angle({0, 1, 0}, skew * degree);
     Trial trial(v);
     const float riser =
         stairs ? std::min(0.9F * std::max(v.step, 0.02F), 0.25F) : 0.3F * tan_of(v.slope_degrees - 8);
@@ -216,23 +218,24 @@ TEST_CASE("a wall beside stairs or a slope is slid along") {
     }
     line.emplace_back(20, 5 * riser);
     trial.profile(line);
-    trial.box({40, 12, 1}, at({0, 0, 0.6F + v.radius}, axis_angle({1, 0, 0}, lean * degree)));
+    const float room = 0.6F + v.radius + (lean < 0 ? 0.4F : 0);
+    trial.box({40, 12, 1},
+              at(rotate(turn, {0, 0, room}), compose(turn, axis_angle({1, 0, 0}, lean * degree))));
     trial.stand();
-    int airborne = 0;
     for (const float sense : {1.0F, -1.0F}) {
-        trial.walk({sense * v.speed, 0, 0.7F * v.speed});
+        trial.walk(rotate(turn, {sense * v.speed, 0, 0.7F * v.speed}));
         // Along a leaning wall the way down turns away from the wish, which rightly costs speed.
         for (int left = trial.ticks_in(12 / v.speed); left > 0 && sense * (trial.feet().x() - 1.75F) < 1.75F;
              --left) {
             trial.step();
-            airborne += trial.state.grounded ? 0 : 1;
-            if (lean == 0 &&
+            if (!trial.state.grounded) trial.fail("lost the ground");
+            if (lean == 0 && skew == 0 &&
                 rotate(inverse(trial.origin.rotation), trial.state.velocity).x() * sense < 0.45F * v.speed)
                 trial.fail("held up");
         }
-        CHECK(sense * (trial.feet().x() - 1.75F) >= 1.75F);
+        if (sense * (trial.feet().x() - 1.75F) < 1.75F) trial.fail("never got there");
     }
-    CHECK(airborne == 0);
+    CHECK(trial.feet().y() == within(0.01, 0.002));
 }
 
 TEST_CASE("a step is climbed while pressing on a wall of bricks beside it") {
