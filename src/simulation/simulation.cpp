@@ -1,6 +1,4 @@
-#include <lope/simulation/simulation.hpp>
-
-#include "core/hash.hpp"
+#include "simulation/simulation_data.hpp"
 
 #include <fmt/core.h>
 
@@ -8,6 +6,24 @@
 #include <cmath>
 
 namespace lope {
+namespace {
+
+using Stage = SimulationData::Stage;
+
+/// By id, since an act may add and remove characters.
+void act_in_turn(Simulation& simulation, TickPhases& phases) {
+    SimulationData& self = SimulationData::of(simulation);
+    for (std::size_t next = 0; next < self.seats.size();) {
+        const CharacterId id = simulation.ids()[next];
+        const Command command = self.seats[next].command;
+        phases.act(simulation, id, command);
+        const std::span<const CharacterId> ids = simulation.ids();
+        const bool stayed = next < ids.size() && ids[next] == id;
+        next = stayed ? next + 1 : static_cast<std::size_t>(std::ranges::upper_bound(ids, id) - ids.begin());
+    }
+}
+
+}  // namespace
 
 const FieldTable& SimulationSettings::fields() {
     static constexpr Field list[] = {
@@ -22,148 +38,171 @@ const FieldTable& SimulationSettings::fields() {
     return table;
 }
 
-Simulation::Simulation(const SimulationSettings& settings)
-    : settings_(settings),
-      crowd_(settings.crowd ? settings.max_characters : 0),
-      events_(settings.max_events) {}
+Simulation::Simulation(std::unique_ptr<SimulationData> data) : data_(std::move(data)) {}
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
 
 Result<Simulation> Simulation::create(const SimulationSettings& settings) {
     if (Errors errors = validate(SimulationSettings::fields(), &settings); !errors.empty()) return errors;
-    return Simulation(settings);
+    return Simulation(std::make_unique<SimulationData>(settings));
 }
 
-Simulation::Seat Simulation::make_seat() const {
-    Seat seat;
-    seat.changes.reserve(settings_.max_changes);
-    return seat;
-}
-
-std::size_t Simulation::find(CharacterId id) const {
-    const auto found = std::ranges::lower_bound(now_.members_, id, {}, &Snapshot::Member::id);
-    if (found == now_.members_.end() || found->id != id) return seats_.size();
-    return static_cast<std::size_t>(found - now_.members_.begin());
+const SimulationSettings& Simulation::settings() const {
+    return data_->settings;
 }
 
 Status Simulation::add(CharacterId id, const Character& character, const Vector3f& position, float yaw) {
     const auto refuse = [&](std::string cause) {
         return Error{"", fmt::format("character {}", id), std::move(cause)};
     };
-    if (find(id) < seats_.size()) return refuse("its id is taken");
+    if (data_->seat(id)) return refuse("its id is taken");
     if (!is_finite(position) || !std::isfinite(yaw)) return refuse("its position or yaw is not finite");
-    if (seats_.size() == settings_.max_characters) {
-        return refuse(fmt::format("there are already max_characters, {}", settings_.max_characters));
+    if (ids().size() == settings().max_characters) {
+        return refuse(fmt::format("there are already max_characters, {}", settings().max_characters));
     }
-    StateBlock block = character.spawn(position, yaw);
+    const StateBlock block = character.spawn(position, yaw);
     // Spawning puts a character that is too far out at the origin.
     if (character.body(block).position != position) return refuse("its position is too far from the origin");
-    const auto place = std::ranges::lower_bound(now_.members_, id, {}, &Snapshot::Member::id);
-    seats_.insert(seats_.begin() + (place - now_.members_.begin()), make_seat());
-    now_.members_.insert(place, {id, character, std::move(block)});
+    // The definition may be one of the roster's, which is about to grow.
+    data_->insert(id, Character(character), block);
     return success;
 }
 
 bool Simulation::remove(CharacterId id) {
-    const std::size_t index = find(id);
-    if (index == seats_.size()) return false;
-    seats_.erase(seats_.begin() + static_cast<std::ptrdiff_t>(index));
-    now_.members_.erase(now_.members_.begin() + static_cast<std::ptrdiff_t>(index));
+    const std::size_t index = data_->roster().find(id);
+    if (index == data_->seats.size()) return false;
+    data_->seats.erase(data_->seats.begin() + static_cast<std::ptrdiff_t>(index));
+    SnapshotParts::erase(data_->now, index);
     return true;
 }
 
 bool Simulation::set_command(CharacterId id, const Command& command) {
-    const std::size_t index = find(id);
-    if (index == seats_.size()) return false;
-    seats_[index].command = command;
+    SimulationData::Seat* seat = data_->seat(id);
+    if (seat == nullptr || data_->stage == Stage::after_move) return false;
+    seat->command = command;
+    data_->has_inputs = true;
     return true;
 }
 
 bool Simulation::queue(CharacterId id, const Change& change) {
-    const std::size_t index = find(id);
-    if (index == seats_.size() || seats_[index].changes.size() == settings_.max_changes) return false;
-    seats_[index].changes.push_back(change);
+    SimulationData::Seat* seat = data_->seat(id);
+    if (seat == nullptr || seat->changes.size() == settings().max_changes) return false;
+    seat->changes.push_back(change);
+    data_->has_inputs = true;
+    if (data_->stage == Stage::after_move) {
+        ++seat->carried;
+        SnapshotParts::enqueue(data_->now, {change, id});
+    }
     return true;
 }
 
+bool Simulation::raise(Event event) {
+    SimulationData& self = *data_;
+    if (self.stage == Stage::between_ticks) return false;
+    if (self.event_count == self.events.size()) {
+        ++self.report.dropped_events;
+        return false;
+    }
+    event.tick = last_tick();
+    self.events[self.event_count++] = event;
+    return true;
+}
+
+void Simulation::set_host(const MotionHost* host) {
+    data_->host = host;
+}
+
+void Simulation::set_phases(TickPhases* phases) {
+    data_->phases = phases;
+}
+
+void Simulation::set_jobs(JobSystem* jobs) {
+    data_->jobs = jobs;
+}
+
+void Simulation::set_world(World* world) {
+    data_->world = world;
+}
+
 void Simulation::set_trace(CharacterId id, Trace* trace) {
-    traces_.erase(id);
-    if (trace) traces_[id] = trace;
+    data_->traces.erase(id);
+    if (trace) data_->traces[id] = trace;
 }
 
 TickReport Simulation::tick(const CollisionWorld& world, DebugDraw* debug) {
-    EventBuffer events(events_);
-    ControllerContext scene{world, settings_.dt, ++now_.tick_};
-    scene.events = &events;
-    scene.debug = debug;
-    if (settings_.crowd) {
-        crowd_.clear();
-        for (const auto& [id, character, block] : now_.members_) {
-            crowd_.add(id, character.description().controller, character.body(block));
-        }
-        crowd_.build();
-        scene.crowd = &crowd_;
-    }
+    SimulationData& self = *data_;
+    if (self.stage != Stage::between_ticks) return {.move = {.refused = "tick"}};
+    TickPhases* phases = self.phases;
+    ++SnapshotParts::tick(self.now);
+    ++self.revision;
+    self.event_count = 0;
+    self.report = {};
 
-    TickReport report;
-    for (std::size_t i = 0; i < seats_.size(); ++i) {
-        auto& [id, character, block] = now_.members_[i];
-        Seat& seat = seats_[i];
-        scene.character = id;
-        scene.cache = &seat.cache;
-        scene.next_cache = i + 1 < seats_.size() ? &seats_[i + 1].cache : nullptr;
-        const auto traced = traces_.find(id);
-        const TickHooks hooks{host_, traced == traces_.end() ? nullptr : traced->second};
-        const MoveReport move = character.tick(block, seat.command, seat.changes, scene, hooks);
-        const bool first_fault = report.move.refused == nullptr && !report.move.overflow;
-        if (first_fault && (move.refused != nullptr || move.overflow)) report = {move, id};
-        seat.command = {};
-        seat.changes.clear();
+    self.stage = Stage::before_move;
+    if (phases) phases->before_move(*this);
+    self.move(world, debug);
+    self.stage = Stage::after_move;
+    if (phases) {
+        phases->after_move(*this);
+        act_in_turn(*this, *phases);
+        phases->after_act(*this);
+        for (SimulationData::Seat& seat : self.seats) seat.command = {};
     }
-    event_count_ = events.events().size();
-    report.dropped_events = events.dropped();
-    return report;
+    self.stage = Stage::between_ticks;
+    self.has_inputs = false;
+    return self.report;
+}
+
+Tick Simulation::last_tick() const {
+    return data_->now.tick();
+}
+
+bool Simulation::is_replaying() const {
+    return data_->replaying;
+}
+
+std::span<const Event> Simulation::events() const {
+    return std::span(data_->events).first(data_->event_count);
+}
+
+std::span<const CharacterId> Simulation::ids() const {
+    return data_->now.ids();
+}
+
+const Character* Simulation::character(CharacterId id) const {
+    return data_->now.character(id);
 }
 
 ConstState Simulation::state(CharacterId id) const {
-    const std::size_t index = find(id);
-    if (index == seats_.size()) return {};
-    return now_.members_[index].state;
+    return data_->now.state(id);
+}
+
+State Simulation::game_state(CharacterId id) {
+    const Character* found = character(id);
+    return found ? found->game_state(SnapshotParts::block(data_->now, data_->roster().find(id))) : State();
 }
 
 State Simulation::ragdoll_state(CharacterId id) {
-    const std::size_t index = find(id);
-    if (index == seats_.size()) return {};
-    return now_.members_[index].character.ragdoll_state(now_.members_[index].state);
+    const Character* found = character(id);
+    return found ? found->ragdoll_state(SnapshotParts::block(data_->now, data_->roster().find(id))) : State();
 }
 
 std::uint64_t Simulation::hash() const {
-    std::uint64_t result = mix(0, now_.tick_);
-    for (const auto& [id, character, block] : now_.members_)
-        result = mix(mix(result, id), character.hash(block));
-    return result;
+    std::vector<Mover> movers;
+    if (data_->world) data_->world->save(movers, last_tick());
+    return SnapshotParts::hash(data_->now, movers);
 }
 
 void Simulation::save(Snapshot& snapshot) const {
-    snapshot = now_;
+    snapshot = data_->now;
+    if (data_->world) data_->world->save(SnapshotParts::movers(snapshot), last_tick());
 }
 
 Status Simulation::restore(const Snapshot& snapshot) {
-    if (snapshot.members_.size() > settings_.max_characters) {
-        return Error{"", "snapshot",
-                     fmt::format("has {} characters, but max_characters is {}", snapshot.members_.size(),
-                                 settings_.max_characters)};
-    }
-    const auto same = [](const Snapshot::Member& a, const Snapshot::Member& b) {
-        return a.id == b.id && a.character == b.character;
-    };
-    if (!std::ranges::equal(snapshot.members_, now_.members_, same)) seats_.clear();
-    now_ = snapshot;
-    while (seats_.size() < now_.members_.size()) seats_.push_back(make_seat());
-    for (Seat& seat : seats_) {
-        seat.command = {};
-        seat.changes.clear();
-    }
-    event_count_ = 0;
-    return success;
+    Status status = data_->admits(snapshot);
+    if (status) data_->restore(snapshot);
+    return status;
 }
 
 }  // namespace lope

@@ -2,11 +2,12 @@
 
 #include <lope/character/character.hpp>
 #include <lope/controller/crowd.hpp>
+#include <lope/simulation/jobs.hpp>
+#include <lope/simulation/snapshot.hpp>
 
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <span>
-#include <vector>
 
 namespace lope {
 
@@ -32,60 +33,86 @@ struct TickReport {
     std::size_t dropped_events = 0;
 };
 
-/// Who is in a Simulation, and the state of each, between two ticks. The world is no part of it.
-class Snapshot {
+class Recorder;
+class Simulation;
+struct SimulationData;
+
+/// The game's code within a tick, in this order, on the thread that called `tick`. Each may do anything to
+/// the simulation but tick or restore it. A rollback runs them again, so they should depend only on what
+/// rolls back, and leave other effects to events, or skip them while `is_replaying()`.
+class TickPhases {
 public:
-    Tick tick() const { return tick_; }
+    virtual ~TickPhases() = default;
 
-private:
-    friend class Simulation;
-
-    struct Member {
-        CharacterId id = 0;
-        Character character;
-        StateBlock state;
-    };
-
-    Tick tick_ = 0;
-    std::vector<Member> members_;  ///< By rising id.
+    /// Move colliders, and give commands and changes for this tick.
+    virtual void before_move(Simulation& /*simulation*/) {}
+    /// Every character has moved. Drive ragdolls, and step the physics.
+    virtual void after_move(Simulation& /*simulation*/) {}
+    /// For each character, by rising id: shoot, use, pick up. A change queued now is for the next tick.
+    virtual void act(Simulation& /*simulation*/, CharacterId /*id*/, const Command& /*command*/) {}
+    /// Every character has acted. Settle deaths and scores.
+    virtual void after_act(Simulation& /*simulation*/) {}
 };
 
 /// Many characters that tick together. Between ticks, give each its command and changes; after a tick, read
-/// the events and the states. Only `add`, `remove`, a `save` or `restore` across them, and tracing allocate.
+/// the events and the states. Only `add`, `remove`, a `save` or `restore` across them, tracing and recording
+/// allocate. The caller owns all that the `set_` functions are given, and null turns each off.
 class Simulation {
 public:
     static Result<Simulation> create(const SimulationSettings& settings = {});
+    Simulation(Simulation&& other) noexcept;
+    Simulation& operator=(Simulation&& other) noexcept;
+    ~Simulation();
+
+    const SimulationSettings& settings() const;
 
     /// Refuses an id that is taken, a place that is not finite or is too far out, and one character too many.
     Status add(CharacterId id, const Character& character, const Vector3f& position, float yaw = 0);
     /// False if there is no such character.
     bool remove(CharacterId id);
 
-    /// For the next tick only: a character with no command asks for nothing. False for an unknown id.
+    /// For the next move only: a character with no command asks for nothing. False for an unknown id, and in
+    /// the phases after the move.
     bool set_command(CharacterId id, const Command& command);
-    /// Makes a change an input of the next tick. False for an unknown id, or beyond `max_changes`.
+    /// Makes a change an input of the next move. False for an unknown id, or beyond `max_changes`.
     bool queue(CharacterId id, const Change& change);
+    /// In a phase, adds the game's own event to this tick's, and fills in its tick. False at other times.
+    bool raise(Event event);
 
-    /// Who answers the graphs' `host` conditions. The caller owns it.
-    void set_host(const MotionHost* host) { host_ = host; }
-    /// Tells `trace`, which the caller owns, why the character with this id does what it does. Null stops it.
+    /// Who answers the graphs' `host` conditions, on any thread.
+    void set_host(const MotionHost* host);
+    void set_phases(TickPhases* phases);
+    /// Spreads the moves over threads, which changes no result. A tick that is traced or drawn uses one.
+    void set_jobs(JobSystem* jobs);
+    /// The world whose moving colliders are saved, restored and hashed with the characters.
+    void set_world(World* world);
+    void set_recorder(Recorder* recorder);
+    /// Tells `trace` why the character with this id does what it does.
     void set_trace(CharacterId id, Trace* trace);
 
     /// Simulates tick `last_tick() + 1`. The order in which characters were added changes nothing.
     TickReport tick(const CollisionWorld& world, DebugDraw* debug = nullptr);
-    /// Zero before the first.
-    Tick last_tick() const { return now_.tick_; }
-    /// The last tick's, by character and then in order. They last until the next `tick` or `restore`.
-    std::span<const Event> events() const { return std::span(events_).first(event_count_); }
+    /// Zero before the first. In a phase, the tick that is running.
+    Tick last_tick() const;
+    /// Whether a History is running this tick again.
+    bool is_replaying() const;
+    /// The last tick's, in the order of the phases; the moves' are by character. They last until the next
+    /// `tick` or `restore`.
+    std::span<const Event> events() const;
 
-    /// A character's block, for its Character to read; empty for an unknown id. It lasts until the next
-    /// `add`, `remove` or `restore`.
+    // What these give lasts until the next `add`, `remove` or `restore`. For an unknown id it is null or
+    // empty.
+    /// Rising.
+    std::span<const CharacterId> ids() const;
+    const Character* character(CharacterId id) const;
+    /// A character's block, for its Character to read.
     ConstState state(CharacterId id) const;
-    /// The one part of it that the host writes, through `drive_ragdoll`. It lasts as long.
+    /// The two parts of it that the host writes: its own, and through `drive_ragdoll` the ragdoll's.
+    State game_state(CharacterId id);
     State ragdoll_state(CharacterId id);
-    /// Of the tick's number and each character's id and state.
-    std::uint64_t hash() const;
 
+    /// That of a snapshot taken now.
+    std::uint64_t hash() const;
     /// Reuses the snapshot's memory.
     void save(Snapshot& snapshot) const;
     /// Goes back, or forward, to a snapshot and to the characters that were there then. It forgets the
@@ -93,26 +120,11 @@ public:
     Status restore(const Snapshot& snapshot);
 
 private:
-    /// What a character has here besides its state.
-    struct Seat {
-        Command command;
-        std::vector<Change> changes;
-        ControllerCache cache;
-    };
+    friend struct SimulationData;
 
-    explicit Simulation(const SimulationSettings& settings);
-    Seat make_seat() const;
-    /// Where the character is in both lists, or their size.
-    std::size_t find(CharacterId id) const;
+    explicit Simulation(std::unique_ptr<SimulationData> data);
 
-    SimulationSettings settings_;
-    Snapshot now_;
-    std::vector<Seat> seats_;  ///< One for each member.
-    Crowd crowd_;
-    const MotionHost* host_ = nullptr;
-    std::map<CharacterId, Trace*> traces_;
-    std::vector<Event> events_;
-    std::size_t event_count_ = 0;
+    std::unique_ptr<SimulationData> data_;
 };
 
 }  // namespace lope

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <lope/simulation/snapshot.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+/// Snapshots over a network that loses, repeats and reorders. Each packet is a delta against the last that
+/// its peer has acknowledged, or whole if there is none, so no loss needs repair.
+namespace lope {
+
+enum class PacketForm : std::uint8_t {
+    exact,  ///< Every bit, for `History::reconcile`.
+    light,  ///< Rounded, and only what it takes to draw and animate a character, with the game's own state.
+};
+
+/// Both ends must agree on these.
+struct PacketSettings {
+    PacketForm form = PacketForm::exact;
+    /// How many packets back an acknowledgement is still of use.
+    std::uint32_t window = 32;
+    /// In one packet.
+    std::uint32_t max_characters = 4096;
+
+    static const FieldTable& fields();
+};
+
+/// The host's number for one receiver.
+using PeerId = std::uint32_t;
+
+/// The sending end, for any number of peers. They share what it remembers.
+class PacketWriter {
+public:
+    /// `characters` are all the definitions that snapshots will hold.
+    static Result<PacketWriter> create(std::span<const Character> characters,
+                                       const PacketSettings& settings = {});
+    PacketWriter(PacketWriter&& other) noexcept;
+    PacketWriter& operator=(PacketWriter&& other) noexcept;
+    ~PacketWriter();
+
+    /// Takes the snapshot that the next packets are of. Refuses a tick that is not later than the last, and a
+    /// definition that it was not given.
+    Status add(const Snapshot& snapshot);
+
+    /// A packet of the last snapshot, which lasts until the next `write`. Empty before the first `add`. Asked
+    /// again for one peer and snapshot, it holds the same characters as the first time.
+    std::span<const std::byte> write(PeerId peer);
+    /// The same with only these characters, in any order. Unknown ids are passed over.
+    std::span<const std::byte> write(PeerId peer, std::span<const CharacterId> ids);
+
+    /// Passes on a peer's `PacketReader::acknowledgement`. One for a packet that it was not sent is ignored.
+    void acknowledge(PeerId peer, Tick tick);
+    /// For a peer that has left, or has a new reader.
+    void forget(PeerId peer);
+
+private:
+    class Data;
+    explicit PacketWriter(std::unique_ptr<Data> data);
+
+    std::unique_ptr<Data> data_;
+};
+
+/// The receiving end of one peer's packets.
+class PacketReader {
+public:
+    /// `characters` are the definitions that packets may name, in any order.
+    static Result<PacketReader> create(std::span<const Character> characters,
+                                       const PacketSettings& settings = {});
+    PacketReader(PacketReader&& other) noexcept;
+    PacketReader& operator=(PacketReader&& other) noexcept;
+    ~PacketReader();
+
+    /// Refuses, with nothing changed, a packet that is cut short, damaged, of another version, form or
+    /// definition, no newer than the last, or that holds a state which would not be safe to tick.
+    Status read(std::span<const std::byte> packet);
+
+    /// That of the last packet taken. It lasts until the next is.
+    const Snapshot& snapshot() const;
+    /// Its tick, to send back. Zero before the first.
+    Tick acknowledgement() const;
+
+private:
+    class Data;
+    explicit PacketReader(std::unique_ptr<Data> data);
+
+    std::unique_ptr<Data> data_;
+};
+
+}  // namespace lope

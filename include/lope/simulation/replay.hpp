@@ -1,0 +1,68 @@
+#pragma once
+
+#include <lope/simulation/simulation.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lope {
+
+/// What a replay says of itself, such as which level it needs. docs/rollback.md lists those that `lope
+/// replay` reads.
+struct ReplayNote {
+    std::string name;
+    std::string text;
+};
+
+/// Records the simulation that it is given to, with `set_recorder`: the state before the first move, and for
+/// each move all that has changed since the last, its commands, changes and host's answers, and hashes of its
+/// result. Playing it back needs none of the game's code.
+class Recorder {
+public:
+    explicit Recorder(std::vector<ReplayNote> notes = {});
+    Recorder(Recorder&& other) noexcept;
+    Recorder& operator=(Recorder&& other) noexcept;
+    ~Recorder();
+
+    /// The bytes since the last call. Joined, they are the replay, which is whole after each.
+    std::vector<std::byte> take();
+
+private:
+    friend class Simulation;
+    class Data;
+
+    std::unique_ptr<Data> data_;
+};
+
+/// A replay's notes, for finding what a ReplayPlayer needs.
+Result<std::vector<ReplayNote>> read_replay_notes(std::span<const std::byte> replay);
+
+/// Plays a replay in a simulation of its own, and checks each tick against the recorded hashes.
+class ReplayPlayer {
+public:
+    /// `characters` holds the definitions that the replay names, in any order. `world` has the recording's
+    /// colliders where they were added; the player moves them. It must outlive the player.
+    static Result<ReplayPlayer> create(std::vector<std::byte> replay, std::span<const Character> characters,
+                                       World& world);
+    ReplayPlayer(ReplayPlayer&& other) noexcept;
+    ReplayPlayer& operator=(ReplayPlayer&& other) noexcept;
+    ~ReplayPlayer();
+
+    /// At the end, or after a failed step.
+    bool is_done() const;
+    /// Plays one tick. A mismatch names the tick, the character and the field. Warnings come with the tick
+    /// that first needs a definition whose fields have changed.
+    Status step();
+    const Simulation& simulation() const;
+
+private:
+    class Data;
+    explicit ReplayPlayer(std::unique_ptr<Data> data);
+
+    std::unique_ptr<Data> data_;
+};
+
+}  // namespace lope

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <lope/character/character.hpp>
+#include <lope/collision/world.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lope {
+
+/// All of a Simulation between two ticks: who is there, each one's block, the changes that the phases have
+/// queued for the next tick, and the moving colliders of its World. Copying into a used one reuses its
+/// memory.
+class Snapshot {
+public:
+    Tick tick() const { return tick_; }
+    /// Rising.
+    std::span<const CharacterId> ids() const;
+    /// Null, and empty, for an unknown id.
+    const Character* character(CharacterId id) const;
+    ConstState state(CharacterId id) const;
+    std::span<const Mover> movers() const { return movers_; }
+    /// False for one from light packets, which is for drawing, and cannot be restored.
+    bool is_exact() const { return exact_; }
+
+    /// Of all but the ragdolls' memory. It is the same on every machine.
+    std::uint64_t hash() const;
+
+private:
+    friend struct SnapshotParts;
+    struct Roster;
+
+    struct alignas(state_alignment) Chunk {
+        std::byte bytes[state_alignment];
+    };
+
+    struct Queued {
+        Change change;
+        CharacterId id = 0;
+
+        static const FieldTable& fields();
+    };
+
+    Tick tick_ = 0;
+    bool exact_ = true;
+    /// Shared between snapshots for as long as nobody comes or goes.
+    std::shared_ptr<Roster> roster_;
+    std::vector<Chunk> blocks_;
+    std::vector<Mover> movers_;
+    std::vector<Queued> queued_;
+};
+
+/// The first thing that `hash` covers in which two differ, such as "character 3: controller.position". Empty
+/// if there is none.
+std::string first_difference(const Snapshot& a, const Snapshot& b);
+
+/// Portable bytes for a file. They name every field, so later releases open them too.
+std::vector<std::byte> serialise(const Snapshot& snapshot);
+/// `characters` holds the definitions that the bytes name by their `identity`, in any order. A field that the
+/// bytes lack is as on spawning, and one that is no longer there is dropped; both are warnings.
+Result<Snapshot> deserialise(std::span<const std::byte> bytes, std::span<const Character> characters);
+
+}  // namespace lope
