@@ -55,6 +55,12 @@ TrajectoryInput trajectory_input(const ControllerState& body, const ControllerIn
     return result;
 }
 
+StateLayout ragdoll_layout(const CharacterDescription& parts) {
+    StateLayout layout = parts.ragdoll->layout();
+    for (const RagdollBehaviour& behaviour : parts.behaviours) layout.add(behaviour.name, behaviour.layout);
+    return layout;
+}
+
 Errors check_figure(const CharacterDescription& parts) {
     const std::size_t joints = parts.model ? parts.model->skeleton.size() : 0;
     Errors errors;
@@ -173,7 +179,7 @@ Result<Character> Character::create(CharacterDescription description) {
     if (self.parts.animation) self.animation = self.add("animation", self.parts.animation->layout());
     self.game = self.add("game", self.parts.game);
     self.ticked = self.layout;
-    if (self.parts.ragdoll) self.ragdoll = self.add("ragdoll", self.parts.ragdoll->layout());
+    if (self.parts.ragdoll) self.ragdoll = self.add("ragdoll", ragdoll_layout(self.parts));
 
     Character character;
     character.definition_ = std::make_shared<const Definition>(std::move(self));

@@ -17,6 +17,14 @@
 
 namespace lope {
 
+/// Code that drives a character's ragdoll, such as a Puppet: see <lope/character/behaviour.hpp>.
+struct RagdollBehaviour {
+    std::string name;
+    Record settings;
+    /// Its state follows the rig's in `Character::ragdoll_state`, so it rolls back, and is not hashed.
+    StateLayout layout;
+};
+
 /// The parts of a character. Only the graph is needed.
 struct CharacterDescription {
     MotionGraph graph;
@@ -41,6 +49,8 @@ struct CharacterDescription {
     /// The game's own flat state for each character, such as its health. No tick reads it, but it is hashed,
     /// rolls back and travels: `game.add("vitals", Vitals::fields())` gives an offset into `game_state`.
     StateLayout game;
+    /// Those that may drive `ragdoll`.
+    std::vector<RagdollBehaviour> behaviours;
 };
 
 /// Who a tick may ask, and tell. The caller owns both.
