@@ -1,6 +1,7 @@
 #include "inspect.hpp"
 
 #include <lope/io/animation.hpp>
+#include <lope/io/matching.hpp>
 #include <lope/pose/model.hpp>
 #include <lope/pose/skinning.hpp>
 
@@ -221,7 +222,7 @@ Inspect::Inspect(CLI::App& app) {
     pose_->add_option("--time", time_, "From the clip's start; 0 by default")->type_name("SECONDS");
     pose_->add_flag("--as-stored", as_stored_, "Keep the file's own units and scene space")
         ->excludes("--unit", "--up", "--forward");
-    bake_ = add_command(app, "bake", "Write a skeleton and its packed clips as one file for the runtime");
+    bake_ = add_command(app, "bake", "Write a model, or a matching database, as one file for the runtime");
     bake_->add_option("-o,--output", baking_.output, "The file to write, named *.lope")
         ->required()
         ->type_name("FILE");
@@ -233,7 +234,7 @@ Inspect::Inspect(CLI::App& app) {
 
 CLI::App* Inspect::add_command(CLI::App& app, const char* name, const char* about) {
     CLI::App* command = app.add_subcommand(name, about);
-    command->add_option("FILE", file_, "A BVH, glTF, GLB, character or baked file")->required();
+    command->add_option("FILE", file_, "A BVH, glTF, GLB, JSON or baked file")->required();
     command->add_option("--data", data_, "Where a character's model files are")->type_name("DIR");
     command->add_option("--unit", unit_, "Metres in one of the file's units")->type_name("METRES");
     command->add_option("--up", up_, "The file's axis that becomes +Y")->check(CLI::IsMember(axis_words));
@@ -255,6 +256,13 @@ Status Inspect::run() const {
     }
     if (!character && !data_.empty()) return Error{file_, "--data", "is only for a character file"};
     if (!std::isfinite(time_)) return Error{file_, "--time", "must be a finite number of seconds"};
+
+    if (is_matching_description(file_)) {
+        if (!bake_->parsed())
+            return Error{file_, "top level", "describes a matching database; bake it first"};
+        if (tolerance_) return Error{file_, "--tolerance", R"(a description has its own "tolerance")"};
+        return bake_matching(file_, data_, baking_);
+    }
 
     const auto axis = [](const std::string& word) {
         return static_cast<Axis>(std::find(axis_words.begin(), axis_words.end(), word) - axis_words.begin());

@@ -4,10 +4,13 @@
 #include <lope/io/import.hpp>
 #include <lope/io/level.hpp>
 #include <lope/io/scenario.hpp>
+#include <lope/matching/baked.hpp>
 #include <lope/pose/baked.hpp>
 
 #include "io/file.hpp"
 #include "io/json.hpp"
+#include "io/matching_reader.hpp"
+#include "matching/data.hpp"
 
 #include <algorithm>
 
@@ -73,6 +76,23 @@ Result<std::string> check_json(const std::filesystem::path& path, const Characte
     }
 }
 
+Result<std::string> check_description(const std::filesystem::path& path, const CharacterSources& sources) {
+    const DatabaseSources given{sources.model ? &*sources.model : nullptr, sources.data_folder};
+    const char* kind = "a matching database's description";
+    if (!sources.model_is_optional) return verdict(load_database(path, given), kind);
+    const Result<std::optional<MatchingDatabase>> database = load_database_if_modelled(path, given);
+    Result<std::string> outcome = verdict(database, kind);
+    if (database && !database->has_value()) {
+        outcome.warn({path_text(path), "takes", "are not looked for, since the game supplies the model"});
+    }
+    return outcome;
+}
+
+Result<std::string> check_baked(const std::string& name, std::span<const std::byte> bytes) {
+    if (holds_database(bytes)) return verdict(load_baked_database(bytes, name), "a baked matching database");
+    return verdict(load_baked_model(bytes, name), "a baked model");
+}
+
 Result<std::string> check_level(const std::filesystem::path& path) {
     const Result<TriangleMesh> level = load_level(path);
     if (level) {
@@ -94,15 +114,14 @@ Result<std::string> check_gltf(const std::filesystem::path& path, std::string_vi
 
 Result<std::string> check_file(const std::filesystem::path& path, const CharacterSources& sources) {
     const std::string extension = lower_case_extension(path);
+    if (is_matching_description(path)) return check_description(path, sources);
     if (extension == ".json") return check_json(path, sources);
     if (extension == ".obj") return check_level(path);
     if (extension == ".bvh") return verdict(import_file(path), "a motion capture");
     const Result<std::string> bytes = read_file(path);
     if (!bytes) return bytes.errors();
     if (extension == ".gltf" || extension == ".glb") return check_gltf(path, *bytes);
-    if (extension == ".lope") {
-        return verdict(load_baked_model(std::as_bytes(std::span(*bytes)), path_text(path)), "a baked model");
-    }
+    if (extension == ".lope") return check_baked(path_text(path), std::as_bytes(std::span(*bytes)));
     return Error{path_text(path), "extension", "Lope reads .json, .obj, .gltf, .glb, .bvh and .lope files"};
 }
 

@@ -24,12 +24,17 @@ struct MatchingData {
     static const MatchingData& of(const MatchingDatabase& database) { return *database.data_; }
 };
 
+/// Whether a baked file is sound, and has a database's section.
+bool holds_database(std::span<const std::byte> bytes);
+
 /// How many frames a clip has. A loop's end is its start, so it has no frame there.
 std::uint32_t count_frames(float duration, bool loop, float frame_rate);
 
-/// Whether a value or a bias is small enough that no sum of squares can overflow.
+/// Small enough that no sum of squares can overflow.
+constexpr float largest_feature_value = 1e9F;
+
 inline bool is_sane_value(float value) {
-    return std::abs(value) <= 1e9F;
+    return std::abs(value) <= largest_feature_value;
 }
 
 /// Summed in order, which is what defines a cost's last bit.
