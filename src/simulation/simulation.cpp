@@ -158,6 +158,12 @@ Tick Simulation::last_tick() const {
     return data_->now.tick();
 }
 
+ControllerContext Simulation::scene(CharacterId id, const CollisionWorld& world) const {
+    ControllerContext context = data_->scene_in(world);
+    context.character = id;
+    return context;
+}
+
 bool Simulation::is_replaying() const {
     return data_->replaying;
 }

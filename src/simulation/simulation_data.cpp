@@ -26,7 +26,9 @@ void add_to(TickReport& total, const TickReport& part) {
 SimulationData::SimulationData(const SimulationSettings& new_settings)
     : settings(new_settings),
       events(settings.max_events),
-      crowd_(settings.crowd ? settings.max_characters : 0) {}
+      crowd_(settings.crowd ? settings.max_characters : 0) {
+    crowd_.build();
+}
 
 SimulationData::Seat* SimulationData::seat(CharacterId id) {
     const std::size_t index = roster().find(id);
@@ -139,10 +141,16 @@ void SimulationData::collect(const Batch& batch) {
     add_to(report, batch.report);
 }
 
+ControllerContext SimulationData::scene_in(const CollisionWorld& scenery) const {
+    ControllerContext scene{scenery, settings.dt, now.tick()};
+    if (settings.crowd) scene.crowd = &crowd_;
+    return scene;
+}
+
 void SimulationData::move(const CollisionWorld& scenery, DebugDraw* debug) {
     SnapshotParts::queued(now).clear();
     if (watcher) watcher->before_move(*this);
-    ControllerContext scene{scenery, settings.dt, now.tick()};
+    ControllerContext scene = scene_in(scenery);
     scene.debug = debug;
     if (settings.crowd) {
         const SnapshotParts::Roster& members = roster();
@@ -153,7 +161,6 @@ void SimulationData::move(const CollisionWorld& scenery, DebugDraw* debug) {
             crowd_.add(members.ids[i], character.controller_settings(block), character.body(block));
         }
         crowd_.build();
-        scene.crowd = &crowd_;
     }
     const std::size_t count = batch_count(seats.size());
     const bool is_watched = debug != nullptr || !traces.empty();

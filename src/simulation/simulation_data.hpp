@@ -75,6 +75,7 @@ struct SimulationData {
     Status admits(const Snapshot& snapshot) const;
     void restore(const Snapshot& snapshot);
     void move(const CollisionWorld& scenery, DebugDraw* debug);
+    ControllerContext scene_in(const CollisionWorld& scenery) const;
 
     SimulationSettings settings;
     /// Its movers are not kept up: the world has them.

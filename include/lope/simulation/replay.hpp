@@ -22,7 +22,7 @@ struct ReplayNote {
 /// result. Playing it back needs none of the game's code.
 class Recorder {
 public:
-    explicit Recorder(std::vector<ReplayNote> notes = {});
+    explicit Recorder(const std::vector<ReplayNote>& notes = {});
     Recorder(Recorder&& other) noexcept;
     Recorder& operator=(Recorder&& other) noexcept;
     ~Recorder();

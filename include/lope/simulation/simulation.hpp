@@ -94,6 +94,9 @@ public:
     TickReport tick(const CollisionWorld& world, DebugDraw* debug = nullptr);
     /// Zero before the first. In a phase, the tick that is running.
     Tick last_tick() const;
+    /// What the last move gave a character, but for its cache and events: for a CharacterView, or
+    /// `place_feet`.
+    ControllerContext scene(CharacterId id, const CollisionWorld& world) const;
     /// Whether a History is running this tick again.
     bool is_replaying() const;
     /// The last tick's, in the order of the phases; the moves' are by character. They last until the next
