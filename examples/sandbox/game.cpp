@@ -103,11 +103,10 @@ void Game::drive_puppet() {
     Stance driven{target.place, local, local};
 
     const RagdollInput input{
-        .pose = local, .place = target.place, .strength = limp_ ? 0.0F : 1.0F, .teleported = target.cut};
-    const State ragdoll = simulation_.ragdoll_state(player);
-    ragdoll_outcome_ = puppet_->tick(input, character_.description().controller.gravity, clock_.dt(), ragdoll,
-                                     driven.physical);
-    strength_ = ragdoll_strength(ragdoll);
+        .pose = driven.physical, .place = target.place, .strength = limp_ ? 0.0F : 1.0F, .cut = target.cut};
+    ragdoll_lost_ = !puppet_->tick(input, character_.description().controller.gravity, clock_.dt(),
+                                   simulation_.ragdoll_state(player));
+    strength_ = puppet_->strength();
     tracking_error_ = furthest_joint(*rig(), driven);
 
     previous_sway_ = std::exchange(sway_, local);

@@ -60,7 +60,8 @@ public:
     float tracking_error() const { return tracking_error_; }
     /// From 0, limp, to 1.
     float strength() const { return strength_; }
-    RagdollOutcome ragdoll_outcome() const { return ragdoll_outcome_; }
+    /// Whether the last tick had to reset the ragdoll, or could not drive it.
+    bool ragdoll_lost() const { return ragdoll_lost_; }
 
     /// For this frame, in model space.
     Stance stance() const;
@@ -92,7 +93,7 @@ private:
     float fraction_ = 0;
     float tracking_error_ = 0;
     float strength_ = 1;
-    RagdollOutcome ragdoll_outcome_ = RagdollOutcome::started;
+    bool ragdoll_lost_ = false;
     bool limp_ = false;
 };
 

@@ -3,6 +3,7 @@
 #ifdef LOPE_SANDBOX_BULLET
 
 #include <lope/bullet/ragdoll.hpp>
+#include <lope/ragdoll/pins.hpp>
 
 #include <btBulletDynamicsCommon.h>
 
@@ -46,21 +47,35 @@ public:
 
     ~BulletPuppet() override { world_.removeCollisionObject(&ground_); }
 
-    RagdollOutcome tick(RagdollInput input, float gravity, float seconds, State state,
-                        std::span<JointTransform> pose) override {
+    bool tick(RagdollInput input, float gravity, float seconds, State state) override {
         world_.setGravity({0, -gravity, 0});
         input.place.position -= origin_;
-        const RagdollOutcome outcome = drive_ragdoll(rig_, input, seconds, state, bodies_);
+        Ragdoll ragdoll(rig_, state, bodies_);
+        if (input.cut) ragdoll.teleport(place_, input.place);
+        place_ = input.place;
 
+        const bool standing = input.strength > 0 && strength_ > 0.5F;
+        strength_ = std::clamp(input.strength, strength_ - seconds / 0.1F, strength_ + seconds / 0.8F);
+        input.strength = strength_;
+        // The clips were made for level ground, so on slopes and stairs the lower legs would trip: while it
+        // stands, they pass through the level. On its way back to the pose all of it does, or a ledge could
+        // catch it.
+        const BodySet lower_legs = rig_.part("feet") | rig_.part("left_shin") | rig_.part("right_shin");
+        if (standing) input.ghosts = astray_ ? all_bodies : lower_legs;
+        if (ragdoll.find<PinModule>() == nullptr) ragdoll.attach<PinModule>();
+        ragdoll.find<PinModule>()->weight = strength_;
+
+        const bool driven = ragdoll.drive(input, seconds);
         world_.stepSimulation(seconds, 0);
-        std::copy(input.pose.begin(), input.pose.end(), pose.begin());
-        read_ragdoll_pose(rig_, state, bodies_, input.place, pose);
-
+        const bool whole = ragdoll.sense();
         const std::size_t root = rig_.bodies().front().joint;
-        choose_contacts(input.strength > 0 && ragdoll_strength(state) > 0.5F,
-                        length(Vector3f(pose[root].position - input.pose[root].position)) > 0.2F);
-        return outcome;
+        const Vector3f animated = input.pose[root].position;
+        ragdoll.read_pose(input.place, input.pose);
+        astray_ = length(Vector3f(input.pose[root].position - animated)) > 0.2F;
+        return driven && whole;
     }
+
+    float strength() const override { return strength_; }
 
     void draw(DebugDraw& draw, Colour colour) const override {
         ShiftedDraw shifted(draw, origin_);
@@ -68,24 +83,11 @@ public:
     }
 
 private:
-    /// The clips were made for level ground, so on slopes and stairs the lower legs would trip: while it
-    /// stands, they pass through the level. On its way back to the pose all of it does, or a ledge could
-    /// catch it.
-    void choose_contacts(bool standing, bool astray) {
-        constexpr int all = btBroadphaseProxy::AllFilter;
-        for (std::size_t index = 0; index < rig_.bodies().size(); ++index) {
-            const std::string& name = rig_.bodies()[index].name;
-            const bool passes = standing && (astray || name.ends_with("shin") || name.ends_with("foot"));
-            const int mask = passes ? all ^ btBroadphaseProxy::StaticFilter : all;
-            btRigidBody& body = bodies_.rigid_body(index);
-            if (std::exchange(body.getBroadphaseHandle()->m_collisionFilterMask, mask) != mask) {
-                world_.refreshBroadphaseProxy(&body);
-            }
-        }
-    }
-
     Rig rig_;
     Vector3f origin_;
+    Transform place_;
+    float strength_ = 1;
+    bool astray_ = false;
 
     btDefaultCollisionConfiguration configuration_;
     btCollisionDispatcher dispatcher_{&configuration_};

@@ -12,9 +12,11 @@ class Puppet {
 public:
     virtual ~Puppet() = default;
 
-    /// Drives the bodies, steps the physics, and writes the local pose that results.
-    virtual RagdollOutcome tick(RagdollInput input, float gravity, float seconds, State state,
-                                std::span<JointTransform> pose) = 0;
+    /// Drives the bodies, steps the physics, and turns the input's pose into the physical one. A cut is a
+    /// teleport. False if the ragdoll had to be reset, or could not be driven.
+    virtual bool tick(RagdollInput input, float gravity, float seconds, State state) = 0;
+    /// From 0, limp, to 1. It fades towards the input's.
+    virtual float strength() const = 0;
 
     virtual void draw(DebugDraw& draw, Colour colour) const = 0;
 };

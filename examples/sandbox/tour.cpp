@@ -192,8 +192,7 @@ private:
         log_.top_speed = std::max(log_.top_speed, game_.speed());
         log_.rise = std::max(log_.rise, game_.body().position.y() - step_start_.y());
         log_.tracking_error = std::max(log_.tracking_error, game_.tracking_error());
-        log_.ragdoll_lost = log_.ragdoll_lost || game_.ragdoll_outcome() == RagdollOutcome::reset ||
-                            game_.ragdoll_outcome() == RagdollOutcome::refused;
+        log_.ragdoll_lost = log_.ragdoll_lost || game_.ragdoll_lost();
         for (const Event& event : game_.events()) {
             if (event.type == events::land) log_.landing_speed = event.value;
         }

@@ -1,6 +1,7 @@
 #include "bullet/constraints.hpp"
 
 #include "bullet/convert.hpp"
+#include "bullet/rows.hpp"
 
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
@@ -9,108 +10,21 @@
 namespace lope {
 namespace {
 
-/// The share of a joint's separation, and of its overshoot of a limit, that one step takes back.
-constexpr float pivot_correction = 0.6F;
-constexpr float limit_correction = 0.3F;
 /// The share of the way to a limit that one step may go. Rows are straight and turns are not, so a fast joint
 /// that was allowed all of it would overshoot.
 constexpr float limit_approach = 0.5F;
+/// Smaller faults, in metres and radians, are left to the velocities.
+constexpr float least_mended_gap = 0.003F;
+constexpr float least_mended_turn = 0.02F;
 
-/// One way in which a body can move against its base. Its speed is the sum of each part times the velocity
-/// that it is named for.
-struct RowAxis {
-    Vector3f linear = Vector3f::Zero();  ///< The base has the opposite.
-    Vector3f angular = Vector3f::Zero();
-    Vector3f base_angular = Vector3f::Zero();
+/// A turn of `room` about the axis reaches a limit.
+struct LimitRow {
+    Vector3f axis;
+    float room = 0;
 };
 
-RowAxis turn_about(const Vector3f& axis) {
-    return {Vector3f::Zero(), axis, -axis};
-}
-
-/// Fills in a constraint's rows, one after another.
-class RowWriter {
-public:
-    RowWriter(const btTypedConstraint& constraint, btTypedConstraint::btConstraintInfo2& info)
-        : body_(constraint.getRigidBodyA()),
-          base_(constraint.getRigidBodyB()),
-          info_(info),
-          seconds_(static_cast<float>(1 / info.fps)) {}
-
-    /// Closes `gap` with whatever force it takes.
-    void lock(const RowAxis& axis, float gap) {
-        add(axis, gap * pivot_correction / seconds_, 0, -SIMD_INFINITY, SIMD_INFINITY);
-    }
-
-    /// Lets the body go at most `room` further along the axis in this step, or eases it back if that is below
-    /// zero.
-    void stop(const RowAxis& axis, float room) {
-        add(axis, (room > 0 ? room : room * limit_correction) / seconds_, 0, -SIMD_INFINITY, 0);
-    }
-
-    /// Stops a turn at a limit that is `room` away, and not a step beyond it.
-    void limit(const Vector3f& axis, float room) {
-        stop(turn_about(axis), room > 0 ? room * limit_approach : room);
-    }
-
-    /// An implicit spring is a soft row: impulse = (speed - the speed after the step) * firmness.
-    void spring(const RowAxis& axis, const Spring& spring, float gap, float target_speed) {
-        const float firmness = seconds_ * (spring.damping + seconds_ * spring.stiffness);
-        if (!(firmness > 1e-12F)) {
-            add(axis, 0, 0, 0, 0);
-            return;
-        }
-        const float speed = seconds_ * (spring.stiffness * gap + spring.damping * target_speed) / firmness;
-        float most = spring.limit * seconds_;
-        // Bullet leaves a row's CFM out of its diagonal. So the CFM is relative to the row's inverse mass,
-        // and from 1 up the iteration diverges. A spring that soft is stable when explicit, so it gets a
-        // firmer row, bounded by the explicit impulse.
-        constexpr float softest = 0.7F;
-        const float softness = 1 / (firmness * inverse_mass(axis));
-        if (softness > softest) most = std::min(most, std::abs(speed - speed_along(axis)) * firmness);
-        add(axis, speed, std::min(softness, softest), -most, most);
-    }
-
-private:
-    float inverse_mass(const RowAxis& axis) const {
-        const btVector3 own = to_bullet(axis.angular);
-        const btVector3 base = to_bullet(axis.base_angular);
-        return static_cast<float>(length_squared(axis.linear) * (body_.getInvMass() + base_.getInvMass()) +
-                                  own.dot(body_.getInvInertiaTensorWorld() * own) +
-                                  base.dot(base_.getInvInertiaTensorWorld() * base));
-    }
-
-    float speed_along(const RowAxis& axis) const {
-        return dot(axis.linear, from_bullet(body_.getLinearVelocity() - base_.getLinearVelocity())) +
-               dot(axis.angular, from_bullet(body_.getAngularVelocity())) +
-               dot(axis.base_angular, from_bullet(base_.getAngularVelocity()));
-    }
-
-    /// The bounds are impulses.
-    void add(const RowAxis& axis, float speed, float softness, btScalar least, btScalar most) {
-        for (int k = 0; k < 3; ++k) {
-            info_.m_J1linearAxis[at_ + k] = axis.linear[k];
-            info_.m_J1angularAxis[at_ + k] = axis.angular[k];
-            info_.m_J2linearAxis[at_ + k] = -axis.linear[k];
-            info_.m_J2angularAxis[at_ + k] = axis.base_angular[k];
-        }
-        info_.m_constraintError[at_] = speed;
-        info_.cfm[at_] = softness;
-        info_.m_lowerLimit[at_] = least;
-        info_.m_upperLimit[at_] = most;
-        at_ += info_.rowskip;
-    }
-
-    const btRigidBody& body_;
-    const btRigidBody& base_;
-    btTypedConstraint::btConstraintInfo2& info_;
-    float seconds_;
-    int at_ = 0;
-};
-
-/// One row, along the outward normal of the cone's ellipse. `centre` is the parent's frame in the world.
-void stop_swing(RowWriter& rows, const JointLimits& limits, const Quaternionf& centre,
-                const Quaternionf& swing) {
+/// Along the outward normal of the cone's ellipse. `centre` is the parent's frame in the world.
+LimitRow swing_row(const JointLimits& limits, const Quaternionf& centre, const Quaternionf& swing) {
     const Vector3f radii(1, sin(limits.swing_y / 2), sin(limits.swing_z / 2));
     const Vector3f scaled = Vector3f(swing.vec()).cwiseQuotient(radii);
     const Vector3f rise = normalized(scaled, Vector3f::UnitY()).cwiseQuotient(radii);
@@ -120,22 +34,92 @@ void stop_swing(RowWriter& rows, const JointLimits& limits, const Quaternionf& c
     const float cosine = std::max(swing.w(), 0.05F);
     const Vector3f slope =
         wider * (dot(rise, wider) * cosine / 2) + rotate(swing, round) * (dot(rise, round) / (2 * cosine));
-    rows.limit(rotate(centre, normalized(slope)), (1 - length(scaled)) / length(slope));
+    return {rotate(centre, normalized(slope)), (1 - length(scaled)) / length(slope)};
 }
 
-/// Two rows, one for each end of the range.
-void stop_twist(RowWriter& rows, const JointLimits& limits, const Quaternionf& centre,
-                const SwingTwist& parts) {
+/// One for each end of the range.
+std::array<LimitRow, 2> twist_rows(const JointLimits& limits, const Quaternionf& centre,
+                                   const SwingTwist& parts) {
     // The twist changes with a turn about the axis halfway between the two frames' X.
     const Vector3f halfway = Vector3f::UnitX() + rotate(parts.swing, Vector3f::UnitX());
     const Vector3f axis = rotate(centre, normalized(halfway, Vector3f::UnitX()));
     const float middle = (limits.min_twist + limits.max_twist) / 2;
     const float twist = middle + wrap_angle(parts.twist - middle);
-    rows.limit(axis, (limits.max_twist - twist) * parts.swing.w());
-    rows.limit(-axis, (twist - limits.min_twist) * parts.swing.w());
+    return {{{axis, (limits.max_twist - twist) * parts.swing.w()},
+             {-axis, (twist - limits.min_twist) * parts.swing.w()}}};
+}
+
+Transform pose_of(const btRigidBody& body) {
+    return from_bullet(body.getCenterOfMassTransform());
+}
+
+Vector3f turned_by(const btRigidBody& body, const Vector3f& vector) {
+    return from_bullet(body.getCenterOfMassTransform().getBasis() * to_bullet(vector));
+}
+
+/// Moves a body as far as an impulse would in a second.
+void nudge(btRigidBody& body, const Vector3f& linear, const Vector3f& angular) {
+    if (body.getInvMass() == 0) return;
+    Transform pose = pose_of(body);
+    pose.position += linear * static_cast<float>(body.getInvMass());
+    const Vector3f turn = from_bullet(body.getInvInertiaTensorWorld() * to_bullet(angular));
+    pose.rotation = normalized(compose(from_rotation_vector(turn), pose.rotation));
+    body.setCenterOfMassTransform(to_bullet(pose));
+}
+
+void close_gap(btTypedConstraint& constraint, const RowAxis& axis, float gap) {
+    const float response = inverse_mass(constraint, axis);
+    if (!(response > 0)) return;
+    const float push = gap / response;
+    nudge(constraint.getRigidBodyA(), axis.linear * push, axis.angular * push);
+    nudge(constraint.getRigidBodyB(), axis.linear * -push, axis.base_angular * push);
+}
+
+/// What two steps' forces have in common. A blow is in only one, and must not be dealt again.
+Vector3f steady_part(const Vector3f& now, const Vector3f& before) {
+    const float size = length_squared(now);
+    if (!(size > 1e-12F) || !std::isfinite(size)) return Vector3f::Zero();
+    return now * std::clamp(1.5F * dot(now, before) / size, 0.0F, 1.0F);
 }
 
 }  // namespace
+
+RowConstraint::RowConstraint(btRigidBody& body, btRigidBody& base)
+    : btTypedConstraint(MAX_CONSTRAINT_TYPE, body, base) {
+    setJointFeedback(&feedback_);
+    learn();
+}
+
+void RowConstraint::lead() {
+    if (has_led_ || !isEnabled()) return;
+    has_led_ = true;
+    led_ = next_;
+    const auto [arm, base_arm] = arms();
+    arm_ = arm;
+    if (m_rbA.getInvMass() > 0) {
+        m_rbA.applyCentralForce(to_bullet(led_.force));
+        m_rbA.applyTorque(to_bullet(Vector3f(led_.torque + cross(arm, led_.force))));
+    }
+    if (m_rbB.getInvMass() > 0) {
+        m_rbB.applyCentralForce(-to_bullet(led_.force));
+        m_rbB.applyTorque(-to_bullet(Vector3f(led_.torque + cross(base_arm, led_.force))));
+    }
+}
+
+void RowConstraint::learn() {
+    Wrench total;
+    if (has_led_) {
+        const Vector3f force = from_bullet(feedback_.m_appliedForceBodyA);
+        total = {led_.force + force,
+                 led_.torque + from_bullet(feedback_.m_appliedTorqueBodyA) - cross(arm_, force)};
+    }
+    next_ = {steady_part(total.force, last_.force), steady_part(total.torque, last_.torque)};
+    last_ = total;
+    led_ = {};
+    has_led_ = false;
+    feedback_.m_appliedForceBodyA.setZero();
+    feedback_.m_appliedTorqueBodyA.setZero();
+}
 
 JointConstraint::JointConstraint(btRigidBody& body, btRigidBody& parent, const RigBody& definition)
     : RowConstraint(body, parent),
@@ -143,43 +127,62 @@ JointConstraint::JointConstraint(btRigidBody& body, btRigidBody& parent, const R
       parent_frame_(definition.parent_frame),
       limits_(definition.limits) {}
 
+std::array<Vector3f, 2> JointConstraint::arms() const {
+    return {turned_by(m_rbA, frame_.position), turned_by(m_rbB, parent_frame_.position)};
+}
+
 void JointConstraint::getInfo1(btConstraintInfo1* info) {
     // Three for the pivot and two for the twist. Then three motors and the cone, or one motor and two locks.
     *info = {limits_.type == JointType::ball ? 9 : 8, 0};
 }
 
 void JointConstraint::getInfo2(btConstraintInfo2* info) {
-    const Transform body = from_bullet(m_rbA.getCenterOfMassTransform());
-    const Transform parent = from_bullet(m_rbB.getCenterOfMassTransform());
+    const Transform body = pose_of(m_rbA);
+    const Transform parent = pose_of(m_rbB);
     const Quaternionf axes = compose(body.rotation, frame_.rotation);
     const Quaternionf centre = compose(parent.rotation, parent_frame_.rotation);
     const SwingTwist parts = split_swing_twist(compose(inverse(centre), axes));
     const auto axis_of = [&](int k) { return rotate(axes, Vector3f::Unit(k)); };
     RowWriter rows(*this, *info);
+    const auto limit = [&](const LimitRow& row) {
+        rows.stop(turn_about(row.axis), row.room > 0 ? row.room * limit_approach : row.room);
+    };
 
     // The solver favours the rows that come last: the motor gives way to the limits, and both to the pivot.
     const Vector3f turn = to_rotation_vector(compose(compose(centre, drive.rotation), inverse(axes)));
     const Vector3f spin = rotate(centre, drive.angular_velocity);
     for (int k = 0; k < (limits_.type == JointType::ball ? 3 : 1); ++k) {
         const Vector3f axis = axis_of(k);
-        rows.spring(turn_about(axis), drive.spring, dot(turn, axis), dot(spin, axis));
+        rows.spring(turn_about(axis), drive.spring, dot(turn, axis), dot(spin, axis), dot(led_.torque, axis));
     }
 
-    stop_twist(rows, limits_, centre, parts);
+    for (const LimitRow& row : twist_rows(limits_, centre, parts)) limit(row);
     if (limits_.type == JointType::ball) {
-        stop_swing(rows, limits_, centre, parts.swing);
+        limit(swing_row(limits_, centre, parts.swing));
     } else {
         const Vector3f tilt = rotate(centre, to_rotation_vector(parts.swing));
         for (int k = 1; k < 3; ++k) rows.lock(turn_about(axis_of(k)), -dot(tilt, axis_of(k)));
     }
 
-    const Vector3f arm = rotate(body.rotation, frame_.position);
-    const Vector3f parent_arm = rotate(parent.rotation, parent_frame_.position);
-    const Vector3f gap = (parent.position - body.position) + (parent_arm - arm);
-    for (int k = 0; k < 3; ++k) {
-        const Vector3f axis = axis_of(k);
-        rows.lock({axis, cross(arm, axis), cross(axis, parent_arm)}, dot(gap, axis));
-    }
+    const std::array<Vector3f, 2> levers = arms();
+    const Vector3f gap = (parent.position - body.position) + (levers[1] - levers[0]);
+    for (int k = 0; k < 3; ++k) rows.lock(move_along(axis_of(k), levers), dot(gap, axis_of(k)));
+}
+
+bool JointConstraint::mend() {
+    const Quaternionf centre = compose(pose_of(m_rbB).rotation, parent_frame_.rotation);
+    const Quaternionf joint = compose(inverse(centre), compose(pose_of(m_rbA).rotation, frame_.rotation));
+    const Vector3f back =
+        rotate(centre, to_rotation_vector(compose(clamp_to_limits(limits_, joint), inverse(joint))));
+    const bool turned = length(back) > least_mended_turn;
+    if (turned) close_gap(*this, turn_about(normalized(back)), length(back) - least_mended_turn / 2);
+
+    const std::array<Vector3f, 2> levers = arms();
+    const Vector3f gap = from_bullet(m_rbB.getCenterOfMassPosition() - m_rbA.getCenterOfMassPosition()) +
+                         (levers[1] - levers[0]);
+    const bool open = length(gap) > least_mended_gap;
+    if (open) close_gap(*this, move_along(normalized(gap), levers), length(gap) - least_mended_gap / 2);
+    return turned || open;
 }
 
 void PinConstraint::getInfo1(btConstraintInfo1* info) {
@@ -187,14 +190,33 @@ void PinConstraint::getInfo1(btConstraintInfo1* info) {
 }
 
 void PinConstraint::getInfo2(btConstraintInfo2* info) {
-    const Transform body = from_bullet(m_rbA.getCenterOfMassTransform());
+    const Transform body = pose_of(m_rbA);
     const Vector3f gap = pin.target.pose.position - body.position;
     const Vector3f turn = to_rotation_vector(compose(pin.target.pose.rotation, inverse(body.rotation)));
     RowWriter rows(*this, *info);
     for (int k = 0; k < 3; ++k) {
-        rows.spring({.linear = Vector3f::Unit(k)}, pin.pull, gap[k], pin.target.velocity[k]);
-        rows.spring(turn_about(Vector3f::Unit(k)), pin.turn, turn[k], pin.target.angular_velocity[k]);
+        rows.spring({.linear = Vector3f::Unit(k)}, pin.pull, gap[k], pin.target.velocity[k], led_.force[k]);
+        rows.spring(turn_about(Vector3f::Unit(k)), pin.turn, turn[k], pin.target.angular_velocity[k],
+                    led_.torque[k]);
     }
+}
+
+std::array<Vector3f, 2> GripConstraint::arms() const {
+    return {Vector3f::Zero(), from_bullet(m_rbA.getCenterOfMassPosition() - m_rbB.getCenterOfMassPosition())};
+}
+
+void GripConstraint::getInfo1(btConstraintInfo1* info) {
+    *info = {6, 0};
+}
+
+void GripConstraint::getInfo2(btConstraintInfo2* info) {
+    const Transform body = pose_of(m_rbA);
+    const Transform target = compose(pose_of(m_rbB), anchor);
+    const Vector3f turn = to_rotation_vector(compose(target.rotation, inverse(body.rotation)));
+    const Vector3f gap = target.position - body.position;
+    RowWriter rows(*this, *info);
+    for (int k = 0; k < 3; ++k) rows.lock(turn_about(Vector3f::Unit(k)), turn[k]);
+    for (int k = 0; k < 3; ++k) rows.lock(move_along(Vector3f::Unit(k), arms()), gap[k]);
 }
 
 void GuardConstraint::getInfo1(btConstraintInfo1* info) {

@@ -12,16 +12,44 @@
 // has a maximum impulse but no stiffness, damping or target velocity.
 namespace lope {
 
-/// Bullet's generic parameters mean nothing to these constraints.
+/// A force at a constraint's point, and a torque, on its first body. The second has the opposite.
+struct Wrench {
+    Vector3f force = Vector3f::Zero();
+    Vector3f torque = Vector3f::Zero();
+};
+
+/// Bullet starts every constraint from no force in each step, and its usual ten iterations then leave a chain
+/// of bodies soft. These apply the force of the last step beforehand, so that the rows solve only for the
+/// change.
 class RowConstraint : public btTypedConstraint {
 public:
+    /// Bullet's generic parameters mean nothing to these constraints.
     void setParam(int /*number*/, btScalar /*value*/, int /*axis*/) override {}
     btScalar getParam(int /*number*/, int /*axis*/) const override { return 0; }
 
+    /// Before a step.
+    void lead();
+    /// After it.
+    void learn();
+    void forget() { last_ = next_ = {}; }
+    /// In the last step.
+    const Wrench& wrench() const { return last_; }
+
 protected:
     /// Its type is none of Bullet's, so that nothing casts it to a stock constraint.
-    RowConstraint(btRigidBody& body, btRigidBody& base)
-        : btTypedConstraint(MAX_CONSTRAINT_TYPE, body, base) {}
+    RowConstraint(btRigidBody& body, btRigidBody& base);
+
+    /// From the centre of each body to the point where the force acts, in the world.
+    virtual std::array<Vector3f, 2> arms() const { return {Vector3f::Zero(), Vector3f::Zero()}; }
+
+    Wrench led_;  ///< What `lead` applied for the coming step.
+
+private:
+    btJointFeedback feedback_{};
+    Vector3f arm_ = Vector3f::Zero();
+    Wrench last_;
+    Wrench next_;
+    bool has_led_ = false;
 };
 
 /// A pivot, its limits and its motor.
@@ -31,10 +59,15 @@ public:
 
     void getInfo1(btConstraintInfo1* info) override;
     void getInfo2(btConstraintInfo2* info) override;
+    /// Moves the two bodies, by their masses, to close the pivot and keep the limits. Their velocities stay.
+    /// False if it was near enough already.
+    bool mend();
 
     JointDrive drive;
 
 private:
+    std::array<Vector3f, 2> arms() const override;
+
     Transform frame_;
     Transform parent_frame_;
     JointLimits limits_;
@@ -48,6 +81,22 @@ public:
     void getInfo2(btConstraintInfo2* info) override;
 
     Pin pin;
+};
+
+/// A weld.
+class GripConstraint final : public RowConstraint {
+public:
+    /// With no `other`, to the world.
+    GripConstraint(btRigidBody& body, btRigidBody* other)
+        : RowConstraint(body, other != nullptr ? *other : getFixedBody()) {}
+
+    void getInfo1(btConstraintInfo1* info) override;
+    void getInfo2(btConstraintInfo2* info) override;
+
+    Transform anchor;  ///< The body's pose in the other's space.
+
+private:
+    std::array<Vector3f, 2> arms() const override;
 };
 
 /// Lets each end of a capsule go as far as a surface in the coming step, but not into it.

@@ -71,23 +71,14 @@ private:
 
 }  // namespace
 
-void Lookout::updateAction(btCollisionWorld* world, btScalar seconds) {
-    btScalar fastest = 0;
-    for (const GuardConstraint* guard : guards) {
-        fastest = std::max(fastest, guard->getRigidBodyA().getLinearVelocity().length());
-    }
-    // A limb cracks like a whip when the rest of the body stops, so every end looks twice as far as the
-    // fastest body goes. The cap bounds the cost of a ragdoll that has been flung.
-    const btScalar sight = std::min<btScalar>(2 * fastest * seconds, 2);
-    for (GuardConstraint* guard : guards) {
-        const btRigidBody& body = guard->getRigidBodyA();
-        const auto& capsule = *static_cast<const btCapsuleShape*>(body.getCollisionShape());
-        const btVector3 arm = body.getWorldTransform().getBasis().getColumn(1) * capsule.getHalfHeight();
-        guard->surfaces = {};
-        if (!body.isActive() || !body.hasContactResponse() || sight < capsule.getRadius() / 4) continue;
-        guard->surfaces = {SurfaceFinder(body, arm, seconds).find(*world, capsule.getRadius(), sight),
-                           SurfaceFinder(body, -arm, seconds).find(*world, capsule.getRadius(), sight)};
-    }
+void look_out(btCollisionWorld& world, GuardConstraint& guard, btScalar sight, btScalar seconds) {
+    const btRigidBody& body = guard.getRigidBodyA();
+    const auto& capsule = *static_cast<const btCapsuleShape*>(body.getCollisionShape());
+    const btVector3 arm = body.getWorldTransform().getBasis().getColumn(1) * capsule.getHalfHeight();
+    guard.surfaces = {};
+    if (!body.isActive() || !body.hasContactResponse() || sight < capsule.getRadius() / 4) return;
+    guard.surfaces = {SurfaceFinder(body, arm, seconds).find(world, capsule.getRadius(), sight),
+                      SurfaceFinder(body, -arm, seconds).find(world, capsule.getRadius(), sight)};
 }
 
 }  // namespace lope

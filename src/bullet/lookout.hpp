@@ -2,24 +2,15 @@
 
 #include "bullet/constraints.hpp"
 
-#include <BulletDynamics/Dynamics/btActionInterface.h>
-
-#include <vector>
+class btCollisionWorld;
 
 namespace lope {
 
-/// After each step, finds the static surfaces that each end of each capsule is most likely to hit in the
-/// next.
+/// Finds the static surfaces that each end of the guard's capsule is most likely to hit in the coming step,
+/// within `sight` metres.
 ///
 /// Bullet makes a contact only once shapes touch, and by then a falling hand is through a level's triangles.
 /// Its own remedy, the swept sphere, also stops a body at its own ragdoll, however they move together.
-class Lookout final : public btActionInterface {
-public:
-    void updateAction(btCollisionWorld* world, btScalar seconds) override;
-    void debugDraw(btIDebugDraw* /*drawer*/) override {}
-
-    /// One for each of a ragdoll's bodies, whose shapes are capsules along Y.
-    std::vector<GuardConstraint*> guards;
-};
+void look_out(btCollisionWorld& world, GuardConstraint& guard, btScalar sight, btScalar seconds);
 
 }  // namespace lope

@@ -1,122 +1,279 @@
 #include <lope/bullet/ragdoll.hpp>
 
-#include "bullet/constraints.hpp"
 #include "bullet/convert.hpp"
 #include "bullet/lookout.hpp"
+#include "bullet/ragdoll_part.hpp"
 
-#include <BulletCollision/CollisionShapes/btCapsuleShape.h>
+#include <BulletDynamics/Dynamics/btActionInterface.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
-#include <BulletDynamics/Dynamics/btRigidBody.h>
 
 #include <algorithm>
-#include <optional>
+#include <vector>
 
 namespace lope {
+namespace {
 
-struct BulletRagdoll::Part {
-    explicit Part(const RigBody& definition)
-        : shape(definition.radius, 2 * definition.half_length),
-          body(definition.mass, nullptr, &shape, to_bullet(definition.inertia)),
-          pin(body),
-          guard(body) {}
+/// Metres. Bullet keeps a contact until it is 2 cm open.
+constexpr btScalar touching_distance = 0.005F;
 
-    btCapsuleShape shape;
-    btRigidBody body;
-    PinConstraint pin;
-    GuardConstraint guard;
-    std::optional<JointConstraint> joint;  ///< The root has none.
+ColliderId collider_id_of(const btCollisionObject& object) {
+    return static_cast<ColliderId>(object.getUserIndex());
+}
+
+/// A weld that is in the world only for the step, so that the host may delete what it holds at any other
+/// time.
+struct GripSlot {
+    std::optional<GripConstraint> weld;
+    const btCollisionObject* other = nullptr;
+    int hint = 0;  ///< Where the world listed it.
+    bool is_in_world = false;
+};
+
+btCollisionObject* find_collider(btCollisionWorld& world, ColliderId id, int& hint) {
+    const btCollisionObjectArray& objects = world.getCollisionObjectArray();
+    if (hint < objects.size() && collider_id_of(*objects[hint]) == id) return objects[hint];
+    for (hint = 0; hint < objects.size(); ++hint) {
+        if (collider_id_of(*objects[hint]) == id) return objects[hint];
+    }
+    return nullptr;
+}
+
+/// Of a point of a collider before the step: what it has now, without what the manifold did to it.
+btVector3 velocity_before(const btPersistentManifold& manifold, const btCollisionObject& other, float side,
+                          const btVector3& point) {
+    const btRigidBody* body = btRigidBody::upcast(&other);
+    if (body == nullptr) return {0, 0, 0};
+    const btVector3 centre = body->getCenterOfMassPosition();
+    const PartBody* part = PartBody::from(&other);
+    if (part != nullptr) return part->first_velocity + part->first_spin.cross(point - centre);
+    btVector3 velocity = body->getLinearVelocity();
+    btVector3 spin = body->getAngularVelocity();
+    for (int i = 0; i < manifold.getNumContacts(); ++i) {
+        const btManifoldPoint& touch = manifold.getContactPoint(i);
+        const btVector3 undo = touch.m_normalWorldOnB * (side * touch.getAppliedImpulse());
+        velocity += undo * body->getInvMass();
+        spin += body->getInvInertiaTensorWorld() * (touch.getPositionWorldOnB() - centre).cross(undo);
+    }
+    return velocity + spin.cross(point - centre);
+}
+
+/// The manifold's points that touch. `side` is 1 if the part is its first body, and -1 if its second.
+std::size_t read_manifold(const btPersistentManifold& manifold, const PartBody& part,
+                          const btCollisionObject& other, float side, std::span<BodyContact> found) {
+    std::size_t count = 0;
+    for (int i = 0; i < manifold.getNumContacts() && count < found.size(); ++i) {
+        const btManifoldPoint& point = manifold.getContactPoint(i);
+        if (point.getDistance() > touching_distance && point.getAppliedImpulse() == 0) continue;
+        const ColliderId id = collider_id_of(other);
+        const btVector3 closing = velocity_before(manifold, other, side, point.getPositionWorldOnB()) -
+                                  velocity_before(manifold, part, -side, point.getPositionWorldOnB());
+        found[count++] = {
+            .body = static_cast<std::uint32_t>(part.index),
+            .collider = id,
+            .point = from_bullet(point.getPositionWorldOnB()),
+            .normal = from_bullet(point.m_normalWorldOnB) * side,
+            .impulse = static_cast<float>(point.getAppliedImpulse()),
+            .speed = std::max(0.0F, side * static_cast<float>(closing.dot(point.m_normalWorldOnB))),
+            .dynamic = !other.isStaticOrKinematicObject(),
+            .collider_pose = id == no_collider ? Transform{} : from_bullet(other.getWorldTransform())};
+    }
+    return count;
+}
+
+}  // namespace
+
+/// Bullet calls an action at the end of each step.
+struct BulletRagdoll::Assembly final : btActionInterface {
+    explicit Assembly(btDiscreteDynamicsWorld& host) : world(host) {}
+
+    void updateAction(btCollisionWorld* /*world*/, btScalar /*seconds*/) override {
+        for (const auto& part : parts) part->finish();
+        for (GripSlot& grip : grips) {
+            if (grip.is_in_world && grip.weld) grip.weld->learn();
+        }
+        lift_grips();
+        mend_joints();
+    }
+    void debugDraw(btIDebugDraw* /*drawer*/) override {}
+
+    /// Bullet corrects positions only through velocities, which is too slow for a blow and adds energy.
+    void mend_joints() {
+        bool mended = true;
+        for (int pass = 0; pass < 8 && mended; ++pass) {
+            mended = false;
+            for (const auto& part : parts) {
+                if (part->joint && part->joint->isEnabled() && part->body.isActive() && part->joint->mend())
+                    mended = true;
+            }
+        }
+    }
+
+    void lift_grips() {
+        for (GripSlot& grip : grips) {
+            if (std::exchange(grip.is_in_world, false) && grip.weld) world.removeConstraint(&*grip.weld);
+        }
+    }
+
+    void set_grip(GripSlot& slot, const BodyGrip& grip) {
+        RagdollPart& part = *parts[grip.body];
+        btCollisionObject* other =
+            grip.collider == no_collider ? nullptr : find_collider(world, grip.collider, slot.hint);
+        if (other == nullptr && grip.collider != no_collider) {
+            slot.weld.reset();
+            return;
+        }
+        btRigidBody* moving =
+            other != nullptr && !other->isStaticObject() ? btRigidBody::upcast(other) : nullptr;
+        if (!slot.weld || slot.other != other || &slot.weld->getRigidBodyA() != &part.body) {
+            slot.weld.emplace(part.body, moving);
+            slot.other = other;
+            part.drop_contacts(world);
+        }
+        const bool fixed = other != nullptr && moving == nullptr;
+        slot.weld->anchor =
+            fixed ? compose(from_bullet(other->getWorldTransform()), grip.anchor) : grip.anchor;
+        part.body.held = other;
+        part.body.activate();
+        if (moving != nullptr) moving->activate();
+        // Bullet's solver has no island for two bodies that nothing moves.
+        if (part.body.getInvMass() + slot.weld->getRigidBodyB().getInvMass() == 0) return;
+        world.addConstraint(&*slot.weld);
+        slot.is_in_world = true;
+        slot.weld->lead();
+    }
+
+    void guard_parts(float seconds) {
+        btScalar fastest = 0;
+        for (const auto& part : parts) fastest = std::max(fastest, part->body.getLinearVelocity().length());
+        // A limb cracks like a whip when the rest of the body stops, so every end looks twice as far as the
+        // fastest body goes. The cap bounds the cost of a ragdoll that has been flung.
+        const btScalar sight = std::min<btScalar>(2 * fastest * seconds, 2);
+        for (const auto& part : parts) {
+            part->guard.setEnabled(part->is_placed && part->mode != BodyMode::kinematic && !part->body.ghost);
+            if (part->guard.isEnabled()) look_out(world, part->guard, sight, seconds);
+        }
+    }
+
+    btDiscreteDynamicsWorld& world;
+    std::vector<std::unique_ptr<RagdollPart>> parts;
+    std::array<GripSlot, max_grips> grips;
 };
 
 BulletRagdoll::BulletRagdoll(btDiscreteDynamicsWorld& world, const Rig& rig,
                              const BulletRagdollSettings& settings)
-    : world_(world), lookout_(std::make_unique<Lookout>()) {
-    // Not a constraint's own count: contacts would keep the world's, and joints would then overrule them.
-    int& iterations = world.getSolverInfo().m_numIterations;
-    iterations = std::max(iterations, settings.min_iterations);
-    world.addAction(lookout_.get());
+    : assembly_(std::make_unique<Assembly>(world)) {
+    std::vector<std::unique_ptr<RagdollPart>>& parts = assembly_->parts;
+    world.addAction(assembly_.get());
     for (const RigBody& definition : rig.bodies()) {
-        const std::size_t index = parts_.size();
-        Part& part = *parts_.emplace_back(std::make_unique<Part>(definition));
+        const std::size_t index = parts.size();
+        RagdollPart& part = *parts.emplace_back(std::make_unique<RagdollPart>(definition, this, index));
         part.body.setFriction(settings.friction);
-        // Bullet's own thresholds would put a body to sleep while it still slides at 0.8 m/s.
-        part.body.setSleepingThresholds(0.05F, 0.5F);
-        part.body.setCollisionFlags(part.body.getCollisionFlags() |
-                                    btCollisionObject::CF_NO_CONTACT_RESPONSE);
-        part.body.forceActivationState(DISABLE_SIMULATION);
-        for (std::size_t other = 0; other < index; ++other) {
-            if (rig.collides(index, other)) continue;
-            part.body.setIgnoreCollisionCheck(&parts_[other]->body, true);
-            parts_[other]->body.setIgnoreCollisionCheck(&part.body, true);
+        for (std::size_t other = 0; other < rig.bodies().size(); ++other) {
+            if (!rig.collides(index, other)) part.body.ignored |= body_set(other);
         }
         world.addRigidBody(&part.body, settings.group, settings.mask);
-        part.pin.setEnabled(false);
         world.addConstraint(&part.pin);
         world.addConstraint(&part.guard);
-        lookout_->guards.push_back(&part.guard);
         if (index == 0) continue;
-        JointConstraint& joint = part.joint.emplace(part.body, parts_[definition.parent]->body, definition);
+        JointConstraint& joint = part.joint.emplace(part.body, parts[definition.parent]->body, definition);
         joint.setEnabled(false);
         world.addConstraint(&joint);
     }
 }
 
 BulletRagdoll::~BulletRagdoll() {
-    world_.removeAction(lookout_.get());
-    for (const std::unique_ptr<Part>& part : parts_) {
-        world_.removeConstraint(&part->pin);
-        world_.removeConstraint(&part->guard);
-        if (part->joint) world_.removeConstraint(&*part->joint);
+    btDiscreteDynamicsWorld& world = assembly_->world;
+    world.removeAction(assembly_.get());
+    assembly_->lift_grips();
+    for (const auto& part : assembly_->parts) {
+        world.removeConstraint(&part->pin);
+        world.removeConstraint(&part->guard);
+        if (part->joint) world.removeConstraint(&*part->joint);
     }
-    for (const std::unique_ptr<Part>& part : parts_) world_.removeRigidBody(&part->body);
+    for (const auto& part : assembly_->parts) world.removeRigidBody(&part->body);
+}
+
+Vector3f BulletRagdoll::gravity() const {
+    const btRigidBody& root = assembly_->parts[0]->body;
+    const bool own = (root.getFlags() & BT_DISABLE_WORLD_GRAVITY) != 0;
+    return from_bullet(own ? root.getGravity() : assembly_->world.getGravity());
 }
 
 BodyState BulletRagdoll::body(std::size_t index) const {
-    const btRigidBody& body = parts_[index]->body;
+    const btRigidBody& body = assembly_->parts[index]->body;
     return {from_bullet(body.getCenterOfMassTransform()), from_bullet(body.getLinearVelocity()),
             from_bullet(body.getAngularVelocity())};
 }
 
 void BulletRagdoll::place(std::size_t index, const BodyState& state) {
-    Part& part = *parts_[index];
-    part.body.setLinearVelocity(to_bullet(state.velocity));
-    part.body.setAngularVelocity(to_bullet(state.angular_velocity));
-    part.body.setCenterOfMassTransform(to_bullet(state.pose));
-    part.body.setCollisionFlags(part.body.getCollisionFlags() & ~btCollisionObject::CF_NO_CONTACT_RESPONSE);
-    // A change of the world's gravity passes an inactive body by.
-    if (!part.body.isActive() && (part.body.getFlags() & BT_DISABLE_WORLD_GRAVITY) == 0) {
-        part.body.setGravity(world_.getGravity());
-    }
-    // Bullet also disables a body whose bounds overflow, and only this brings it back.
-    part.body.forceActivationState(ACTIVE_TAG);
-    part.body.setDeactivationTime(0);
-    if (part.joint) part.joint->setEnabled(true);
-    part.guard.surfaces = {};
-    world_.updateSingleAabb(&part.body);
+    assembly_->parts[index]->place(assembly_->world, state);
 }
 
 void BulletRagdoll::add_velocity(std::size_t index, const Vector3f& linear, const Vector3f& angular) {
-    btRigidBody& body = parts_[index]->body;
+    btRigidBody& body = assembly_->parts[index]->body;
     body.setLinearVelocity(body.getLinearVelocity() + to_bullet(linear));
     body.setAngularVelocity(body.getAngularVelocity() + to_bullet(angular));
     body.activate();
 }
 
-void BulletRagdoll::set_drive(std::size_t index, const JointDrive& drive) {
-    Part& part = *parts_[index];
-    if (part.joint) part.joint->drive = drive;
-    // Damping alone starts no motion, so a limp ragdoll may sleep.
-    if (drive.spring.stiffness > 0 || length_squared(drive.angular_velocity) > 0) part.body.activate();
+void BulletRagdoll::prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips,
+                            float seconds) {
+    Assembly& self = *assembly_;
+    for (std::size_t i = 0; i < self.parts.size(); ++i) {
+        RagdollPart& part = *self.parts[i];
+        part.take(self.world, orders[i], seconds);
+        part.body.held = nullptr;
+        part.pin.lead();
+        if (part.joint) part.joint->lead();
+    }
+    self.lift_grips();
+    for (std::size_t i = 0; i < self.grips.size(); ++i) {
+        if (i < grips.size()) {
+            self.set_grip(self.grips[i], grips[i]);
+        } else {
+            self.grips[i].weld.reset();
+        }
+    }
+    self.guard_parts(seconds);
 }
 
-void BulletRagdoll::set_pin(std::size_t index, const Pin& pin) {
-    Part& part = *parts_[index];
-    part.pin.pin = pin;
-    part.pin.setEnabled(pin.pull.limit > 0 || pin.turn.limit > 0);
-    if (part.pin.isEnabled()) part.body.activate();
+std::size_t BulletRagdoll::contacts(std::span<BodyContact> found) const {
+    // Bullet lists contacts only for the whole world.
+    const auto is_near = [](const auto& part) {
+        return part->body.has_neighbour.load(std::memory_order_relaxed);
+    };
+    const auto is_asleep = [](const auto& part) { return !part->body.isActive(); };
+    const auto& parts = assembly_->parts;
+    if (std::none_of(parts.begin(), parts.end(), is_near) && !is_asleep(parts[0])) return 0;
+    const auto own = [&](const btCollisionObject* object) {
+        const PartBody* part = PartBody::from(object);
+        return part != nullptr && part->owner == this ? part : nullptr;
+    };
+    btDispatcher& dispatcher = *assembly_->world.getDispatcher();
+    std::size_t count = 0;
+    for (int i = 0; i < dispatcher.getNumManifolds(); ++i) {
+        const btPersistentManifold& manifold = *dispatcher.getManifoldByIndexInternal(i);
+        if (manifold.getNumContacts() == 0) continue;
+        const PartBody* first = own(manifold.getBody0());
+        const PartBody* second = own(manifold.getBody1());
+        if ((first == nullptr) == (second == nullptr)) continue;
+        const bool is_first = first != nullptr;
+        const btCollisionObject& other = is_first ? *manifold.getBody1() : *manifold.getBody0();
+        if (!other.hasContactResponse()) continue;
+        count += read_manifold(manifold, is_first ? *first : *second, other, is_first ? 1.0F : -1.0F,
+                               found.subspan(count));
+    }
+    return count;
+}
+
+std::optional<Vector3f> BulletRagdoll::grip_force(std::size_t grip) const {
+    const std::optional<GripConstraint>& weld = assembly_->grips[grip].weld;
+    if (!weld) return std::nullopt;
+    return weld->wrench().force;
 }
 
 btRigidBody& BulletRagdoll::rigid_body(std::size_t index) {
-    return parts_[index]->body;
+    return assembly_->parts[index]->body;
 }
 
 }  // namespace lope

@@ -30,7 +30,7 @@ constexpr JointLimits ball_limits(float twist, float sideways, float forwards) {
 
 constexpr JointLimits hinge_limits{JointType::hinge, -5 * degree, 150 * degree};
 
-constexpr Anatomy pelvis_anatomy{"pelvis", 10.0F, 0.105F, 3000, {}};
+constexpr Anatomy pelvis_anatomy{"pelvis", 10.0F, 0.105F, 0, {}};
 constexpr Anatomy abdomen_anatomy{"abdomen", 9.0F, 0.1F, 450, ball_limits(25, 25, 40)};
 constexpr Anatomy chest_anatomy{"chest", 14.0F, 0.115F, 400, ball_limits(35, 25, 35)};
 constexpr Anatomy head_anatomy{"head", 4.8F, 0.09F, 60, ball_limits(75, 40, 55)};
@@ -92,7 +92,8 @@ public:
         // A swinging hand brushes its thigh, and is too light to push past it.
         rig_.no_collision.push_back({"left_hand", "left_thigh"});
         rig_.no_collision.push_back({"right_hand", "right_thigh"});
-        rig_.follow = options_.follow;
+        name_parts();
+        rig_.max_joint_gap *= size_;
         return std::move(rig_);
     }
 
@@ -138,7 +139,10 @@ private:
                                .mass = anatomy.mass,
                                .min_inertia = typical_min_inertia * heft * size_ * size_,
                                .limits = anatomy.limits,
-                               .drive = {options_.frequency, options_.damping_ratio, torque}});
+                               .drive = {.frequency = options_.frequency,
+                                         .damping_ratio = options_.damping_ratio,
+                                         .max_torque = torque,
+                                         .gravity_compensation = options_.gravity_compensation}});
         return rig_.bodies.back();
     }
 
@@ -231,6 +235,17 @@ private:
         return Vector3f::UnitZ();
     }
 
+    void name_parts() {
+        rig_.parts = {{"head", {"head"}}, {"torso", {"pelvis", "chest"}}};
+        if (roles_.abdomen) rig_.parts.back().bodies.emplace_back("abdomen");
+        for (const std::string side : {"left_", "right_"}) {
+            rig_.parts.push_back({side + "arm", {side + "upper_arm", side + "forearm", side + "hand"}});
+            rig_.parts.push_back({side + "leg", {side + "thigh", side + "shin", side + "foot"}});
+        }
+        rig_.parts.push_back({"hands", {"left_hand", "right_hand"}});
+        rig_.parts.push_back({"feet", {"left_foot", "right_foot"}});
+    }
+
     /// Bodies that all but touch when standing would rub in every animation.
     void excuse_near_pairs() {
         for (std::size_t a = 0; a < rig_.bodies.size(); ++a) {
@@ -256,7 +271,7 @@ Result<RigDefinition> describe_humanoid(const Skeleton& skeleton, std::span<cons
     if (Errors errors = validate(HumanoidOptions::fields(), &options); !errors.empty()) return errors;
     const Result<std::vector<JointTransform>> model = reference_in_model(skeleton, reference);
     if (!model) return model.errors();
-    const Result<HumanoidRoles> roles = find_roles(skeleton, *model, options.joints);
+    const Result<HumanoidRoles> roles = find_roles(skeleton, *model, options.joints, options.abdomen);
     if (!roles) return roles.errors();
     return HumanoidBuilder(skeleton, *model, *roles, options).build();
 }

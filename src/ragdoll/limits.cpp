@@ -1,4 +1,4 @@
-#include <lope/ragdoll/rig.hpp>
+#include "ragdoll/limits.hpp"
 
 #include <algorithm>
 
@@ -27,6 +27,25 @@ Quaternionf clamp_to_limits(const JointLimits& limits, const Quaternionf& rotati
     const float y = parts.swing.y() / reach;
     const float z = parts.swing.z() / reach;
     return compose(Quaternionf(std::sqrt(1 - y * y - z * z), 0, y, z), twist);
+}
+
+LimitSines sines_of(const JointLimits& limits) {
+    return {sin(limits.min_twist / 2), sin(limits.max_twist / 2), sin(limits.swing_y / 2),
+            sin(limits.swing_z / 2)};
+}
+
+Quaternionf clamp_to_limits(const JointLimits& limits, const LimitSines& sines, const Quaternionf& rotation) {
+    const float size = std::sqrt(rotation.w() * rotation.w() + rotation.x() * rotation.x());
+    if (size < 0.01F) return clamp_to_limits(limits, rotation);
+    const float scale = std::copysign(1 / size, rotation.w());
+    const float cosine = rotation.w() * scale;
+    const float sine = rotation.x() * scale;
+    if (sine < sines.min_twist || sine > sines.max_twist) return clamp_to_limits(limits, rotation);
+    if (limits.type == JointType::hinge) return {cosine, sine, 0, 0};
+    const float y = (rotation.y() * cosine - rotation.z() * sine) * sines.swing_z;
+    const float z = (rotation.z() * cosine + rotation.y() * sine) * sines.swing_y;
+    const float edge = sines.swing_y * sines.swing_z;
+    return y * y + z * z <= edge * edge ? rotation : clamp_to_limits(limits, rotation);
 }
 
 }  // namespace lope

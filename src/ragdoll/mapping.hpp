@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lope/ragdoll/rig.hpp>
+#include <lope/ragdoll/bodies.hpp>
 
 #include <span>
 
@@ -10,7 +10,20 @@ namespace lope {
 /// The root body, in model space.
 Transform animated_root(const Rig& rig, std::span<const JointTransform> pose);
 
-/// A body's `frame` in its `parent_frame`, whatever the limits say.
-Quaternionf animated_joint(const Rig& rig, std::span<const JointTransform> pose, const RigBody& body);
+/// A body's `frame` in its `parent_frame`, within its limits. It is not finite if the pose is not.
+Quaternionf joint_target(const Rig& rig, std::span<const JointTransform> pose, std::size_t body);
+
+/// Where a body is if its joint is closed and turned by `target`.
+Transform hang_body(const Rig& rig, std::size_t body, const Transform& parent, const Quaternionf& target);
+
+/// rad/s, in the space that both rotations are in.
+Vector3f turn_rate(const Quaternionf& from, const Quaternionf& to, float seconds);
+
+/// A body at `to`, moving as it would have to come from `from`.
+BodyState arriving(const Transform& from, const Transform& to, float seconds);
+
+inline bool is_finite(const Transform& transform) {
+    return is_finite(transform.position) && is_finite(transform.rotation);
+}
 
 }  // namespace lope

@@ -1,8 +1,10 @@
+#include <lope/ragdoll/module.hpp>
 #include <lope/ragdoll/rig.hpp>
 
 #include "core/suggest.hpp"
-#include "ragdoll/follow_state.hpp"
+#include "ragdoll/memory.hpp"
 #include "ragdoll/reference.hpp"
+#include "ragdoll/tables.hpp"
 
 #include <fmt/core.h>
 
@@ -37,6 +39,7 @@ Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDefinition> def
         for (Error& error : located(validate(BodyDefinition::fields(), &definition), "", place)) {
             errors.push_back(std::move(error));
         }
+        if (definition.name.empty()) fail("it needs a name");
         if (definition.limits.min_twist > definition.limits.max_twist) fail("min_twist is above max_twist");
         const Result<std::size_t> joint = joint_named(skeleton, definition.joint, place);
         if (!joint) {
@@ -47,7 +50,7 @@ Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDefinition> def
         std::optional<std::size_t> parent;
         for (std::size_t i = 0; i < bodies.size(); ++i) {
             const RigBody& other = bodies[i];
-            if (other.name == definition.name) fail("another body has this name");
+            if (Key(other.name) == Key(definition.name)) fail("another body has this name");
             if (other.joint == *joint) fail(fmt::format("\"{}\" has the same joint", other.name));
             if (is_ancestor(skeleton, *joint, other.joint)) {
                 fail(fmt::format("it must come before \"{}\", which hangs from it", other.name));
@@ -74,6 +77,7 @@ void shape_body(RigBody& body, const BodyDefinition& definition, const BodyDefin
     body.parent_frame =
         compose(inverse(capsule_place(parent)), Transform{joint.position, normalized(definition.centre)});
     body.limits = definition.limits;
+    body.gravity_compensation = definition.drive.gravity_compensation;
 }
 
 /// Of a body and all that hangs from it, about its pivot in the reference pose. A ball joint takes its
@@ -81,7 +85,7 @@ void shape_body(RigBody& body, const BodyDefinition& definition, const BodyDefin
 float carried_inertia(const Skeleton& skeleton, std::span<const RigBody> bodies,
                       std::span<const BodyDefinition> definitions, std::size_t index) {
     const Transform pivot = compose(capsule_place(definitions[index]), bodies[index].frame);
-    const int axes = index > 0 && bodies[index].limits.type == JointType::hinge ? 1 : 3;
+    const int axes = bodies[index].limits.type == JointType::hinge ? 1 : 3;
     Vector3f sums = Vector3f::Zero();
     for (std::size_t i = index; i < bodies.size(); ++i) {
         if (i != index && !is_ancestor(skeleton, bodies[index].joint, bodies[i].joint)) continue;
@@ -96,79 +100,143 @@ float carried_inertia(const Skeleton& skeleton, std::span<const RigBody> bodies,
     return std::max({sums.x(), sums.y(), sums.z()});
 }
 
-Spring spring_for(const DriveSettings& drive, float inertia, float limit) {
-    const float rate = 2 * pi * drive.frequency;
-    return {inertia * rate * rate, 2 * drive.damping_ratio * inertia * rate, limit};
+Spring drive_spring(const DriveSettings& drive, float inertia) {
+    if (drive.stiffness > 0 || drive.damping > 0) return {drive.stiffness, drive.damping, drive.max_torque};
+    return spring_for(inertia, drive.frequency, drive.damping_ratio, drive.max_torque);
 }
 
-Result<std::vector<std::uint64_t>> ignored_pairs(const Rig& rig, const RigDefinition& definition) {
-    std::vector<std::uint64_t> ignored(rig.bodies().size());
-    const auto ignore = [&](std::size_t a, std::size_t b) {
-        ignored[a] |= std::uint64_t{1} << b;
-        ignored[b] |= std::uint64_t{1} << a;
-    };
+BodyTables tables_of(const Skeleton& skeleton, std::span<const RigBody> bodies, std::size_t index) {
+    const RigBody& body = bodies[index];
+    const RigBody& parent = bodies[body.parent];
+    BodyTables tables{
+        .into_parent_frame = inverse(compose(parent.in_joint.rotation, body.parent_frame.rotation)),
+        .frame_in_joint = compose(body.in_joint.rotation, body.frame.rotation),
+        .from_frame = inverse(body.frame),
+        .sines = sines_of(body.limits),
+        .name = body.name};
+    for (auto joint = parent_joint(skeleton, body.joint); joint && *joint != parent.joint;
+         joint = parent_joint(skeleton, *joint)) {
+        tables.between.insert(tables.between.begin(), static_cast<std::uint16_t>(*joint));
+    }
+    return tables;
+}
+
+std::vector<std::uint8_t> carriers_of(const Skeleton& skeleton, std::span<const RigBody> bodies) {
+    std::vector<std::uint8_t> carriers(skeleton.size(), RigTables::no_body);
+    // Parents come first, so a nearer body overwrites a further one.
+    for (std::size_t body = 0; body < bodies.size(); ++body) {
+        for (std::size_t joint = 0; joint < carriers.size(); ++joint) {
+            if (is_ancestor(skeleton, bodies[body].joint, joint))
+                carriers[joint] = static_cast<std::uint8_t>(body);
+        }
+    }
+    return carriers;
+}
+
+/// Fills in the pairs that do not collide, and the parts.
+Errors resolve_names(std::span<const RigBody> bodies, const RigDefinition& definition, RigTables& tables) {
+    Errors errors;
     std::vector<std::string> names;
-    for (std::size_t i = 0; i < ignored.size(); ++i) {
-        ignore(i, i);
-        ignore(i, rig.bodies()[i].parent);
-        names.push_back(rig.bodies()[i].name);
-    }
+    for (const RigBody& body : bodies) names.push_back(body.name);
+    const auto named = [&](const std::string& name, const std::string& place) -> std::size_t {
+        const auto found = std::find(names.begin(), names.end(), name);
+        if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+        errors.push_back({"", place, unknown_name("body", name, names)});
+        return 0;
+    };
+    const auto ignore = [&](std::size_t a, std::size_t b) {
+        tables.bodies[a].ignored |= body_set(a) | body_set(b);
+        tables.bodies[b].ignored |= body_set(a) | body_set(b);
+    };
+    for (std::size_t i = 0; i < bodies.size(); ++i) ignore(i, bodies[i].parent);
     for (const auto& [first, second] : definition.no_collision) {
-        const std::optional<std::size_t> a = rig.find(first);
-        const std::optional<std::size_t> b = rig.find(second);
-        if (!a || !b) return Error{"", "no_collision", unknown_name("body", a ? second : first, names)};
-        ignore(*a, *b);
+        const std::size_t one = named(first, "no_collision");
+        ignore(one, named(second, "no_collision"));
     }
-    return ignored;
+    for (const BodyPart& part : definition.parts) {
+        const std::string place = fmt::format("part \"{}\"", part.name);
+        for (const RigTables::Part& other : tables.parts) {
+            if (other.name == Key(part.name)) errors.push_back({"", place, "another part has this name"});
+        }
+        BodySet set = 0;
+        for (const std::string& body : part.bodies) set |= body_set(named(body, place));
+        tables.parts.push_back({part.name, set});
+    }
+    return errors;
+}
+
+Errors check_whole(const RigDefinition& definition) {
+    Errors errors;
+    if (definition.bodies.empty() || definition.bodies.size() > Rig::capacity) {
+        errors.push_back({"", "bodies",
+                          fmt::format("a rig has 1 to {}, not {}", Rig::capacity, definition.bodies.size())});
+    }
+    if (!(definition.max_joint_gap > 0)) errors.push_back({"", "max_joint_gap", "it must be above zero"});
+    const std::vector<RagdollModule>& modules = definition.modules;
+    if (modules.size() > 32) errors.push_back({"", "modules", "a rig has at most 32"});
+    for (auto module = modules.begin(); module != modules.end(); ++module) {
+        const auto same = [&](const RagdollModule& other) { return other.table == module->table; };
+        if (module->table != nullptr && std::none_of(modules.begin(), module, same)) continue;
+        errors.push_back(
+            {"", fmt::format("module \"{}\"", module->name), "it needs a field table of its own"});
+    }
+    return errors;
 }
 
 }  // namespace
 
 Result<Rig> Rig::create(const Skeleton& skeleton, std::span<const JointTransform> reference,
                         const RigDefinition& definition) {
-    const std::vector<BodyDefinition>& bodies = definition.bodies;
-    if (bodies.empty() || bodies.size() > capacity) {
-        return Error{"", "bodies", fmt::format("a rig has 1 to {}, not {}", capacity, bodies.size())};
-    }
+    if (Errors errors = check_whole(definition); !errors.empty()) return errors;
     const Result<std::vector<JointTransform>> model = reference_in_model(skeleton, reference);
     if (!model) return model.errors();
+    const std::vector<BodyDefinition>& bodies = definition.bodies;
     Rig rig;
-    Errors errors = link_bodies(skeleton, bodies, rig.bodies_);
-    for (Error& error : located(validate(FollowSettings::fields(), &definition.follow), "", "follow")) {
-        errors.push_back(std::move(error));
-    }
-    if (!errors.empty()) return errors;
-    Result<std::vector<std::uint64_t>> ignored = ignored_pairs(rig, definition);
-    if (!ignored) return ignored.errors();
+    if (Errors errors = link_bodies(skeleton, bodies, rig.bodies_); !errors.empty()) return errors;
 
+    RigTables tables{.carriers = carriers_of(skeleton, rig.bodies_)};
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         RigBody& body = rig.bodies_[i];
         shape_body(body, bodies[i], bodies[body.parent], (*model)[body.joint]);
         rig.mass_ += body.mass;
+        tables.bodies.push_back(tables_of(skeleton, rig.bodies_, i));
     }
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        const float inertia = carried_inertia(skeleton, rig.bodies_, bodies, i);
-        rig.bodies_[i].drive = spring_for(bodies[i].drive, inertia, bodies[i].drive.max_torque);
+    for (std::size_t i = 1; i < bodies.size(); ++i) {
+        rig.bodies_[i].drive =
+            drive_spring(bodies[i].drive, carried_inertia(skeleton, rig.bodies_, bodies, i));
+        if (bodies[i].drive.gravity_compensation > 0) tables.compensates_gravity = true;
     }
-    rig.root_pull_ = spring_for(bodies[0].drive, rig.mass_, rig.mass_ * definition.follow.max_acceleration);
-    rig.ignored_ = *std::move(ignored);
-    rig.follow_ = definition.follow;
+    if (Errors errors = resolve_names(rig.bodies_, definition, tables); !errors.empty()) return errors;
+
+    rig.layout_.add("core", CoreMemory::fields());
+    rig.layout_.add("bodies", BodyMemory::fields(), static_cast<std::uint32_t>(bodies.size()));
+    for (const RagdollModule& module : definition.modules) {
+        tables.module_offsets.push_back(rig.layout_.add(module.name, *module.table));
+    }
+    rig.definition_ = definition;
     rig.skeleton_ = skeleton;
     rig.reference_.assign(reference.begin(), reference.end());
-    rig.layout_.add("follow", FollowState::fields());
-    rig.layout_.add("joints", JointMemory::fields(), static_cast<std::uint32_t>(bodies.size()));
+    rig.tables_ = std::make_shared<const RigTables>(std::move(tables));
     return rig;
 }
 
-std::optional<std::size_t> Rig::find(std::string_view body) const {
+std::optional<std::size_t> Rig::find(Key body) const {
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
-        if (bodies_[i].name == body) return i;
+        if (tables_->bodies[i].name == body) return i;
     }
     return std::nullopt;
 }
 
+BodySet Rig::part(Key name) const {
+    for (const RigTables::Part& part : tables_->parts) {
+        if (part.name == name) return part.bodies;
+    }
+    const std::optional<std::size_t> body = find(name);
+    return body ? body_set(*body) : 0;
+}
+
 bool Rig::collides(std::size_t a, std::size_t b) const {
-    return (ignored_[a] >> b & 1U) == 0;
+    return !has_body(tables_->bodies[a].ignored, b);
 }
 
 }  // namespace lope

@@ -83,8 +83,8 @@ class RoleFinder {
 public:
     using Test = std::function<bool(std::size_t)>;
 
-    RoleFinder(const Skeleton& skeleton, std::span<const JointTransform> model)
-        : skeleton_(skeleton), model_(model) {
+    RoleFinder(const Skeleton& skeleton, std::span<const JointTransform> model, bool with_abdomen)
+        : skeleton_(skeleton), model_(model), with_abdomen_(with_abdomen) {
         for (const Joint& joint : skeleton.joints()) names_.push_back(joint_words(joint.name));
     }
 
@@ -182,16 +182,20 @@ private:
         const float hips = model_[leg].position.y();
         const float trunk = model_[arm].position.y() - hips;
         const auto top = fork_of({arm, roles.arms[1][0], roles.head});
-        const auto chest = choose("chest", given.chest, spine_near(*pelvis, top, hips + 0.55F * trunk));
+        // With no abdomen, the chest bends at the waist.
+        const float height = hips + (with_abdomen_ ? 0.55F : 0.35F) * trunk;
+        const auto chest = choose("chest", given.chest, spine_near(*pelvis, top, height));
         if (!chest) return;
         roles.pelvis = *pelvis;
         roles.chest = *chest;
+        if (!with_abdomen_) return;
         roles.abdomen = spine_near(*pelvis, parent_joint(skeleton_, *chest), hips + 0.25F * trunk);
         if (!given.abdomen.empty()) roles.abdomen = choose("abdomen", given.abdomen, std::nullopt);
     }
 
     const Skeleton& skeleton_;
     std::span<const JointTransform> model_;
+    bool with_abdomen_;
     std::vector<JointWords> names_;
     Errors errors_;
 };
@@ -199,8 +203,8 @@ private:
 }  // namespace
 
 Result<HumanoidRoles> find_roles(const Skeleton& skeleton, std::span<const JointTransform> model,
-                                 const HumanoidJoints& given) {
-    return RoleFinder(skeleton, model).find(given);
+                                 const HumanoidJoints& given, bool with_abdomen) {
+    return RoleFinder(skeleton, model, with_abdomen || !given.abdomen.empty()).find(given);
 }
 
 }  // namespace lope

@@ -22,6 +22,6 @@ struct HumanoidRoles {
 
 /// Fills in what `given` leaves empty. `model` is the reference pose in model space.
 Result<HumanoidRoles> find_roles(const Skeleton& skeleton, std::span<const JointTransform> model,
-                                 const HumanoidJoints& given);
+                                 const HumanoidJoints& given, bool with_abdomen = false);
 
 }  // namespace lope

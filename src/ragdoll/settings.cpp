@@ -1,6 +1,8 @@
 #include <lope/ragdoll/humanoid.hpp>
 #include <lope/ragdoll/rig.hpp>
 
+#include "ragdoll/memory.hpp"
+
 namespace lope {
 
 const FieldTable& JointLimits::fields() {
@@ -21,7 +23,10 @@ const FieldTable& DriveSettings::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(DriveSettings, frequency, .unit = "Hz", .min = 0, .max = 1000),
         LOPE_FIELD(DriveSettings, damping_ratio, .min = 0, .max = 100),
-        LOPE_FIELD(DriveSettings, max_torque, .unit = "N m", .min = 0, .max = 1e12F)};
+        LOPE_FIELD(DriveSettings, stiffness, .unit = "N m/rad", .min = 0, .max = 1e12F),
+        LOPE_FIELD(DriveSettings, damping, .unit = "N m s/rad", .min = 0, .max = 1e12F),
+        LOPE_FIELD(DriveSettings, max_torque, .unit = "N m", .min = 0, .max = 1e12F),
+        LOPE_FIELD(DriveSettings, gravity_compensation, .min = 0, .max = 1)};
     static constexpr auto table = make_table<DriveSettings>(list);
     return table;
 }
@@ -43,14 +48,24 @@ const FieldTable& BodyDefinition::fields() {
     return table;
 }
 
-const FieldTable& FollowSettings::fields() {
-    static constexpr Field list[] = {
-        LOPE_FIELD(FollowSettings, max_acceleration, .unit = "m/s^2", .min = 0, .max = 10000),
-        LOPE_FIELD(FollowSettings, carry, .min = 0, .max = 1),
-        LOPE_FIELD(FollowSettings, weaken_time, .unit = "s", .min = 0, .max = 60),
-        LOPE_FIELD(FollowSettings, recover_time, .unit = "s", .min = 0, .max = 60),
-        LOPE_FIELD(FollowSettings, snap_distance, .unit = "m", .min = 0.01F)};
-    static constexpr auto table = make_table<FollowSettings>(list);
+const FieldTable& CoreMemory::fields() {
+    static constexpr Field list[] = {LOPE_FIELD(CoreMemory, place),
+                                     LOPE_FIELD(CoreMemory, root),
+                                     LOPE_FIELD(CoreMemory, seconds, .unit = "s"),
+                                     LOPE_FIELD(CoreMemory, attached),
+                                     LOPE_FIELD(CoreMemory, started),
+                                     LOPE_FIELD(CoreMemory, placed)};
+    static constexpr auto table = make_table<CoreMemory>(list);
+    return table;
+}
+
+const FieldTable& BodyMemory::fields() {
+    static constexpr Field list[] = {LOPE_FIELD(BodyMemory, target),
+                                     LOPE_FIELD(BodyMemory, impulse, .unit = "N s"),
+                                     LOPE_FIELD(BodyMemory, angular_impulse, .unit = "N m s"),
+                                     LOPE_FIELD(BodyMemory, strength, .min = 0, .max = 10),
+                                     LOPE_FIELD(BodyMemory, tone, .min = 0, .max = 1)};
+    static constexpr auto table = make_table<BodyMemory>(list);
     return table;
 }
 
@@ -75,7 +90,8 @@ const FieldTable& HumanoidOptions::fields() {
         LOPE_FIELD(HumanoidOptions, frequency, .unit = "Hz", .min = 0, .max = 1000),
         LOPE_FIELD(HumanoidOptions, damping_ratio, .min = 0, .max = 100),
         LOPE_FIELD(HumanoidOptions, torque_scale, .min = 0, .max = 100),
-        LOPE_FIELD(HumanoidOptions, follow)};
+        LOPE_FIELD(HumanoidOptions, gravity_compensation, .min = 0, .max = 1),
+        LOPE_FIELD(HumanoidOptions, abdomen)};
     static constexpr auto table = make_table<HumanoidOptions>(list);
     return table;
 }

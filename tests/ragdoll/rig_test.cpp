@@ -3,7 +3,7 @@
 
 #include "io/json.hpp"
 #include "ragdoll/figure.hpp"
-#include "ragdoll/follow_state.hpp"
+#include "ragdoll/limits.hpp"
 #include "ragdoll/roles.hpp"
 
 using namespace lope;
@@ -25,16 +25,37 @@ std::vector<std::size_t> joints_of(const Rig& rig) {
     return joints;
 }
 
-/// Of `make_figure`: not the armature, the neck or the collar bones.
-const std::vector<std::size_t> figure_joints{1, 2, 3, 5, 7, 8, 9, 14, 15, 16, 10, 11, 12, 17, 18, 19};
+/// Of `make_figure`: not the armature, the upper spine, the neck or the collar bones.
+const std::vector<std::size_t> figure_joints{1, 2, 5, 7, 8, 9, 14, 15, 16, 10, 11, 12, 17, 18, 19};
 
 }  // namespace
 
 TEST_CASE("the ragdoll's tables cover their structs") {
-    for (const FieldTable* table : {&BodyDefinition::fields(), &HumanoidOptions::fields(),
-                                    &FollowState::fields(), &JointMemory::fields()}) {
+    const Figure figure = make_figure();
+    const Rig rig = must(make_humanoid_rig(figure.skeleton, figure.pose));
+    std::vector<const FieldTable*> tables{&BodyDefinition::fields(), &HumanoidOptions::fields()};
+    for (const StateLayout::Section& section : rig.layout().sections()) tables.push_back(section.table);
+    CHECK(tables.size() == 10);
+    for (const FieldTable* table : tables) {
         CHECK(to_string(check_table(*table)).empty());
+        if (table != tables[0]) CHECK(to_string(validate(*table, Record(*table).data())).empty());
     }
+}
+
+TEST_CASE("a humanoid has 15 bodies in named parts, and an abdomen if it is asked for") {
+    const Figure figure = make_figure();
+    const bool abdomen = GENERATE(false, true);
+    const Rig rig = must(make_humanoid_rig(figure.skeleton, figure.pose, {.abdomen = abdomen}));
+    CHECK(rig.bodies().size() == (abdomen ? 16 : 15));
+    CHECK(rig.mass() == within(70, 1e-3));
+    BodySet seen = 0;
+    for (const char* part : {"head", "torso", "left_arm", "right_arm", "left_leg", "right_leg"}) {
+        CHECK((seen & rig.part(part)) == 0);
+        seen |= rig.part(part);
+    }
+    CHECK(seen == body_set(rig.bodies().size()) - 1);
+    CHECK(rig.part("hands") == (rig.part("left_hand") | rig.part("right_hand")));
+    CHECK(rig.part("tail") == 0);
 }
 
 TEST_CASE("the builder knows the names of common rigs") {
@@ -156,7 +177,7 @@ TEST_CASE("a bad rig is refused by name") {
     }
     SECTION("one joint twice") {
         head.joint = "Spine";
-        CHECK(refused(R"(body "head": "abdomen" has the same joint)"));
+        CHECK(refused(R"(body "head": "chest" has the same joint)"));
     }
     SECTION("a child before its parent") {
         head.joint = "Armature";
@@ -164,7 +185,7 @@ TEST_CASE("a bad rig is refused by name") {
     }
     SECTION("two roots") {
         rig.bodies.erase(rig.bodies.begin());
-        CHECK(refused(R"(body "left_thigh": its joint is not below that of the root, "abdomen")"));
+        CHECK(refused(R"(body "left_thigh": its joint is not below that of the root, "chest")"));
     }
     SECTION("crossed limits") {
         head.limits.min_twist = 3;
@@ -173,6 +194,14 @@ TEST_CASE("a bad rig is refused by name") {
     SECTION("an unknown body in a pair") {
         rig.no_collision.push_back({"head", "tail"});
         CHECK(refused(R"(no_collision: unknown body "tail")"));
+    }
+    SECTION("an unknown body in a part") {
+        rig.parts.push_back({"wings", {"wing"}});
+        CHECK(refused(R"(part "wings": unknown body "wing")"));
+    }
+    SECTION("one module twice") {
+        rig.modules.push_back(rig.modules.back());
+        CHECK(refused(R"(module "grip")"));
     }
     SECTION("no bodies") {
         rig.bodies.clear();
@@ -208,6 +237,20 @@ TEST_CASE("limits bring a twist to the nearer end and a swing to the cone") {
     CHECK(clamps(ball, turn(0, 190), turn(0, 150)));
     CHECK(clamps(ball, turn(2, 200), turn(2, -100)));
     CHECK(clamps({JointType::hinge}, compose(turn(1, 20), turn(0, 30)), turn(0, 30)));
+}
+
+TEST_CASE("the quick test of the limits agrees with the full one") {
+    const JointLimits limits{GENERATE(JointType::ball, JointType::hinge), -10 * degree, 150 * degree,
+                             30 * degree, 100 * degree};
+    float worst = 0;
+    for (int i = 0; i < 2000; ++i) {
+        const auto n = static_cast<float>(i);
+        const Quaternionf turn =
+            from_rotation_vector({4 * std::sin(n), std::sin(1.7F * n), 2 * std::sin(2.3F * n)});
+        worst = std::max(worst, angle_between(clamp_to_limits(limits, sines_of(limits), turn),
+                                              clamp_to_limits(limits, turn)));
+    }
+    CHECK(worst < 0.1F * degree);
 }
 
 TEST_CASE("the limbs of published skeletons are found by name", "[data]") {

@@ -3,26 +3,23 @@
 #include <lope/ragdoll/bodies.hpp>
 
 #include <memory>
-#include <vector>
 
 class btDiscreteDynamicsWorld;
 class btRigidBody;
 
 namespace lope {
 
-class Lookout;
-
 struct BulletRagdollSettings {
-    int group = 1;  ///< Bullet's collision filter group for every body.
-    int mask = -1;  ///< The groups that they collide with.
+    int group = 32;  ///< Bullet's collision filter group for every body: `CharacterFilter`.
+    int mask = -1;   ///< The groups that they collide with.
     float friction = 0.8F;
-    /// The world's solver iterations are raised to this, and left there. With Bullet's usual 10, drives are
-    /// softer than they say.
-    int min_iterations = 40;
 };
 
 /// A rig's bodies and joints in the host's Bullet world, for as long as this lives. The world must outlive
 /// it; the rig need not. Step the world once a tick, with `stepSimulation(seconds, 0)`.
+///
+/// A collider's id is its `getUserIndex()`. Do not delete a gripped body between `Ragdoll::drive` and the
+/// step.
 class BulletRagdoll final : public RagdollBodies {
 public:
     /// The bodies wait at the origin, touching nothing, until they are first placed.
@@ -31,21 +28,21 @@ public:
     BulletRagdoll& operator=(const BulletRagdoll&) = delete;
     ~BulletRagdoll() override;
 
+    Vector3f gravity() const override;
     BodyState body(std::size_t index) const override;
     void place(std::size_t index, const BodyState& state) override;
     void add_velocity(std::size_t index, const Vector3f& linear, const Vector3f& angular) override;
-    void set_drive(std::size_t index, const JointDrive& drive) override;
-    void set_pin(std::size_t index, const Pin& pin) override;
+    void prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips, float seconds) override;
+    std::size_t contacts(std::span<BodyContact> found) const override;
+    std::optional<Vector3f> grip_force(std::size_t grip) const override;
 
-    /// For the host's own impulses, user pointers and contact tests.
+    /// For the host's own user pointers and contact tests.
     btRigidBody& rigid_body(std::size_t index);
 
 private:
-    struct Part;
+    struct Assembly;
 
-    btDiscreteDynamicsWorld& world_;
-    std::unique_ptr<Lookout> lookout_;
-    std::vector<std::unique_ptr<Part>> parts_;
+    std::unique_ptr<Assembly> assembly_;
 };
 
 }  // namespace lope

@@ -10,7 +10,7 @@ namespace lope {
 /// The skeleton's joint for each body. One left empty is found by its name, or for the trunk by its place.
 struct HumanoidJoints {
     std::string pelvis;
-    std::string abdomen;
+    std::string abdomen;  ///< Naming one gives the rig an abdomen.
     std::string chest;
     std::string head;
     std::string left_upper_arm;
@@ -36,12 +36,15 @@ struct HumanoidOptions {
     float damping_ratio = DriveSettings{}.damping_ratio;  ///< Of every drive.
     /// Multiplies the torque limits, which are those of an athlete of this mass and height.
     float torque_scale = 1;
-    FollowSettings follow;
+    float gravity_compensation = 0;  ///< Of every drive.
+    /// Adds a 16th body between the pelvis and the chest, if the spine has a joint to spare.
+    bool abdomen = false;
 
     static const FieldTable& fields();
 };
 
-/// Bodies named as in HumanoidJoints: 16, or 15 if the spine has no joint for the abdomen.
+/// 15 bodies, named as in HumanoidJoints. The parts are "head", "torso", "left_arm", "right_arm", "left_leg",
+/// "right_leg", "hands" and "feet".
 ///
 /// `reference` is a local pose in metres that stands on y = 0 and faces +Z, with the arms anywhere from
 /// hanging to level. Only where its joints are in model space counts; their own axes do not.

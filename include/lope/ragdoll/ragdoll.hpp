@@ -1,53 +1,123 @@
 #pragma once
 
 #include <lope/core/debug_draw.hpp>
+#include <lope/core/events.hpp>
 #include <lope/core/state.hpp>
 #include <lope/ragdoll/bodies.hpp>
 #include <lope/ragdoll/rig.hpp>
 
-#include <cstdint>
 #include <span>
 
 /// An active ragdoll: rigid bodies whose joint motors follow an animation. Each tick:
 ///
-///     lope::drive_ragdoll(rig, {.pose = pose, .place = place}, seconds, state, bodies);
+///     lope::Ragdoll ragdoll(rig, state, bodies);
+///     ragdoll.drive({.pose = pose, .place = place}, seconds);
 ///     step_physics(seconds);
-///     lope::read_ragdoll_pose(rig, state, bodies, place, pose);
+///     ragdoll.sense(&events);
+///     ragdoll.read_pose(place, pose);
 ///
-/// `state` has the rig's layout: `lope::StateBlock state(rig.layout())`. Neither call allocates.
+/// Alone it only turns its joints. Modules hold it up and give it senses. Nothing here allocates.
 namespace lope {
 
-struct RagdollInput {
-    /// The animated local pose for the end of this tick.
+namespace events {
+/// The ragdoll was put back in its animated pose. `subject` is the body that was not finite or whose joint
+/// came apart, and `point` is where the root now is.
+inline constexpr Key ragdoll_reset = "ragdoll_reset";
+}  // namespace events
+
+/// A local pose, and where its model space is in the world.
+struct PlacedPose {
     std::span<const JointTransform> pose;
-    /// Where model space is in the world at the end of this tick: the character's feet and facing.
     Transform place;
-    /// From 0, limp, to 1. The ragdoll's own strength fades towards it.
+};
+
+struct RagdollInput {
+    /// The animated local pose for the end of this tick. Reach and look change it.
+    std::span<JointTransform> pose;
+    /// Where the animation is in the world at the end of this tick: the character's feet and facing. The
+    /// drives take no notice of it. Pins, balance and kinematic bodies do, and a ragdoll starts there.
+    Transform place;
+    /// From 0, limp, to 1. It multiplies each body's own strength.
     float strength = 1;
-    /// Moves the bodies along with `place` as they are, limp or not.
-    bool teleported = false;
+    BodySet kinematic = 0;  ///< These go exactly where the animation is, and nothing moves them.
+    BodySet ghosts = 0;     ///< These pass through colliders that are not dynamic.
+    /// The pose or the place jumped since the last tick, so that the change is no velocity.
+    bool cut = false;
 };
 
-enum class RagdollOutcome : std::uint8_t {
-    driven,
-    started,  ///< The first tick, which puts the bodies in the pose.
-    reset,  ///< Put back in the pose: a body was not finite, a joint came apart, or the root was left behind.
-    refused,  ///< Nothing was done: the input was not finite, the pose too short, or no time passed.
+/// A view of one ragdoll, which is free to make and holds nothing itself.
+class Ragdoll {
+public:
+    /// `state` has the rig's layout: `lope::StateBlock state(rig.layout())`.
+    Ragdoll(const Rig& rig, State state, RagdollBodies& bodies);
+
+    /// Puts the bodies in the pose `now`, moving as they would if they had been in `before` that long ago.
+    /// Without it, the first `drive` starts them at rest. False, with nothing done, as for `drive`.
+    bool start(const PlacedPose& now, const PlacedPose& before, float seconds);
+    /// Prepares the host's next physics step, which must last `seconds`. False if the input is not finite,
+    /// the pose is too short or no time passes: the last drives and pins then go on.
+    bool drive(const RagdollInput& input, float seconds);
+    /// Call it straight after the step, and before a snapshot. It resets a ragdoll that is not finite or has
+    /// flown apart, and then returns false. Events are stamped with `tick` and `character`.
+    bool sense(EventBuffer* events = nullptr, Tick tick = 0, CharacterId character = 0);
+
+    /// Turns the animated local pose that drove this tick into the physical one, in the model space at
+    /// `place`. Each joint goes `weight` of the way, times its own entry in `joint_weights` if it has one.
+    ///
+    /// Bones keep their lengths. What bodies cannot show (joints without one, a hinge's sideways play, a turn
+    /// past the limits) stays as animated, and fades to the reference pose as a body goes limp.
+    void read_pose(const Transform& place, std::span<JointTransform> pose, float weight = 1,
+                   std::span<const float> joint_weights = {}) const;
+    /// The place at which the animated body's root is on the physical one.
+    Transform followed_place() const;
+    /// Where the last tick's animation wanted each body, in the world.
+    void read_animated_bodies(std::span<Transform> poses) const;
+
+    /// Of the joints between these bodies and their parents: 0 is limp, 1 is as the rig says, and the most is
+    /// 10. It multiplies the frequency and the torque limit, and keeps the damping ratio.
+    void set_strength(BodySet bodies, float strength);
+    float strength(std::size_t body) const;
+
+    // The next step feels these, unless the body is kinematic in it. What is not finite is ignored.
+    void add_impulse(std::size_t body, const Vector3f& impulse);  ///< N·s, at its centre.
+    void add_impulse(std::size_t body, const Vector3f& impulse, const Vector3f& point);
+    void add_angular_impulse(std::size_t body, const Vector3f& impulse);  ///< N·m·s
+
+    /// Moves the bodies as they are, with their velocities, as a place going from `from` to `to`. Grips let
+    /// go.
+    void teleport(const Transform& from, const Transform& to);
+    /// Adds `offset` to each world position in the state. The bodies are the host's to move.
+    void shift_origin(const Vector3f& offset);
+
+    /// Starts a module afresh from `module`, and returns it for later changes. Null if the rig has no room
+    /// for that type.
+    template <typename T>
+    T* attach(const T& module = {}) {
+        return static_cast<T*>(attach(T::fields(), &module));
+    }
+    /// All that the module does ends with the next `drive`.
+    template <typename T>
+    void detach() {
+        detach(T::fields());
+    }
+    /// Null unless it is attached.
+    template <typename T>
+    T* find() const {
+        return static_cast<T*>(find(T::fields()));
+    }
+
+    const Rig& rig() const { return *rig_; }
+    RagdollBodies& bodies() const { return *bodies_; }
+
+private:
+    void* attach(const FieldTable& table, const void* source);
+    void detach(const FieldTable& table);
+    void* find(const FieldTable& table) const;
+
+    const Rig* rig_;
+    State state_;
+    RagdollBodies* bodies_;
 };
-
-/// Sets the drives for the host's next physics step, which must last `seconds`.
-RagdollOutcome drive_ragdoll(const Rig& rig, const RagdollInput& input, float seconds, State state,
-                             RagdollBodies& bodies);
-
-/// Turns the animated local pose that drove this tick into the physical one, in the model space at `place`.
-///
-/// Bones keep their lengths. What bodies cannot show (joints without one, a hinge's sideways play, a turn
-/// past the limits) stays as animated, and fades to the reference pose with the strength.
-void read_ragdoll_pose(const Rig& rig, ConstState state, const RagdollBodies& bodies, const Transform& place,
-                       std::span<JointTransform> pose);
-
-/// From 0, limp, to 1, as far as it has faded.
-float ragdoll_strength(ConstState state);
 
 void draw_ragdoll(DebugDraw& draw, const Rig& rig, const RagdollBodies& bodies, Colour colour);
 

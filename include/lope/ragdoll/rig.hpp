@@ -2,9 +2,11 @@
 
 #include <lope/core/state.hpp>
 #include <lope/pose/skeleton.hpp>
+#include <lope/ragdoll/module_type.hpp>
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,12 +31,18 @@ struct JointLimits {
     static const FieldTable& fields();
 };
 
-/// A joint's motor. It is scaled by the inertia of all that hangs from the joint, so the same numbers suit a
-/// wrist and a hip.
+/// A joint's motor.
 struct DriveSettings {
-    float frequency = 20;     ///< Hz. Lower lags and sags more; none is unstable.
+    /// Hz. It is scaled by the inertia of all that hangs from the joint, so the same number suits a wrist and
+    /// a hip. Lower lags and sags more; none is unstable.
+    float frequency = 20;
     float damping_ratio = 1;  ///< At 1 it settles soonest without overshooting.
-    float max_torque = 200;   ///< N·m, about each axis.
+    /// N·m/rad and N·m·s/rad. If either is above zero, these two take the place of the two above.
+    float stiffness = 0;
+    float damping = 0;
+    float max_torque = 200;  ///< N·m, about each axis.
+    /// From 0 to 1: the share of the weight that hangs from the joint which it bears without sagging.
+    float gravity_compensation = 0;
 
     static const FieldTable& fields();
 };
@@ -57,26 +65,15 @@ struct BodyDefinition {
     /// Where those axes lie at the centre of the limits, fixed in the parent.
     Quaternionf centre = Quaternionf::Identity();
     JointLimits limits;
-    /// For the root, which has no joint, this is the spring that holds it to the animation in the world.
-    DriveSettings drive;
+    DriveSettings drive;  ///< The root has no joint, so its axes, limits and drive mean nothing.
 
     static const FieldTable& fields();
 };
 
-/// How a ragdoll keeps up with its character.
-struct FollowSettings {
-    /// m/s². The most that the pull on the root can accelerate the whole ragdoll, along each axis.
-    float max_acceleration = 100;
-    /// The share of the character's own acceleration that is given to every body at once. Game characters
-    /// start, turn and land harder than muscles can bear; below 1, the limbs feel it.
-    float carry = 1;
-    float weaken_time = 0.1F;   ///< Seconds from full strength to limp.
-    float recover_time = 0.8F;  ///< Seconds from limp to full strength.
-    /// Metres. At full strength, a character that moves further in a tick has teleported, and a root further
-    /// than this from the animation is put back.
-    float snap_distance = 2;
-
-    static const FieldTable& fields();
+/// Bodies that go by one name, such as "left_arm".
+struct BodyPart {
+    std::string name;
+    std::vector<std::string> bodies;
 };
 
 struct RigDefinition {
@@ -84,8 +81,24 @@ struct RigDefinition {
     std::vector<BodyDefinition> bodies;
     /// Pairs of bodies, by name, that pass through each other. A body and its parent always do.
     std::vector<std::array<std::string, 2>> no_collision;
-    FollowSettings follow;
+    std::vector<BodyPart> parts;
+    /// Metres. A ragdoll with a joint this far open has flown apart, and is reset.
+    float max_joint_gap = 1;
+    /// Those that can be attached, in the order in which they run. Each has room in every ragdoll's state.
+    std::vector<RagdollModule> modules = ragdoll_modules();
 };
+
+/// A bit for each of a rig's bodies, by index.
+using BodySet = std::uint64_t;
+inline constexpr BodySet all_bodies = ~BodySet{0};
+
+constexpr BodySet body_set(std::size_t body) {
+    return BodySet{1} << body;
+}
+
+constexpr bool has_body(BodySet set, std::size_t body) {
+    return (set & body_set(body)) != 0;
+}
 
 /// A damped spring. One that turns is in N·m/rad, N·m·s/rad and N·m; one that pulls is in N/m, N·s/m and N.
 struct Spring {
@@ -108,7 +121,10 @@ struct RigBody {
     Transform parent_frame;               ///< The pivot and the centre of the limits, in the parent's.
     JointLimits limits;
     Spring drive;  ///< At full strength.
+    float gravity_compensation = 0;
 };
+
+struct RigTables;
 
 /// The bodies and joints of a ragdoll for one skeleton. It is constant, so any number of ragdolls share it.
 class Rig {
@@ -120,28 +136,30 @@ public:
                               const RigDefinition& definition);
 
     std::span<const RigBody> bodies() const { return bodies_; }
-    std::optional<std::size_t> find(std::string_view body) const;
+    std::optional<std::size_t> find(Key body) const;
+    /// The part or the body of that name. Empty if there is neither.
+    BodySet part(Key name) const;
     bool collides(std::size_t a, std::size_t b) const;
     float mass() const { return mass_; }
-    /// The spring that pulls the root along, at full strength. The one that turns it is its `drive`.
-    const Spring& root_pull() const { return root_pull_; }
-    const FollowSettings& follow() const { return follow_; }
     const Skeleton& skeleton() const { return skeleton_; }
     std::span<const JointTransform> reference() const { return reference_; }
-    /// Of the state that `drive_ragdoll` keeps for each character.
+    /// What it was made from, for saving or changing.
+    const RigDefinition& definition() const { return definition_; }
+    /// Of a Ragdoll's state, that of every module included.
     const StateLayout& layout() const { return layout_; }
 
 private:
+    friend struct RigTables;
+
     Rig() = default;
 
+    RigDefinition definition_;
     std::vector<RigBody> bodies_;
-    std::vector<std::uint64_t> ignored_;  ///< For each body, a bit for each that it passes through.
     float mass_ = 0;
-    Spring root_pull_;
-    FollowSettings follow_;
     Skeleton skeleton_;
     std::vector<JointTransform> reference_;
     StateLayout layout_;
+    std::shared_ptr<const RigTables> tables_;
 };
 
 /// A joint's rotation as a twist about X, then a swing about an axis square to X.
