@@ -1,4 +1,7 @@
+#include <lope/core/origin.hpp>
 #include <lope/trajectory/generator.hpp>
+
+#include "trajectory/history.hpp"
 
 #include <fmt/core.h>
 
@@ -8,62 +11,18 @@
 namespace lope {
 namespace {
 
-struct Place {
-    Vector3f position = Vector3f::Zero();
-    Vector3f facing = Vector3f(0, 0, 1);
+struct ChosenBand {
+    std::uint8_t index = 0;
 
     static const FieldTable& fields() {
-        static constexpr Field list[] = {LOPE_FIELD(Place, position, .unit = "m"), LOPE_FIELD(Place, facing)};
-        static constexpr auto table = make_table<Place>(list);
+        static constexpr Field list[] = {LOPE_FIELD(ChosenBand, index, .max = InputProfile::capacity)};
+        static constexpr auto table = make_table<ChosenBand>(list);
         return table;
     }
 };
 
-/// The past, resampled at a fixed interval so that neither its size nor its shape depends on the tick rate.
-struct History {
-    static constexpr std::size_t intervals = 15;
-
-    Place now;
-    /// How long ago `places[0]` was. Each of the others is one interval older than the one before.
-    float age = 0;
-    std::array<Place, intervals + 1> places;
-
-    static const FieldTable& fields() {
-        static constexpr Field list[] = {LOPE_FIELD(History, now), LOPE_FIELD(History, age, .unit = "s"),
-                                         LOPE_FIELD(History, places)};
-        static constexpr auto table = make_table<History>(list);
-        return table;
-    }
-};
-
-Place place_of(const Transform& character) {
+PastPlace place_of(const Transform& character) {
     return {character.position, rotate(character.rotation, Vector3f(0, 0, 1))};
-}
-
-Place between(const Place& from, const Place& to, float fraction) {
-    return {from.position + (to.position - from.position) * fraction,
-            normalized(from.facing + (to.facing - from.facing) * fraction, to.facing)};
-}
-
-void record(History& history, const Place& now, float dt, float interval) {
-    const float elapsed = history.age + dt;
-    const float passed = std::floor(elapsed / interval);
-    history.age = std::clamp(elapsed - passed * interval, 0.0F, interval);
-    const auto added = static_cast<std::size_t>(std::min<float>(passed, History::intervals + 1));
-    if (added > 0)
-        std::copy_backward(history.places.begin(), history.places.end() - added, history.places.end());
-    for (std::size_t i = 0; i < added; ++i) {
-        const float age = history.age + static_cast<float>(i) * interval;
-        history.places[i] = between(now, history.now, std::min(age / dt, 1.0F));
-    }
-    history.now = now;
-}
-
-Place recall(const History& history, float age, float interval) {
-    if (age < history.age) return between(history.now, history.places[0], age / history.age);
-    const float steps = (age - history.age) / interval;
-    const std::size_t index = std::min(static_cast<std::size_t>(steps), History::intervals - 1);
-    return between(history.places[index], history.places[index + 1], steps - static_cast<float>(index));
 }
 
 }  // namespace
@@ -83,7 +42,7 @@ const FieldTable& Trajectory::fields() {
     return table;
 }
 
-TrajectorySampling::TrajectorySampling() : past_{-1, -2.0F / 3, -1.0F / 3}, future_{1.0F / 3, 2.0F / 3, 1} {}
+TrajectorySampling::TrajectorySampling() : times_{-1, -2.0F / 3, -1.0F / 3, 1.0F / 3, 2.0F / 3, 1} {}
 
 Result<TrajectorySampling> TrajectorySampling::create(std::span<const float> times, float model_yaw) {
     Errors errors;
@@ -93,8 +52,7 @@ Result<TrajectorySampling> TrajectorySampling::create(std::span<const float> tim
     }
     if (!std::isfinite(model_yaw)) errors.push_back({"", "model_yaw", "is not a finite number"});
     TrajectorySampling sampling;
-    sampling.past_.clear();
-    sampling.future_.clear();
+    sampling.times_.assign(times.begin(), times.end());
     sampling.model_yaw_ = model_yaw;
     for (std::size_t i = 0; i < times.size(); ++i) {
         if (!(std::abs(times[i]) <= 60)) {
@@ -102,58 +60,109 @@ Result<TrajectorySampling> TrajectorySampling::create(std::span<const float> tim
         } else if (i > 0 && times[i] <= times[i - 1]) {
             errors.push_back({"", fmt::format("times[{}]", i), "is not later than the one before"});
         }
-        (times[i] <= 0 ? sampling.past_ : sampling.future_).push_back(times[i]);
     }
     if (!errors.empty()) return errors;
     return sampling;
 }
 
-TrajectoryGenerator::TrajectoryGenerator(TrajectorySampling sampling) : sampling_(std::move(sampling)) {
+TrajectoryGenerator::TrajectoryGenerator(TrajectorySampling sampling, InputProfile profile)
+    : sampling_(std::move(sampling)), profile_(std::move(profile)) {
     constexpr float shortest_history = 0.01F;
-    const float reach = sampling_.past_.empty() ? 0.0F : -sampling_.past_.front();
-    interval_ = std::max(reach, shortest_history) / History::intervals;
-    layout_.add("history", History::fields());
+    const std::span<const float> times = sampling_.times();
+    past_count_ = static_cast<std::uint32_t>(std::ranges::upper_bound(times, 0.0F) - times.begin());
+    interval_ = std::max(times.empty() ? 0.0F : -times.front(), shortest_history) / PastPlaces::intervals;
+    layout_.add("history", PastPlaces::fields());
     future_offset_ = layout_.add("future", TrajectoryPoint::fields(),
-                                 static_cast<std::uint32_t>(sampling_.future_.size()));
+                                 static_cast<std::uint32_t>(times.size()) - past_count_);
+    if (!profile_.bands().empty()) band_offset_ = layout_.add("band", ChosenBand::fields());
+}
+
+std::uint32_t TrajectoryGenerator::add_state(std::string name, const FieldTable& table, std::uint32_t count) {
+    return layout_.add(std::move(name), table, count);
 }
 
 std::span<TrajectoryPoint> TrajectoryGenerator::future(State state) const {
-    if (sampling_.future_.empty()) return {};
-    return {&state_at<TrajectoryPoint>(state, future_offset_), sampling_.future_.size()};
+    const std::size_t count = sampling_.times().size() - past_count_;
+    if (count == 0) return {};
+    return {&state_at<TrajectoryPoint>(state, future_offset_), count};
 }
 
 void TrajectoryGenerator::reset(State state, const Transform& character) const {
-    layout_.construct(state);
-    auto& history = state_at<History>(state, 0);
-    history.now = place_of(character);
+    auto& history = state_at<PastPlaces>(state, 0);
+    history = {.now = place_of(character)};
     history.places.fill(history.now);
     const std::span<TrajectoryPoint> points = future(state);
     for (std::size_t i = 0; i < points.size(); ++i) {
-        points[i] = {sampling_.future_[i], Vector3f::Zero(), history.now.facing};
+        points[i] = {sampling_.times()[past_count_ + i], Vector3f::Zero(), history.now.facing};
     }
 }
 
+std::optional<Vector3f> TrajectoryGenerator::steer(State state, const TrajectoryInput& input,
+                                                   float /*dt*/) const {
+    if (profile_.bands().empty()) return std::nullopt;
+    std::uint8_t& band = state_at<ChosenBand>(state, band_offset_).index;
+    // A stick at its rim comes out a little short of 1, from rounding.
+    const float magnitude = length(input.stick);
+    band = profile_.select(magnitude > 0.99F ? 1.0F : magnitude, band);
+    return normalized(input.stick) * profile_.bands()[band].speed;
+}
+
+bool TrajectoryGenerator::steers() const {
+    return !profile_.bands().empty();
+}
+
 void TrajectoryGenerator::update(State state, const TrajectoryInput& input, float dt) const {
-    if (!(dt > 0) || !std::isfinite(dt)) return;
-    record(state_at<History>(state, 0), place_of(input.character), dt, interval_);
-    predict(input, future(state));
+    const PastPlace here = place_of(input.character);
+    const Vector3f all = here.position + here.facing + input.velocity + input.wished_velocity +
+                         input.wished_facing + input.look;
+    if (!(dt >= 0) || !std::isfinite(dt) || !is_finite(all)) return;
+    if (dt > 0) state_at<PastPlaces>(state, 0).record(here, dt, interval_);
+
+    TrajectoryInput whole = input;
+    whole.state = state;
+    if (const std::span<const InputBand> bands = profile_.bands(); !bands.empty()) {
+        const std::size_t index = state_at<ChosenBand>(state, band_offset_).index;
+        whole.band = &bands[std::min(index, bands.size() - 1)];
+    }
+    const std::span<TrajectoryPoint> points = future(state);
+    const auto standing = [&](std::size_t i) {
+        return TrajectoryPoint{sampling_.times()[past_count_ + i], Vector3f::Zero(), here.facing};
+    };
+    for (std::size_t i = 0; i < points.size(); ++i) points[i] = standing(i);
+    if (!points.empty()) predict(whole, points);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        if (!is_finite(Vector3f(points[i].position + points[i].facing))) points[i] = standing(i);
+    }
 }
 
 Trajectory TrajectoryGenerator::extract(ConstState state, const Transform& character) const {
     const Quaternionf to_model =
-        inverse(compose(character.rotation, axis_angle(Vector3f(0, 1, 0), sampling_.model_yaw_)));
+        inverse(compose(character.rotation, axis_angle(Vector3f(0, 1, 0), sampling_.model_yaw())));
+    const std::span<const float> times = sampling_.times();
     Trajectory trajectory;
-    for (const float time : sampling_.past_) {
-        const Place place = recall(state_at<History>(state, 0), -time, interval_);
+    for (const float time : times.first(past_count_)) {
+        const PastPlace place = state_at<PastPlaces>(state, 0).recall(-time, interval_);
         trajectory.points[trajectory.size++] = {time, rotate(to_model, place.position - character.position),
                                                 rotate(to_model, place.facing)};
     }
-    for (std::uint32_t i = 0; i < sampling_.future_.size(); ++i) {
-        const auto& point = (&state_at<TrajectoryPoint>(state, future_offset_))[i];
-        trajectory.points[trajectory.size++] = {point.time, rotate(to_model, point.position),
+    for (std::size_t i = past_count_; i < times.size(); ++i) {
+        const auto& point = (&state_at<TrajectoryPoint>(state, future_offset_))[i - past_count_];
+        trajectory.points[trajectory.size++] = {times[i], rotate(to_model, point.position),
                                                 rotate(to_model, point.facing)};
     }
     return trajectory;
+}
+
+void TrajectoryGenerator::shift_origin(State state, const Vector3f& offset) const {
+    lope::shift_origin(layout_, state, offset);
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): where it lies is the definition's affair.
+void TrajectoryGenerator::carry(State state, const Vector3f& offset) const {
+    if (!is_finite(offset)) return;
+    auto& history = state_at<PastPlaces>(state, 0);
+    history.now.position += offset;
+    for (PastPlace& place : history.places) place.position += offset;
 }
 
 }  // namespace lope

@@ -1,37 +1,59 @@
 #include <lope/trajectory/spring.hpp>
 
+#include "core/sin_cos.hpp"
+#include "trajectory/easing.hpp"
+
 namespace lope {
 namespace {
 
 class SpringGenerator final : public TrajectoryGenerator {
 public:
-    SpringGenerator(const SpringSettings& settings, TrajectorySampling sampling)
-        : TrajectoryGenerator(std::move(sampling)), settings_(settings) {}
+    SpringGenerator(const SpringSettings& settings, TrajectorySampling sampling, InputProfile profile)
+        : TrajectoryGenerator(std::move(sampling), std::move(profile)), settings_(settings) {}
 
 private:
     void predict(const TrajectoryInput& input, std::span<TrajectoryPoint> future) const override {
-        constexpr float log_of_two = 0.69314718F;
-        // The integral of the velocity's decaying excess, over all time.
-        const Vector3f overrun =
-            (input.velocity - input.wished_velocity) * (settings_.move_half_life / log_of_two);
-
-        // Turning about the character's own up keeps an about-face from going over its head.
-        const Quaternionf& body = input.character.rotation;
-        const Vector3f wish = rotate(inverse(body), input.wished_facing);
-        const float turn = length(Vector2f(wish.x(), wish.z())) > 1e-6F ? atan2(wish.x(), wish.z()) : 0.0F;
-
-        for (TrajectoryPoint& point : future) {
-            point.position = input.wished_velocity * point.time +
-                             overrun * (1 - decay(settings_.move_half_life, point.time));
-            const float yaw = turn * (1 - decay(settings_.turn_half_life, point.time));
-            point.facing = rotate(body, Vector3f(sin(yaw), 0, cos(yaw)));
-        }
+        predict_spring(settings_, input, future);
     }
 
     SpringSettings settings_;
 };
 
+const Vector3f& facing_goal(TrajectoryFacing face, const TrajectoryInput& input) {
+    if (face == TrajectoryFacing::travel) return input.wished_velocity;
+    return face == TrajectoryFacing::look ? input.look : input.wished_facing;
+}
+
 }  // namespace
+
+float turn_towards(const Quaternionf& body, const Vector3f& direction) {
+    const Vector3f seen = rotate(inverse(body), direction);
+    return seen.x() * seen.x() + seen.z() * seen.z() > 1e-10F ? atan2(seen.x(), seen.z()) : 0.0F;
+}
+
+Vector3f turned_facing(const Quaternionf& body, float yaw) {
+    const SinCos turn = sin_cos(yaw);
+    return rotate(body, Vector3f(turn.sin, 0, turn.cos));
+}
+
+void predict_spring(const SpringSettings& settings, const TrajectoryInput& input,
+                    std::span<TrajectoryPoint> future) {
+    constexpr float log_of_two = 0.69314718F;
+    const float move_half_life = input.band ? input.band->move_half_life : settings.move_half_life;
+    const float turn_half_life = input.band ? input.band->turn_half_life : settings.turn_half_life;
+    // The integral of the velocity's decaying excess, over all time.
+    const Vector3f overrun = (input.velocity - input.wished_velocity) * (move_half_life / log_of_two);
+    // Turning about the character's own up keeps an about-face from going over its head.
+    const Quaternionf& body = input.character.rotation;
+    const float turn = turn_towards(body, facing_goal(settings.face, input));
+
+    for (TrajectoryPoint& point : future) {
+        const float moved = 1 - decay(move_half_life, point.time);
+        const float turned = turn_half_life == move_half_life ? moved : 1 - decay(turn_half_life, point.time);
+        point.position = input.wished_velocity * point.time + overrun * moved;
+        point.facing = turned_facing(body, turn * turned);
+    }
+}
 
 const FieldTable& SpringSettings::fields() {
     static constexpr Field list[] = {
@@ -39,15 +61,17 @@ const FieldTable& SpringSettings::fields() {
                    .help = "How quickly the predicted velocity becomes the wished one"),
         LOPE_FIELD(SpringSettings, turn_half_life, .unit = "s", .min = 0, .max = 10,
                    .help = "How quickly the predicted facing becomes the wished one"),
+        LOPE_FIELD(SpringSettings, face, .help = "As the motion state wishes, its travel, or its look to strafe",
+                   .choices = trajectory_facing_names),
     };
     static constexpr auto table = make_table<SpringSettings>(list);
     return table;
 }
 
-Result<std::shared_ptr<const TrajectoryGenerator>> make_spring_generator(const SpringSettings& settings,
-                                                                         TrajectorySampling sampling) {
+GeneratorResult make_spring_generator(const SpringSettings& settings, TrajectorySampling sampling,
+                                      InputProfile profile) {
     if (Errors errors = validate(SpringSettings::fields(), &settings); !errors.empty()) return errors;
-    return {std::make_shared<const SpringGenerator>(settings, std::move(sampling))};
+    return {std::make_shared<const SpringGenerator>(settings, std::move(sampling), std::move(profile))};
 }
 
 }  // namespace lope

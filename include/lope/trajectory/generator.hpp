@@ -2,9 +2,14 @@
 
 #include <lope/core/error.hpp>
 #include <lope/core/state.hpp>
+#include <lope/trajectory/profile.hpp>
 #include <lope/trajectory/trajectory.hpp>
 
+#include <limits>
+#include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace lope {
@@ -18,23 +23,48 @@ public:
     /// `model_yaw` is the angle in radians by which the model's axes are turned left of the character's.
     static Result<TrajectorySampling> create(std::span<const float> times, float model_yaw = 0);
 
-private:
-    friend class TrajectoryGenerator;
+    std::span<const float> times() const { return times_; }
+    float model_yaw() const { return model_yaw_; }
 
-    std::vector<float> past_;  ///< Up to and including zero.
-    std::vector<float> future_;
+private:
+    std::vector<float> times_;
     float model_yaw_ = 0;
 };
 
-/// What a prediction starts from. All is in world space, and must be finite.
+/// Where a prediction has the body turn to.
+enum class TrajectoryFacing : std::uint8_t {
+    wish,    ///< TrajectoryInput::wished_facing. In a Character, that is as its motion state says.
+    travel,  ///< The way that it goes.
+    look,    ///< TrajectoryInput::look, so that it strafes.
+};
+
+inline constexpr const char* trajectory_facing_names[] = {"wish", "travel", "look"};
+
+class PathFollower;
+class Rehearsal;
+
+/// What a prediction starts from. All is in world space.
 struct TrajectoryInput {
     /// The feet, and the rotation that takes +Z to the facing and +Y to up.
     Transform character;
     /// m/s.
     Vector3f velocity = Vector3f::Zero();
     Vector3f wished_velocity = Vector3f::Zero();
-    /// Zero keeps the facing.
+    /// Directions. Zero keeps the facing.
     Vector3f wished_facing = Vector3f::Zero();
+    Vector3f look = Vector3f::Zero();
+    /// Level, and no longer than 1: see `camera_relative`. Only `steer` reads it.
+    Vector3f stick = Vector3f::Zero();
+    /// m/s. The most that the character can do, whatever `steer` asks for.
+    float top_speed = std::numeric_limits<float>::max();
+
+    // `update` fills these two in for `predict`.
+    /// The stick's, or null with no profile.
+    const InputBand* band = nullptr;
+    ConstState state;
+
+    /// A Character's, for the simulated generator.
+    Rehearsal* rehearsal = nullptr;
 };
 
 /// Records the past and extracts trajectories. A derived class supplies the future, by overriding `predict`.
@@ -42,32 +72,57 @@ struct TrajectoryInput {
 /// after construction.
 class TrajectoryGenerator {
 public:
-    explicit TrajectoryGenerator(TrajectorySampling sampling = {});
+    explicit TrajectoryGenerator(TrajectorySampling sampling = {}, InputProfile profile = {});
     virtual ~TrajectoryGenerator() = default;
 
     const StateLayout& layout() const { return layout_; }
+    const TrajectorySampling& sampling() const { return sampling_; }
+    const InputProfile& profile() const { return profile_; }
 
     /// Makes the trajectory that of a character that has always stood there. Call it on spawning, and after
     /// a teleport.
     void reset(State state, const Transform& character) const;
-    /// Records where the character is, `dt` seconds after the last call, and predicts from there.
+    /// Before a tick's move: the velocity that the generator asks for, if it has a say. This one gives the
+    /// stick's direction at the speed of its band, and nothing if there is no profile.
+    virtual std::optional<Vector3f> steer(State state, const TrajectoryInput& input, float dt) const;
+    /// Whether `steer` is worth calling.
+    virtual bool steers() const;
+    /// Records where the character is, `dt` seconds after the last record, and predicts from there. With a
+    /// `dt` of zero it only predicts. An input that is not finite changes nothing, and a predicted point that
+    /// is not finite stands still.
     void update(State state, const TrajectoryInput& input, float dt) const;
     /// The trajectory as the model of a character at that place sees it. The past stays where it happened;
     /// the future starts from the character, and keeps its direction in the world.
     Trajectory extract(ConstState state, const Transform& character) const;
+
+    /// Adds `offset` to every stored position.
+    void shift_origin(State state, const Vector3f& offset) const;
+    /// Moves the past alone, so that ground which carries the character leaves no trail.
+    void carry(State state, const Vector3f& offset) const;
+
+    /// This, if it is one.
+    virtual const PathFollower* path_follower() const { return nullptr; }
 
 protected:
     /// Fills in each point's position and facing, at the time that it holds. Positions are from the origin,
     /// in the world's axes. It must depend on its arguments and on constants alone.
     virtual void predict(const TrajectoryInput& input, std::span<TrajectoryPoint> future) const = 0;
 
+    /// For a constructor: adds structs of its own to each character's state, and returns their offset.
+    std::uint32_t add_state(std::string name, const FieldTable& table, std::uint32_t count = 1);
+
 private:
     std::span<TrajectoryPoint> future(State state) const;
 
     TrajectorySampling sampling_;
+    InputProfile profile_;
     StateLayout layout_;
+    std::uint32_t past_count_ = 0;  ///< Of the times, up to and including zero.
     std::uint32_t future_offset_ = 0;
+    std::uint32_t band_offset_ = 0;
     float interval_ = 0;  ///< s between the places in the history.
 };
+
+using GeneratorResult = Result<std::shared_ptr<const TrajectoryGenerator>>;
 
 }  // namespace lope

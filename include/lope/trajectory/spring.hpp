@@ -2,21 +2,20 @@
 
 #include <lope/trajectory/generator.hpp>
 
-#include <memory>
-
 namespace lope {
 
 struct SpringSettings {
     /// s in which the velocity closes half its gap to the wished one. Zero is at once.
     float move_half_life = 0.1F;
-    /// s. The same for the facing.
+    /// s. The same for the facing. With a profile, the stick's band gives both.
     float turn_half_life = 0.1F;
+    TrajectoryFacing face = TrajectoryFacing::wish;
 
     static const FieldTable& fields();
 };
 
 /// A generator whose velocity and facing ease towards the wished ones. It knows nothing of walls.
-Result<std::shared_ptr<const TrajectoryGenerator>> make_spring_generator(const SpringSettings& settings = {},
-                                                                         TrajectorySampling sampling = {});
+GeneratorResult make_spring_generator(const SpringSettings& settings = {}, TrajectorySampling sampling = {},
+                                      InputProfile profile = {});
 
 }  // namespace lope
