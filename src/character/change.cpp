@@ -8,10 +8,10 @@
 namespace lope {
 namespace {
 
-constexpr const char* change_type_names[] = {"impulse",   "add_velocity",  "teleport",     "face",
-                                             "set_float", "set_int",       "set_vector",   "set_transform",
-                                             "block",     "unblock",       "add_override", "remove_override",
-                                             "play",      "set_controller"};
+constexpr const char* change_type_names[] = {"impulse",   "add_velocity",   "teleport",     "face",
+                                             "set_float", "set_int",        "set_vector",   "set_transform",
+                                             "block",     "unblock",        "add_override", "remove_override",
+                                             "play",      "set_controller", "add_waypoint", "clear_path"};
 
 const char* first_not_finite(const Change& change) {
     if (!is_finite(change.rotation)) return "change.rotation";
@@ -114,6 +114,14 @@ Change Change::set_controller(Key setting, double value) {
             .integer = static_cast<std::int32_t>(bits),
             .parameter = setting,
             .type = ChangeType::set_controller};
+}
+
+Change Change::add_waypoint(const Vector3f& point) {
+    return {.vector = point, .type = ChangeType::add_waypoint};
+}
+
+Change Change::clear_path() {
+    return {.type = ChangeType::clear_path};
 }
 
 const FieldTable& Change::fields() {

@@ -1,11 +1,15 @@
 #include <lope/character/character.hpp>
+#include <lope/core/origin.hpp>
+#include <lope/trajectory/path.hpp>
 #include <lope/trajectory/spring.hpp>
 
 #include "character/change.hpp"
 #include "character/identity.hpp"
 #include "character/own_settings.hpp"
 #include "character/parameter_links.hpp"
+#include "character/rehearsal.hpp"
 #include "character/soundness.hpp"
+#include "collision/boxes.hpp"
 
 #include <fmt/core.h>
 
@@ -14,11 +18,6 @@
 
 namespace lope {
 namespace {
-
-/// The controller's state comes first in a block.
-ControllerState& body_in(State state) {
-    return state_at<ControllerState>(state, 0);
-}
 
 struct Placing {
     std::uint8_t ticks = 0;
@@ -34,25 +33,14 @@ Transform placement(const ControllerState& body) {
     return {body.position, body_rotation(body)};
 }
 
-Vector3f wished_facing(const ControllerState& body, const ControllerInput& input) {
-    if (input.face == Face::travel) return input.velocity;
-    if (input.face == Face::direction) return input.face_direction;
-    const float yaw = input.face == Face::look ? body.look_yaw + input.look_yaw : body.facing + input.turn;
-    return rotate(body.frame, Vector3f(sin(yaw), 0, cos(yaw)));
-}
-
-TrajectoryInput trajectory_input(const ControllerState& body, const ControllerInput& input) {
-    Vector3f velocity = body.velocity;
-    if (body.grounded) velocity -= body.ground.velocity;
-    TrajectoryInput result{placement(body), velocity, input.velocity, wished_facing(body, input)};
-    // The controller refuses what a game's own state got wrong; the trajectory must not keep it either.
-    if (!is_finite(result.wished_velocity)) result.wished_velocity = Vector3f::Zero();
-    if (!is_finite(result.wished_facing)) result.wished_facing = Vector3f::Zero();
-    if (!input.fly) {
-        result.velocity = flatten(result.velocity, up_direction(body));
-        result.wished_velocity = flatten(result.wished_velocity, up_direction(body));
+const char* change_path(const Change& change, const PathFollower* follower, State state) {
+    if (!follower) return "change.type";
+    if (change.type == ChangeType::clear_path) {
+        follower->clear_path(state);
+        return nullptr;
     }
-    return result;
+    if (!in_range(change.vector)) return "change.vector";
+    return follower->add_waypoint(state, change.vector) ? nullptr : "path_capacity";
 }
 
 StateLayout ragdoll_layout(const CharacterDescription& parts) {
@@ -79,31 +67,24 @@ Errors check_figure(const CharacterDescription& parts) {
 }  // namespace
 
 struct Character::Definition {
-    /// Where one module's state is in a block.
-    struct Slice {
-        std::size_t offset = 0;
-        std::size_t size = 0;
-
-        State of(State state) const { return state.subspan(offset, size); }
-        ConstState of(ConstState state) const { return state.subspan(offset, size); }
-    };
-
     CharacterDescription parts;
     Controller controller;
     MotionData motion_data;
     ParameterLinks links;
     OwnSettings own_settings;
-    std::uint64_t identity = 0;
-
     StateLayout layout;
     std::uint32_t placing_at = 0;
     Slice settings;
+    Locomotion locomotion;
+    std::uint64_t identity = 0;
+
     Slice graph;
     Slice trajectory;
     Slice triggers;
     Slice animation;
     Slice game;
     Slice ragdoll;
+    StateLayout ragdoll_parts;
     StateLayout ticked;  ///< All but the ragdoll.
 
     Slice add(std::string_view name, const StateLayout& inner) {
@@ -144,11 +125,27 @@ struct Character::Definition {
         if (change.type == ChangeType::set_controller) {
             return own_settings.change(change, settings.of(state), body_in(state), input);
         }
+        if (change.type == ChangeType::add_waypoint || change.type == ChangeType::clear_path) {
+            return change_path(change, parts.trajectory->path_follower(), trajectory.of(state));
+        }
         if (!names_parameter(change)) return change_body(change, body_in(state), input);
         if (parts.animation && !parts.graph.parameters().find(change.parameter)) {
             return change_parameter(change, parts.animation->parameters(), animation_parameters(state));
         }
         return change_parameter(change, parts.graph.parameters(), graph_parameters(state));
+    }
+
+    /// After a move: records it, and predicts from where it ended.
+    void end_trajectory(State state, TrajectoryInput& wish, const ControllerInput& input, float dt) const {
+        const ControllerState& body = body_in(state);
+        const State own = trajectory.of(state);
+        take_body(wish, body, input.fly);
+        if (input.teleport) {
+            parts.trajectory->reset(own, wish.character);
+        } else if (body.grounded && input.ride && length_squared(body.ground.velocity) > 0) {
+            parts.trajectory->carry(own, body.ground.velocity * dt);
+        }
+        parts.trajectory->update(own, wish, dt);
     }
 };
 
@@ -168,18 +165,30 @@ Result<Character> Character::create(CharacterDescription description) {
     if (!errors.empty()) return errors;
     if (!description.trajectory) description.trajectory = *make_spring_generator();
 
-    Definition self{std::move(description), *controller, *data, *links, *own};
+    StateLayout layout;
+    layout.add("controller", ControllerState::fields());
+    const std::uint32_t placing_at = layout.add("placing", Placing::fields());
+    const Slice settings{layout.add("settings", own->layout()), own->layout().size()};
+    const Locomotion locomotion(description.graph, description.trajectory, layout);
+    if (description.trajectory->rehearses() && locomotion.size() > Rehearsal::largest_state) {
+        return Error{"", "trajectory",
+                     fmt::format("would simulate {} bytes of state, which is more than the limit, {}",
+                                 locomotion.size(), Rehearsal::largest_state)};
+    }
+
+    Definition self{
+        std::move(description), *controller, *data, *links, *own, layout, placing_at, settings, locomotion};
     self.identity = identity_of(self.parts);
-    self.layout.add("controller", ControllerState::fields());
-    self.placing_at = self.layout.add("placing", Placing::fields());
-    self.settings = self.add("settings", self.own_settings.layout());
-    self.graph = self.add("graph", self.parts.graph.layout());
-    self.trajectory = self.add("trajectory", self.parts.trajectory->layout());
+    self.graph = locomotion.graph;
+    self.trajectory = locomotion.trajectory;
     self.triggers = self.add("triggers", self.links.layout());
     if (self.parts.animation) self.animation = self.add("animation", self.parts.animation->layout());
     self.game = self.add("game", self.parts.game);
     self.ticked = self.layout;
-    if (self.parts.ragdoll) self.ragdoll = self.add("ragdoll", ragdoll_layout(self.parts));
+    if (self.parts.ragdoll) {
+        self.ragdoll_parts = ragdoll_layout(self.parts);
+        self.ragdoll = self.add("ragdoll", self.ragdoll_parts);
+    }
 
     Character character;
     character.definition_ = std::make_shared<const Definition>(std::move(self));
@@ -232,11 +241,21 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
 
     const std::optional<Controller> varied = self.own_settings.controller(self.settings.of(state));
     const Controller& controller = varied ? *varied : self.controller;
-    const MotionContext context{command,    controller.settings(), body, scene, &self.motion_data, hooks.host,
+    Command steered = command;
+    const MotionContext context{steered,    controller.settings(), body, scene, &self.motion_data, hooks.host,
                                 hooks.trace};
-    const char* unanswered = parts.graph.decide(self.graph.of(state), context, input);
+    const char* unanswered = self.locomotion.decide(state, steered, context, input);
     if (!refused) refused = unanswered;
-    parts.trajectory->update(self.trajectory.of(state), trajectory_input(body, input), scene.dt);
+    Rehearsal rehearsal(self.locomotion, controller, state, command, context, parts.animation.has_value());
+    TrajectoryInput wish = self.locomotion.wish(state, input);
+    wish.rehearsal = &rehearsal;
+    if (parts.animation && parts.animation->has_sources()) {
+        // A motion source answers the command in this very tick, so it needs the future before the move.
+        take_body(wish, body, input.fly);
+        rehearsal.pending = &input;
+        parts.trajectory->update(self.trajectory.of(state), wish, 0);
+        rehearsal.pending = nullptr;
+    }
     RootMotion root_motion;
     if (parts.animation) {
         self.links.copy(self.triggers.of(state), self.graph_parameters(state),
@@ -252,8 +271,25 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
     if (input.teleport) parts.trajectory->reset(self.trajectory.of(state), placement(body));
     std::uint8_t& age = state_at<Placing>(state, self.placing_at).ticks;
     age = static_cast<std::uint8_t>(input.teleport ? 1 : std::min(age + 1, 255));
+
+    self.end_trajectory(state, wish, input, scene.dt);
     if (refused) report.refused = refused;
     return report;
+}
+
+bool Character::shift_origin(State state, const Vector3f& offset) const {
+    const Definition& self = *definition_;
+    if (!in_range(offset) || !in_range(Vector3f(body(state).position + offset))) return false;
+    lope::shift_origin(body_in(state), offset);
+    self.parts.graph.shift_origin(self.graph.of(state), offset);
+    self.parts.trajectory->shift_origin(self.trajectory.of(state), offset);
+    if (const std::optional<StateMachine>& machine = self.parts.animation) {
+        lope::shift_origin(machine->layout(), self.animation.of(state), offset);
+        lope::shift_origin(machine->parameters(), self.animation_parameters(state), offset);
+    }
+    lope::shift_origin(self.parts.game, self.game.of(state), offset);
+    lope::shift_origin(self.ragdoll_parts, self.ragdoll.of(state), offset);
+    return true;
 }
 
 std::uint64_t Character::hash(ConstState state) const {
@@ -315,28 +351,33 @@ Trajectory Character::trajectory(ConstState state) const {
 
 std::uint8_t Character::ticks_since_placed(ConstState state) const {
     return state_at<Placing>(state, definition_->placing_at).ticks;
-}
 
-Transform Character::model_transform(ConstState state) const {
-    return {visual_position(body(state)), body_rotation(body(state))};
-}
-
-std::size_t Character::pose_memory() const {
-    const CharacterDescription& parts = description();
-    return (parts.model ? parts.model->skeleton.size() : 0) +
-           (parts.animation ? parts.animation->scratch_size() : 0);
-}
-
-std::span<JointTransform> Character::pose(ConstState state, std::span<JointTransform> memory) const {
-    const CharacterDescription& parts = description();
-    if (!parts.model || memory.size() < pose_memory()) return {};
-    const std::span<JointTransform> local = memory.first(parts.model->skeleton.size());
-    if (parts.animation) {
-        parts.animation->pose(animation_state(state), local, memory.subspan(local.size()));
-    } else {
-        std::ranges::copy(parts.model->reference_pose, local.begin());
+    std::span<const Vector3f> Character::waypoints(ConstState state) const {
+        const PathFollower* follower = description().trajectory->path_follower();
+        return follower ? follower->waypoints(definition_->trajectory.of(state))
+                        : std::span<const Vector3f>();
     }
-    return local;
-}
+
+    Transform Character::model_transform(ConstState state) const {
+        return {visual_position(body(state)), body_rotation(body(state))};
+    }
+
+    std::size_t Character::pose_memory() const {
+        const CharacterDescription& parts = description();
+        return (parts.model ? parts.model->skeleton.size() : 0) +
+               (parts.animation ? parts.animation->scratch_size() : 0);
+    }
+
+    std::span<JointTransform> Character::pose(ConstState state, std::span<JointTransform> memory) const {
+        const CharacterDescription& parts = description();
+        if (!parts.model || memory.size() < pose_memory()) return {};
+        const std::span<JointTransform> local = memory.first(parts.model->skeleton.size());
+        if (parts.animation) {
+            parts.animation->pose(animation_state(state), local, memory.subspan(local.size()));
+        } else {
+            std::ranges::copy(parts.model->reference_pose, local.begin());
+        }
+        return local;
+    }
 
 }  // namespace lope

@@ -143,6 +143,10 @@ std::uint64_t identity_of(const CharacterDescription& parts) {
     Digest digest;
     digest.add(graph.parameters, graph.motion_data, graph.buttons, graph.root, graph.overrides,
                graph.override_capacity, parts.motion_data, parts.overrides, parts.controller);
+    const TrajectoryGenerator& generator = *parts.trajectory;
+    digest.add(generator.settings(), generator.sampling().model_yaw(), generator.profile().hysteresis());
+    for (const float time : generator.sampling().times()) digest.add(time);
+    for (const InputBand& band : generator.profile().bands()) digest.add(band);
     if (!parts.animation || !parts.model) return digest.value();
     digest.add(parts.animation->description().parameters, parts.animation->description().layers);
     for (const Clip& clip : parts.model->clips) {

@@ -33,4 +33,11 @@ void shift_origin(const StateLayout& layout, State state, const Vector3f& offset
     }
 }
 
+void shift_origin(const Parameters& parameters, State values, const Vector3f& offset) {
+    for (std::size_t i = 0; i < parameters.declarations().size(); ++i) {
+        const Transform place = get_transform(values, parameters.at(i));
+        set_transform(values, parameters.at(i), {place.position + offset, place.rotation});
+    }
+}
+
 }  // namespace lope

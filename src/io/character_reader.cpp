@@ -2,10 +2,10 @@
 #include <lope/io/character.hpp>
 #include <lope/io/graph.hpp>
 #include <lope/ragdoll/humanoid.hpp>
-#include <lope/trajectory/spring.hpp>
 
 #include "io/animation_readers.hpp"
 #include "io/graph_reader.hpp"
+#include "io/trajectory_reader.hpp"
 
 namespace lope {
 namespace {
@@ -17,14 +17,6 @@ std::optional<T> unwrap(Result<T> result, const JsonNode& node, Errors& warnings
     warnings.insert(warnings.end(), result.warnings().begin(), result.warnings().end());
     if (!result) return std::nullopt;
     return *std::move(result);
-}
-
-std::shared_ptr<const TrajectoryGenerator> read_trajectory(const JsonNode& node) {
-    SpringSettings spring;
-    read_fields(node, spring);
-    const auto generator = make_spring_generator(spring);
-    // Reading has already reported what is out of range.
-    return generator ? *generator : nullptr;
 }
 
 }  // namespace
@@ -45,7 +37,8 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     if (graph && file->ok()) root.fail(graph->make_data(motion_data, overrides).errors());
     ControllerSettings controller;
     read_fields(root["controller"], controller);
-    const std::shared_ptr<const TrajectoryGenerator> trajectory = read_trajectory(root["trajectory"]);
+    const std::shared_ptr<const TrajectoryGenerator> trajectory =
+        read_trajectory(root["trajectory"], sources.registry);
 
     const bool names_model = root["model"].exists();
     std::optional<Model> model =

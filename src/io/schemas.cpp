@@ -5,6 +5,7 @@
 #include <lope/trajectory/spring.hpp>
 
 #include "io/json_writer.hpp"
+#include "io/trajectory_reader.hpp"
 
 namespace lope {
 namespace {
@@ -67,6 +68,16 @@ JsonValue overrides_schema() {
         .set("description", "Named changes to the motion data, which the game adds and removes");
 }
 
+/// With no "type", it is a spring.
+JsonValue trajectory_schema(const Registry& registry) {
+    const JsonValue shared = shared_trajectory_schemas();
+    JsonValue spring = field_schemas(SpringSettings::fields());
+    for (const auto& [key, schema] : shared.members()) spring.set(key, schema);
+    return branch_schema(has_key_schema("type"),
+                         part_schema(with_trajectory_types(registry), "trajectory", shared),
+                         object_schema(std::move(spring)));
+}
+
 }  // namespace
 
 std::string graph_schema(const Registry& registry) {
@@ -102,13 +113,13 @@ std::string graph_schema(const Registry& registry) {
     return file_schema("Lope motion graph", 1, top, {"states", "default"}, definitions).text();
 }
 
-std::string character_schema() {
+std::string character_schema(const Registry& registry) {
     const JsonValue properties = JsonValue::object({
         {"graph", plain_schema("string", "A motion graph's file, relative to this one")},
         {"motion_data", motion_data_schema("The entries that differ from the graph's own")},
         {"overrides", overrides_schema()},
         {"controller", object_schema(field_schemas(ControllerSettings::fields()))},
-        {"trajectory", object_schema(field_schemas(SpringSettings::fields()))},
+        {"trajectory", trajectory_schema(registry)},
         {"model", plain_schema("object", "The skeleton and the clips")},
         {"animation", plain_schema("string", "A state machine's file, relative to this one")},
         {"ragdoll", object_schema(field_schemas(HumanoidOptions::fields()))},

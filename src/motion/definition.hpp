@@ -162,6 +162,8 @@ struct MotionDefinition {
     std::vector<DataUse> data_uses;
 
     Parameters parameters;
+    /// The vectors that are places in the world.
+    std::vector<Parameter> points;
     StateLayout layout;  ///< Starts with a MotionCursor.
     std::uint32_t overrides_offset = 0;
     std::uint32_t parameters_offset = 0;

@@ -15,8 +15,8 @@ Errors check_facing(Facing face, const ParameterName& face_target) {
 }
 
 void steer_facing(MotionTick& tick, Facing face, const ParameterName& face_target, float turn_speed) {
-    // In the order of Facing.
-    constexpr Face faces[] = {Face::look, Face::travel, Face::direction, Face::keep, Face::keep};
+    // In the order of Facing. Root motion will replace the turn, but the trajectory must lead it somewhere.
+    constexpr Face faces[] = {Face::look, Face::travel, Face::direction, Face::travel, Face::keep};
     ControllerInput& input = tick.input();
     input.face = faces[static_cast<std::size_t>(face)];
     input.turn_speed = turn_speed;

@@ -1,5 +1,7 @@
+#include <lope/core/origin.hpp>
 #include <lope/motion/graph.hpp>
 
+#include "core/field_values.hpp"
 #include "core/sin_cos.hpp"
 #include "motion/definition.hpp"
 
@@ -12,6 +14,23 @@ std::span<const ActiveOverride> active_overrides(const MotionDefinition& graph, 
     const std::uint8_t count = state_at<MotionCursor>(state, 0).override_count;
     if (count == 0) return {};
     return {&state_at<ActiveOverride>(state, graph.overrides_offset), count};
+}
+
+std::vector<Parameter> find_points(const MotionDefinition& graph) {
+    std::vector<Parameter> points;
+    const auto visit = [&](const Field& field, const void* value, const std::string& /*place*/) {
+        if (field.type != FieldType::parameter || std::string_view(field.info.unit) != world_place) return;
+        const Parameter handle = static_cast<const ParameterName*>(value)->handle;
+        const bool is_new = std::ranges::find(points, handle.index, &Parameter::index) == points.end();
+        if (handle.type == ParameterType::vector && is_new) points.push_back(handle);
+    };
+    const auto search = [&](const Record& settings) {
+        if (settings.table()) for_each_value(*settings.table(), settings.data(), "", visit);
+    };
+    for (const auto& node : graph.nodes) search(node.state.settings);
+    for (const auto& condition : graph.conditions) search(condition.test.settings);
+    for (const auto& behaviour : graph.behaviours) search(behaviour.settings);
+    return points;
 }
 
 }  // namespace
@@ -53,6 +72,7 @@ Result<MotionGraph> MotionGraph::create(const MotionGraphDescription& descriptio
     Result<MotionGraph> graph = MotionGraph();
     for (Error& warning : find_unreachable(definition)) graph.warn(std::move(warning));
     definition.description = description;
+    definition.points = find_points(definition);
     graph->definition_ = std::make_shared<const MotionDefinition>(std::move(definition));
     return graph;
 }
@@ -77,6 +97,15 @@ const StateLayout& MotionGraph::layout() const {
 void MotionGraph::initialise(State state) const {
     layout().construct(state);
     parameters().initialise(parameter_state(state));
+}
+
+void MotionGraph::shift_origin(State state, const Vector3f& offset) const {
+    const State values = parameter_state(state);
+    lope::shift_origin(layout(), state, offset);
+    lope::shift_origin(parameters(), values, offset);
+    for (const Parameter point : definition_->points) {
+        set_vector(values, point, get_vector(values, point) + offset);
+    }
 }
 
 const Parameters& MotionGraph::parameters() const {

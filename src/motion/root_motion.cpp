@@ -1,3 +1,4 @@
+#include <lope/core/origin.hpp>
 #include <lope/motion/root_motion.hpp>
 
 namespace lope {
@@ -12,7 +13,7 @@ const FieldTable& RootMotionState::fields() {
         LOPE_FIELD(S, speed, .unit = "m/s", .min = 0, .max = 1000,
                    .help = "What the predicted trajectory expects at full stick"),
         LOPE_FIELD(S, face, .help = "What the body turns towards", .choices = facing_names),
-        LOPE_FIELD(S, face_target, .help = "The vector or transform to face"),
+        LOPE_FIELD(S, face_target, .unit = world_place, .help = "The vector or transform to face"),
         LOPE_FIELD(S, turn_speed, .unit = "rad/s", .min = 0, .max = fastest_turn, .help = "Zero is at once"),
         LOPE_FIELD(S, fly, .help = "Follows the animation up and down too, with no gravity"),
     };

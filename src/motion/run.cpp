@@ -66,6 +66,7 @@ public:
         RootMix& mix = cursor_.root_motion;
         mix.moves_wholly = mix.moves_wholly || tick_.moves_by_root_;
         mix.turns_wholly = mix.turns_wholly || tick_.turns_by_root_;
+        if (tick_.context_.without_root_motion) mix = {};
         if (!mix.is_idle())
             mix_in(mix, tick_.root_velocity(), root_motion.yaw, tick_.context_, tick_.input());
         cursor_.completed = tick_.completed_;

@@ -21,7 +21,8 @@ struct PathProgress {
     static const FieldTable& fields() {
         static constexpr Field list[] = {LOPE_FIELD(PathProgress, from, .unit = world_place),
                                          LOPE_FIELD(PathProgress, velocity, .unit = "m/s"),
-                                         LOPE_FIELD(PathProgress, size), LOPE_FIELD(PathProgress, under_way)};
+                                         LOPE_FIELD(PathProgress, size, .max = 256),
+                                         LOPE_FIELD(PathProgress, under_way)};
         static constexpr auto table = make_table<PathProgress>(list);
         return table;
     }
@@ -127,7 +128,8 @@ void PathFollower::predict(const TrajectoryInput& input, std::span<TrajectoryPoi
     if (path.empty()) return;
 
     constexpr float steps_a_second = 30;
-    PathWalker walker = walker_of(settings_, state_at<PathProgress>(input.state, progress_offset_), path, input);
+    PathWalker walker =
+        walker_of(settings_, state_at<PathProgress>(input.state, progress_offset_), path, input);
     const Quaternionf& body = input.character.rotation;
     Vector3f moved = Vector3f::Zero();
     float yaw = 0;

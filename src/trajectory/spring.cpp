@@ -11,6 +11,8 @@ public:
     SpringGenerator(const SpringSettings& settings, TrajectorySampling sampling, InputProfile profile)
         : TrajectoryGenerator(std::move(sampling), std::move(profile)), settings_(settings) {}
 
+    Record settings() const override { return settings_; }
+
 private:
     void predict(const TrajectoryInput& input, std::span<TrajectoryPoint> future) const override {
         predict_spring(settings_, input, future);
@@ -61,7 +63,8 @@ const FieldTable& SpringSettings::fields() {
                    .help = "How quickly the predicted velocity becomes the wished one"),
         LOPE_FIELD(SpringSettings, turn_half_life, .unit = "s", .min = 0, .max = 10,
                    .help = "How quickly the predicted facing becomes the wished one"),
-        LOPE_FIELD(SpringSettings, face, .help = "As the motion state wishes, its travel, or its look to strafe",
+        LOPE_FIELD(SpringSettings, face,
+                   .help = "As the motion state wishes, its travel, or its look to strafe",
                    .choices = trajectory_facing_names),
     };
     static constexpr auto table = make_table<SpringSettings>(list);

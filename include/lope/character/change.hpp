@@ -21,6 +21,8 @@ enum class ChangeType : std::uint8_t {
     remove_override,
     play,
     set_controller,
+    add_waypoint,
+    clear_path,
 };
 
 /// Something that game code does to a character. It is an input of one tick, as a Command is, and plain
@@ -67,6 +69,11 @@ struct Change {
     /// Changes one of the character's `own_settings`, such as "mass". A new radius or height is taken as soon
     /// as there is room, or once the character stands up.
     static Change set_controller(Key setting, double value);
+
+    /// For a character whose trajectory generator is a PathFollower: appends a point to its path.
+    static Change add_waypoint(const Vector3f& point);
+    /// Forgets the path, so that it stops, or takes the waypoints that come after.
+    static Change clear_path();
 
     static const FieldTable& fields();
 };

@@ -25,6 +25,13 @@ struct RagdollBehaviour {
     StateLayout layout;
 };
 
+namespace events {
+
+/// It has reached a waypoint of its path, and stands at `point`. `subject` are left: zero on arrival.
+inline constexpr Key waypoint = "waypoint";
+
+}  // namespace events
+
 /// The parts of a character. Only the graph is needed.
 struct CharacterDescription {
     MotionGraph graph;
@@ -73,7 +80,8 @@ public:
     const CharacterDescription& description() const;
     const StateLayout& layout() const;
     /// Names the definition, alike on every machine and in later releases. It covers the graph, the motion
-    /// data, the controller's settings, the state machine and the timing of its clips, but no joint keys.
+    /// data, the controller's settings, the trajectory generator, the state machine and the timing of its
+    /// clips, but no joint keys.
     std::uint64_t identity() const;
 
     /// Fills a block with a character at rest, with its feet at `position`, facing along `yaw`.
@@ -86,6 +94,11 @@ public:
     /// not from 0.1 ms to 1 s, nothing happens.
     MoveReport tick(State state, const Command& command, std::span<const Change> changes,
                     const ControllerContext& scene, const TickHooks& hooks = {}) const;
+
+    /// Between ticks, adds `offset` to every place in the world that the block holds: the body's, the
+    /// graph's, the trajectory's, each transform parameter, and any other field marked `world_place`. False,
+    /// and nothing changes, if that would put the character out of the controller's range.
+    bool shift_origin(State state, const Vector3f& offset) const;
 
     /// Of all that a tick changes, so it is the same on every machine, whether or not that drives the
     /// ragdoll.
@@ -111,8 +124,10 @@ public:
     State game_state(State state) const;
     ConstState game_state(ConstState state) const;
     State game_state(StateBlock& block) const { return game_state(State(block)); }
-    /// As the last tick recorded and predicted it, just before its move.
+    /// As the last tick left it, in the model's space.
     Trajectory trajectory(ConstState state) const;
+    /// The points of its path that are still ahead, in the block. None unless it has a PathFollower.
+    std::span<const Vector3f> waypoints(ConstState state) const;
 
     /// Since it spawned, or since the start of the tick that teleported it. It stops at 255.
     std::uint8_t ticks_since_placed(ConstState state) const;

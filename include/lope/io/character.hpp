@@ -26,7 +26,7 @@ struct CharacterSources {
 /// Reads a character file and the files that it names, and lists the faults of all of them.
 Result<Character> load_character(const std::filesystem::path& path, CharacterSources sources = {});
 
-/// A JSON Schema of character files.
-std::string character_schema();
+/// A JSON Schema of character files, with the registry's trajectory generators beside Lope's own.
+std::string character_schema(const Registry& registry = {});
 
 }  // namespace lope

@@ -50,6 +50,10 @@ public:
     /// Gives the parameters their initial values. The first tick enters the first state.
     void initialise(State state) const;
 
+    /// Adds `offset` to every place in the world that it holds: each transform parameter, each vector
+    /// parameter that a setting takes as a point, and each `world_place` in its types' Memory.
+    void shift_origin(State state, const Vector3f& offset) const;
+
     const Parameters& parameters() const;
     /// The part of a block that holds the parameters' values, for `set_float` and its like.
     State parameter_state(State state) const;

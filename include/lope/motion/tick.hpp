@@ -34,6 +34,8 @@ struct MotionContext {
     const MotionHost* host = nullptr;
     /// Is told of every connection that is tested.
     Trace* trace = nullptr;
+    /// For a prediction, which cannot know the animation: each state makes the move that it wishes.
+    bool without_root_motion = false;
 };
 
 struct MotionDefinition;

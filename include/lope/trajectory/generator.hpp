@@ -78,6 +78,8 @@ public:
     const StateLayout& layout() const { return layout_; }
     const TrajectorySampling& sampling() const { return sampling_; }
     const InputProfile& profile() const { return profile_; }
+    /// What else it was made from, if it says. A Character's identity covers all three.
+    virtual Record settings() const { return {}; }
 
     /// Makes the trajectory that of a character that has always stood there. Call it on spawning, and after
     /// a teleport.
@@ -100,6 +102,8 @@ public:
     /// Moves the past alone, so that ground which carries the character leaves no trail.
     void carry(State state, const Vector3f& offset) const;
 
+    /// Whether `predict` wants the input's rehearsal.
+    virtual bool rehearses() const { return false; }
     /// This, if it is one.
     virtual const PathFollower* path_follower() const { return nullptr; }
 

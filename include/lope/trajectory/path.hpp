@@ -37,6 +37,7 @@ public:
 
     /// Passes the waypoints that have been reached, and gives the velocity for the next `dt` seconds.
     std::optional<Vector3f> steer(State state, const TrajectoryInput& input, float dt) const override;
+    Record settings() const override { return settings_; }
     bool steers() const override { return true; }
     const PathFollower* path_follower() const override { return this; }
 

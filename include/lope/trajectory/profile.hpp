@@ -36,6 +36,7 @@ public:
 
     /// By rising `from`, which is zero in the first. Empty if it was given none.
     std::span<const InputBand> bands() const { return bands_; }
+    float hysteresis() const { return hysteresis_; }
     /// The index of the band for a stick of this magnitude, given the index that it last had.
     std::uint8_t select(float magnitude, std::uint8_t last = 0) const;
 

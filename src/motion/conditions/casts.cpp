@@ -1,3 +1,4 @@
+#include <lope/core/origin.hpp>
 #include <lope/motion/conditions/casts.hpp>
 
 #include <fmt/core.h>
@@ -94,7 +95,7 @@ const FieldTable& CastCondition::fields() {
         LOPE_FIELD(S, layers, .help = "A bit for each layer that it sees"),
         LOPE_FIELD(S, triggers, .help = "Whether it hits triggers too"),
         LOPE_FIELD(S, is, .help = "False asks the opposite"),
-        LOPE_FIELD(S, hit_point, .help = "The vector that takes the point hit"),
+        LOPE_FIELD(S, hit_point, .unit = world_place, .help = "The vector that takes the point hit"),
         LOPE_FIELD(S, hit_normal, .help = "The vector that takes the normal there"),
         LOPE_FIELD(S, hit_distance, .help = "The float that takes how far the cast went"),
         LOPE_FIELD(S, hit_collider, .help = "The int that takes the collider's id"),

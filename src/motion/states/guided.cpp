@@ -1,3 +1,4 @@
+#include <lope/core/origin.hpp>
 #include <lope/motion/states/guided.hpp>
 
 #include "motion/probes.hpp"
@@ -51,7 +52,7 @@ const FieldTable& GrappleState::Memory::fields() {
 const FieldTable& GrappleState::fields() {
     using S = GrappleState;
     static constexpr Field list[] = {
-        LOPE_FIELD(S, anchor, .help = "The vector or transform that it hangs from"),
+        LOPE_FIELD(S, anchor, .unit = world_place, .help = "The vector or transform that it hangs from"),
         LOPE_DIVISOR(S, min_length, "m", "The shortest that the rope gets"),
         LOPE_AMOUNT(S, max_length, "m", "The furthest anchor that it reaches"),
         LOPE_AMOUNT(S, reel, "m/s", "How fast the rope is wound in"),
@@ -131,7 +132,7 @@ void GrappleState::steer(MotionTick& tick, Memory& memory) const {
 const FieldTable& MoveToState::fields() {
     using S = MoveToState;
     static constexpr Field list[] = {
-        LOPE_FIELD(S, target, .help = "The vector or transform that it goes to"),
+        LOPE_FIELD(S, target, .unit = world_place, .help = "The vector or transform that it goes to"),
         LOPE_FIELD(S, align, .help = "Whether it faces as the target does"),
         LOPE_AMOUNT(S, speed, "m/s", "The fastest that it goes"),
         LOPE_DIVISOR(S, acceleration, "m/s²", "Both speeding up and slowing down"),

@@ -1,5 +1,7 @@
 #include "motion/states/steering.hpp"
 
+#include <lope/core/origin.hpp>
+
 #include "core/sin_cos.hpp"
 #include "motion/senses.hpp"
 #include "motion/states/tables.hpp"
@@ -39,7 +41,7 @@ const FieldTable& Handling::fields() {
     using S = Handling;
     static constexpr Field list[] = {
         LOPE_FIELD(S, face, .help = "What the body turns towards", .choices = facing_names),
-        LOPE_FIELD(S, face_target, .help = "The vector or transform that it faces"),
+        LOPE_FIELD(S, face_target, .unit = world_place, .help = "The vector or transform that it faces"),
         LOPE_FIELD(S, turn_speed, .unit = "rad/s", .min = 0, .max = fastest_turn, .help = "Zero is at once"),
         LOPE_FIELD(S, gravity, .min = -100, .max = 100, .help = "Multiplies the controller's gravity"),
         LOPE_FIELD(S, snap, .help = "Whether it keeps to the ground down slopes and stairs"),
