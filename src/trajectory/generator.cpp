@@ -98,17 +98,14 @@ void TrajectoryGenerator::reset(State state, const Transform& character) const {
 }
 
 std::optional<Vector3f> TrajectoryGenerator::steer(State state, const TrajectoryInput& input,
-                                                   float /*dt*/) const {
-    if (profile_.bands().empty()) return std::nullopt;
+                                                   float dt) const {
+    std::optional<Vector3f> guided = guide(state, input, dt);
+    if (profile_.bands().empty()) return guided;
     std::uint8_t& band = state_at<ChosenBand>(state, band_offset_).index;
     // A stick at its rim comes out a little short of 1, from rounding.
     const float magnitude = length(input.stick);
     band = profile_.select(magnitude > 0.99F ? 1.0F : magnitude, band);
-    return normalized(input.stick) * profile_.bands()[band].speed;
-}
-
-bool TrajectoryGenerator::steers() const {
-    return !profile_.bands().empty();
+    return guided.value_or(normalized(input.stick) * profile_.bands()[band].speed);
 }
 
 void TrajectoryGenerator::update(State state, const TrajectoryInput& input, float dt) const {

@@ -100,9 +100,9 @@ std::span<const Vector3f> PathFollower::waypoints(ConstState state) const {
             std::min(state_at<PathProgress>(state, progress_offset_).size, settings_.capacity)};
 }
 
-std::optional<Vector3f> PathFollower::steer(State state, const TrajectoryInput& input, float dt) const {
+std::optional<Vector3f> PathFollower::guide(State state, const TrajectoryInput& input, float dt) const {
     const std::span<const Vector3f> path = waypoints(state);
-    if (path.empty()) return TrajectoryGenerator::steer(state, input, dt);
+    if (path.empty()) return std::nullopt;
     auto& progress = state_at<PathProgress>(state, progress_offset_);
     PathWalker walker = walker_of(settings_, progress, path, input);
     if (!(dt > 0) || !is_finite(Vector3f(walker.position + walker.velocity + walker.up))) {

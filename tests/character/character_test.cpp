@@ -160,10 +160,11 @@ TEST_CASE("the trajectory leads with the stick, trails the walk, and forgets it 
     actor.play(10);
     const Command forward{.move = {0, Command::full_stick}};
     actor.tick(forward);
-    // From rest, the spring falls short of 1.4 m by 1.4 m/s times its half-life over ln 2.
-    CHECK(distance(actor.character.trajectory(actor.state).points[5].position, {0, 0, 1.198F}) < 0.005F);
+    // The spring falls short of 1.4 m by the speed that it lacks, times its half-life over ln 2.
+    const float reach = 1.4F - (1.4F - actor.body().velocity.z()) * 0.1F / 0.693147F;
+    CHECK(distance(actor.character.trajectory(actor.state).points[5].position, {0, 0, reach}) < 0.001F);
     actor.play(120, forward);
-    CHECK(distance(actor.character.trajectory(actor.state).points[0].position, {0, 0, -1.4F}) < 0.03F);
+    CHECK(distance(actor.character.trajectory(actor.state).points[0].position, {0, 0, -1.4F}) < 0.001F);
 
     actor.tick({}, {Change::teleport({5, 0.01F, -5}), Change::face(2)});
     actor.play(5);

@@ -72,6 +72,7 @@ struct TrajectoryInput {
 /// after construction.
 class TrajectoryGenerator {
 public:
+    // Every virtual function is inline, so that a host with RTTI can derive from it.
     explicit TrajectoryGenerator(TrajectorySampling sampling = {}, InputProfile profile = {});
     virtual ~TrajectoryGenerator() = default;
 
@@ -84,11 +85,11 @@ public:
     /// Makes the trajectory that of a character that has always stood there. Call it on spawning, and after
     /// a teleport.
     void reset(State state, const Transform& character) const;
-    /// Before a tick's move: the velocity that the generator asks for, if it has a say. This one gives the
-    /// stick's direction at the speed of its band, and nothing if there is no profile.
-    virtual std::optional<Vector3f> steer(State state, const TrajectoryInput& input, float dt) const;
-    /// Whether `steer` is worth calling.
-    virtual bool steers() const;
+    /// Before a tick's move: the velocity that the generator asks for, if it has a say. That is `guide`'s, or
+    /// failing that the stick's direction at the speed of its band.
+    std::optional<Vector3f> steer(State state, const TrajectoryInput& input, float dt) const;
+    /// Whether `steer` is worth calling. A class that overrides `guide` says yes.
+    virtual bool steers() const { return !profile_.bands().empty(); }
     /// Records where the character is, `dt` seconds after the last record, and predicts from there. With a
     /// `dt` of zero it only predicts. An input that is not finite changes nothing, and a predicted point that
     /// is not finite stands still.
@@ -111,6 +112,13 @@ protected:
     /// Fills in each point's position and facing, at the time that it holds. Positions are from the origin,
     /// in the world's axes. It must depend on its arguments and on constants alone.
     virtual void predict(const TrajectoryInput& input, std::span<TrajectoryPoint> future) const = 0;
+
+    /// For a generator that moves the character too: the velocity for the next `dt` seconds, or nothing to
+    /// leave that to the stick.
+    virtual std::optional<Vector3f> guide(State /*state*/, const TrajectoryInput& /*input*/,
+                                          float /*dt*/) const {
+        return std::nullopt;
+    }
 
     /// For a constructor: adds structs of its own to each character's state, and returns their offset.
     std::uint32_t add_state(std::string name, const FieldTable& table, std::uint32_t count = 1);

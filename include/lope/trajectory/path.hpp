@@ -35,8 +35,6 @@ public:
     /// Those that are still ahead, nearest first. Each makes room as it is passed.
     std::span<const Vector3f> waypoints(ConstState state) const;
 
-    /// Passes the waypoints that have been reached, and gives the velocity for the next `dt` seconds.
-    std::optional<Vector3f> steer(State state, const TrajectoryInput& input, float dt) const override;
     Record settings() const override { return settings_; }
     bool steers() const override { return true; }
     const PathFollower* path_follower() const override { return this; }
@@ -45,6 +43,8 @@ private:
     friend GeneratorResult make_path_follower(const PathSettings& settings, TrajectorySampling sampling,
                                               InputProfile profile);
     PathFollower(const PathSettings& settings, TrajectorySampling sampling, InputProfile profile);
+    /// Passes the waypoints that have been reached.
+    std::optional<Vector3f> guide(State state, const TrajectoryInput& input, float dt) const override;
     void predict(const TrajectoryInput& input, std::span<TrajectoryPoint> future) const override;
 
     PathSettings settings_;
