@@ -268,7 +268,6 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
     self.links.end_tick(self.triggers.of(state), self.graph_parameters(state));
 
     MoveReport report = controller.move(body, input, scene);
-    if (input.teleport) parts.trajectory->reset(self.trajectory.of(state), placement(body));
     std::uint8_t& age = state_at<Placing>(state, self.placing_at).ticks;
     age = static_cast<std::uint8_t>(input.teleport ? 1 : std::min(age + 1, 255));
 
@@ -351,33 +350,33 @@ Trajectory Character::trajectory(ConstState state) const {
 
 std::uint8_t Character::ticks_since_placed(ConstState state) const {
     return state_at<Placing>(state, definition_->placing_at).ticks;
+}
 
-    std::span<const Vector3f> Character::waypoints(ConstState state) const {
-        const PathFollower* follower = description().trajectory->path_follower();
-        return follower ? follower->waypoints(definition_->trajectory.of(state))
-                        : std::span<const Vector3f>();
-    }
+std::span<const Vector3f> Character::waypoints(ConstState state) const {
+    const PathFollower* follower = description().trajectory->path_follower();
+    return follower ? follower->waypoints(definition_->trajectory.of(state)) : std::span<const Vector3f>();
+}
 
-    Transform Character::model_transform(ConstState state) const {
-        return {visual_position(body(state)), body_rotation(body(state))};
-    }
+Transform Character::model_transform(ConstState state) const {
+    return {visual_position(body(state)), body_rotation(body(state))};
+}
 
-    std::size_t Character::pose_memory() const {
-        const CharacterDescription& parts = description();
-        return (parts.model ? parts.model->skeleton.size() : 0) +
-               (parts.animation ? parts.animation->scratch_size() : 0);
-    }
+std::size_t Character::pose_memory() const {
+    const CharacterDescription& parts = description();
+    return (parts.model ? parts.model->skeleton.size() : 0) +
+           (parts.animation ? parts.animation->scratch_size() : 0);
+}
 
-    std::span<JointTransform> Character::pose(ConstState state, std::span<JointTransform> memory) const {
-        const CharacterDescription& parts = description();
-        if (!parts.model || memory.size() < pose_memory()) return {};
-        const std::span<JointTransform> local = memory.first(parts.model->skeleton.size());
-        if (parts.animation) {
-            parts.animation->pose(animation_state(state), local, memory.subspan(local.size()));
-        } else {
-            std::ranges::copy(parts.model->reference_pose, local.begin());
-        }
-        return local;
+std::span<JointTransform> Character::pose(ConstState state, std::span<JointTransform> memory) const {
+    const CharacterDescription& parts = description();
+    if (!parts.model || memory.size() < pose_memory()) return {};
+    const std::span<JointTransform> local = memory.first(parts.model->skeleton.size());
+    if (parts.animation) {
+        parts.animation->pose(animation_state(state), local, memory.subspan(local.size()));
+    } else {
+        std::ranges::copy(parts.model->reference_pose, local.begin());
     }
+    return local;
+}
 
 }  // namespace lope

@@ -57,8 +57,15 @@ void PathWalker::steer(float dt) {
         velocity.setZero();
         return;
     }
-    const Vector3f wish = normalized(level(position, waypoints[0])) * safe_speed(dt);
-    velocity = move_towards(flatten(velocity, up), wish, settings.acceleration * dt);
+    velocity = flatten(velocity, up);
+    const Vector3f way = normalized(level(position, waypoints[0]));
+    const float speed = length(velocity);
+    const float safe = safe_speed(dt);
+    // Speeding up before it has come round would carry it wide.
+    float aligned = std::max(dot(normalized(velocity, way), way), 0.0F);
+    for (int i = 0; i < 3; ++i) aligned *= aligned;
+    const float wished = std::min(safe, speed + (safe - speed) * aligned);
+    velocity = move_towards(velocity, way * wished, settings.acceleration * dt);
     velocity = move_towards(Vector3f::Zero(), velocity, std::max(cruise, 0.0F));
 }
 

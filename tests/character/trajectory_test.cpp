@@ -431,7 +431,7 @@ TEST_CASE("a file chooses the generator, its times and the model's yaw, and may 
 TEST_CASE("each fault of a file's trajectory is named") {
     const auto [text, fault] = GENERATE(table<std::string, std::string>({
         {R"({"type": "simulate"})",
-         R"(trajectory.type: unknown trajectory type "simulate"; did you mean "simulated"?)"},
+         R"(trajectory.type: unknown trajectory "simulate"; did you mean "simulated"?)"},
         {R"({"type": "path", "step": 1})", R"(trajectory.step: unknown key "step")"},
         {R"({"type": "simulated", "step": -1})", "trajectory.step: -1 is below the least, 0"},
         {R"({"times": [1, 0]})", "trajectory.times[1]: is not later than the one before"},

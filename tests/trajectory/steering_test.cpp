@@ -148,7 +148,7 @@ TEST_CASE("a corner is rounded within its room, at the speed that the accelerati
     }
     CHECK(entry_speed == within(std::sqrt(6 / std::sqrt(0.5)), 0.05));
     CHECK(hardest < 6.01F);
-    CHECK(widest < 0.25F);
+    CHECK(widest < 0.02F);
     CHECK(nearest > 0.2F);
     CHECK(nearest < 0.5F);
 }
