@@ -5,6 +5,7 @@
 
 #include "character/change.hpp"
 #include "character/identity.hpp"
+#include "character/own_move.hpp"
 #include "character/own_settings.hpp"
 #include "character/parameter_links.hpp"
 #include "character/rehearsal.hpp"
@@ -249,7 +250,8 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
     Rehearsal rehearsal(self.locomotion, controller, state, command, context, parts.animation.has_value());
     TrajectoryInput wish = self.locomotion.wish(state, input);
     wish.rehearsal = &rehearsal;
-    if (parts.animation && parts.animation->has_sources()) {
+    const bool has_sources = parts.animation && parts.animation->has_sources();
+    if (has_sources) {
         // A motion source answers the command in this very tick, so it needs the future before the move.
         take_body(wish, body, input.fly);
         rehearsal.pending = &input;
@@ -267,7 +269,10 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
     parts.graph.update(self.graph.of(state), context, input, root_motion);
     self.links.end_tick(self.triggers.of(state), self.graph_parameters(state));
 
+    const bool follows = has_sources && !input.teleport;
+    const std::optional<OwnMove> own = follows ? std::optional(OwnMove(body, input)) : std::nullopt;
     MoveReport report = controller.move(body, input, scene);
+    if (own) parts.animation->follow(self.animation.of(state), own->end(body, scene.dt));
     std::uint8_t& age = state_at<Placing>(state, self.placing_at).ticks;
     age = static_cast<std::uint8_t>(input.teleport ? 1 : std::min(age + 1, 255));
 

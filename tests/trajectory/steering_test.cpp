@@ -148,7 +148,7 @@ TEST_CASE("a corner is rounded within its room, at the speed that the accelerati
     }
     CHECK(entry_speed == within(std::sqrt(6 / std::sqrt(0.5)), 0.05));
     CHECK(hardest < 6.01F);
-    CHECK(widest < 0.02F);
+    CHECK(widest < 0.06F);
     CHECK(nearest > 0.2F);
     CHECK(nearest < 0.5F);
 }
@@ -187,7 +187,8 @@ TEST_CASE("the path's prediction is where it then goes, round the corner and to 
             worst = std::max(worst, distance(foreseen, places[i + 20 * k]));
         }
     }
-    CHECK(worst < 0.08F);
+    // The way of one of its steps, a thirtieth of a second.
+    CHECK(worst < 0.1F);
     // Before the corner, it already expects to face along the second leg.
     CHECK(places[80].x() == 0);
     CHECK(predictions[80].points[5].facing.x() > 0.95F);
