@@ -5,6 +5,7 @@
 
 #include "io/animation_readers.hpp"
 #include "io/graph_reader.hpp"
+#include "io/matching_reader.hpp"
 #include "io/trajectory_reader.hpp"
 
 namespace lope {
@@ -43,6 +44,7 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     const bool names_model = root["model"].exists();
     std::optional<Model> model =
         names_model ? read_model(root["model"], sources.data_folder, &warnings) : std::move(sources.model);
+    read_databases(root["databases"], sources.data_folder, sources.model_is_optional, model, warnings);
     const auto has_model = [&](const JsonNode& user) {
         if (model || names_model) return model.has_value();
         if (sources.model_is_optional) {

@@ -8,6 +8,14 @@ set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource_benc
 target_link_libraries(lope-bench PRIVATE lope::io lope_mannequin CLI11::CLI11 fmt::fmt)
 target_compile_definitions(lope-bench PRIVATE LOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(lope_stb_package QUIET IMPORTED_TARGET stb)
+endif()
+if(lope_stb_package_FOUND)
+  target_link_libraries(lope-bench PRIVATE PkgConfig::lope_stb_package)
+  target_compile_definitions(lope-bench PRIVATE LOPE_HAS_STB)
+endif()
+
 target_sources(lope-bench PRIVATE peers/plain_pose.cpp)
 set_source_files_properties(peers/plain_pose.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O2>)
 

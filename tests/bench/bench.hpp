@@ -17,6 +17,8 @@ struct Options {
     /// Run only the parts whose name contains this.
     std::string only;
     bool peers = true;
+    /// A folder for pictures of the work, from a benchmark that can draw it. If empty, none are drawn.
+    std::filesystem::path pictures;
 };
 
 /// Does one tick of some work.

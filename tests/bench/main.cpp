@@ -19,6 +19,8 @@ int run_bench(int argc, char** argv) {
         ->check(CLI::PositiveNumber);
     app.add_option("--only", options.only, "Run only the parts whose name contains this");
     app.add_flag("!--no-peers", options.peers, "Run Lope alone, for a profiler");
+    app.add_option("--pictures", options.pictures, "A folder for pictures of the work")
+        ->check(CLI::ExistingDirectory);
     CLI11_PARSE(app, argc, argv);
     options.data = std::filesystem::path(LOPE_SOURCE_DIR) / data;
 
