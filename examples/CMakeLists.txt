@@ -1,4 +1,4 @@
-# The mannequin, the sandbox, and short programs that each show one idea.
+# The mannequin, the sandbox, the network example, and short programs that each show one idea.
 
 add_library(lope_mannequin STATIC)
 lope_configure(lope_mannequin)
@@ -8,6 +8,7 @@ target_link_libraries(lope_mannequin PUBLIC lope::lope)
 
 if(LOPE_BUILD_EXAMPLES)
   add_subdirectory(sandbox)
+  add_subdirectory(network)
   file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
   foreach(source IN LISTS programs)
     get_filename_component(name ${source} NAME_WE)

@@ -1,0 +1,27 @@
+find_package(CLI11 QUIET)
+if(PkgConfig_FOUND AND CLI11_FOUND)
+  pkg_check_modules(lope_enet_package QUIET IMPORTED_TARGET libenet>=1.3.15)
+  pkg_check_modules(lope_sdl_package QUIET IMPORTED_TARGET sdl2)
+endif()
+if(NOT lope_enet_package_FOUND)
+  message(STATUS "Lope: no network example, which needs pkg-config, CLI11 and ENet")
+  return()
+endif()
+
+add_library(lope_network STATIC)
+lope_configure(lope_network)
+lope_add_folders(lope_network game net)
+target_link_libraries(lope_network PUBLIC lope::io lope_mannequin fmt::fmt PRIVATE PkgConfig::lope_enet_package)
+
+lope_add_program(lope-network program)
+target_link_libraries(lope-network PRIVATE lope_network CLI11::CLI11)
+if(lope_sdl_package_FOUND)
+  target_link_libraries(lope-network PRIVATE PkgConfig::lope_sdl_package)
+  target_compile_definitions(lope-network PRIVATE LOPE_NETWORK_WINDOW)
+else()
+  message(STATUS "Lope: no SDL2, so the network example has no window")
+endif()
+# Optimising CLI11 takes longer than compiling the rest of the program.
+set_source_files_properties(program/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)
