@@ -1,6 +1,7 @@
 #include "animation/blend_mesh.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 namespace lope {
@@ -53,6 +54,13 @@ BlendMesh::BlendMesh(std::vector<BlendPosition> points) : points_(std::move(poin
     for (BlendPosition& point : points_) point = {point.x * scale_.x, point.y * scale_.y};
     join_edges();
     find_triangles();
+    index_triangles();
+    // From outside, an edge between two triangles is never the nearest.
+    std::erase_if(edges_, [&](const auto& edge) {
+        return std::ranges::count_if(triangles_, [&](const auto& corners) {
+                   return std::ranges::count(corners, edge[0]) + std::ranges::count(corners, edge[1]) == 2;
+               }) == 2;
+    });
 }
 
 // Shortest first, each that crosses no other. Unlike Delaunay's rule, this has no trouble with the squares
@@ -105,19 +113,45 @@ void BlendMesh::find_triangles() {
     }
 }
 
+std::size_t BlendMesh::strip_of(double from_corner) {
+    return from_corner > 0 ? static_cast<std::size_t>(std::min(from_corner * strips, strips - 1.0)) : 0;
+}
+
+void BlendMesh::index_triangles() {
+    corner_ = {std::ranges::min(points_, {}, &BlendPosition::x).x,
+               std::ranges::min(points_, {}, &BlendPosition::y).y};
+    // A set has no bit for more. Only points that all but coincide could make them, and they have no area.
+    triangles_.resize(std::min<std::size_t>(triangles_.size(), 128));
+    for (std::size_t i = 0; i < triangles_.size(); ++i) {
+        const auto mark = [&](std::array<TriangleSet, strips>& sets, double BlendPosition::*axis) {
+            const auto at = [&](std::size_t corner) {
+                return points_[triangles_[i][corner]].*axis - corner_.*axis;
+            };
+            const std::size_t last = strip_of(std::max({at(0), at(1), at(2)}));
+            for (std::size_t strip = strip_of(std::min({at(0), at(1), at(2)})); strip <= last; ++strip) {
+                sets[strip][i / 64] |= std::uint64_t{1} << (i % 64);
+            }
+        };
+        mark(columns_, &BlendPosition::x);
+        mark(rows_, &BlendPosition::y);
+    }
+}
+
 BlendMix BlendMesh::mix(BlendPosition position) const {
     const BlendPosition p = {position.x * scale_.x, position.y * scale_.y};
-    for (const auto& corners : triangles_) {
-        const BlendPosition a = points_[corners[0]];
-        const BlendPosition b = points_[corners[1]];
-        const BlendPosition c = points_[corners[2]];
-        const double first = winding(b, c, p);
-        if (first < 0) continue;
-        const double second = winding(c, a, p);
-        const double third = winding(a, b, p);
-        if (second < 0 || third < 0) continue;
-        const double area = first + second + third;
-        return mix_of(corners, std::array{first / area, second / area, third / area});
+    const TriangleSet& column = columns_[strip_of(p.x - corner_.x)];
+    const TriangleSet& row = rows_[strip_of(p.y - corner_.y)];
+    for (std::size_t word = 0; word < column.size(); ++word) {
+        for (std::uint64_t left = column[word] & row[word]; left != 0; left &= left - 1) {
+            const auto& corners = triangles_[word * 64 + static_cast<std::size_t>(std::countr_zero(left))];
+            const BlendPosition a = points_[corners[0]];
+            const BlendPosition b = points_[corners[1]];
+            const BlendPosition c = points_[corners[2]];
+            const std::array areas{winding(b, c, p), winding(c, a, p), winding(a, b, p)};
+            if (std::min({areas[0], areas[1], areas[2]}) < 0) continue;
+            const double area = areas[0] + areas[1] + areas[2];
+            return mix_of(corners, std::array{areas[0] / area, areas[1] / area, areas[2] / area});
+        }
     }
     return nearest_edge(p);
 }

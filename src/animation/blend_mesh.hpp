@@ -39,6 +39,8 @@ public:
 private:
     void join_edges();
     void find_triangles();
+    void index_triangles();
+    static std::size_t strip_of(double from_corner);
     BlendMix nearest_edge(BlendPosition position) const;
 
     /// Scaled so that both axes span 1, since their units may differ.
@@ -47,6 +49,14 @@ private:
     std::vector<std::array<std::uint8_t, 2>> edges_;
     /// Each is anticlockwise.
     std::vector<std::array<std::uint8_t, 3>> triangles_;
+
+    /// A bit for each triangle. The most points, 64, make fewer than 128.
+    using TriangleSet = std::array<std::uint64_t, 2>;
+    /// Each axis is cut into strips from `corner_` on, which list the triangles that reach into them.
+    static constexpr std::size_t strips = 16;
+    BlendPosition corner_;
+    std::array<TriangleSet, strips> columns_{};
+    std::array<TriangleSet, strips> rows_{};
 };
 
 }  // namespace lope

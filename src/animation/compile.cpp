@@ -139,8 +139,9 @@ private:
         } else if (to && from_any) {
             bound_.from_any_state.push_back(index);
         }
+        const Gate gate(transition.conditions);
         bound_.transitions.push_back(
-            {std::move(transition), from.value_or(BoundTransition::from_any), to.value_or(0)});
+            {std::move(transition), from.value_or(BoundTransition::from_any), to.value_or(0), gate});
     }
 
     void check_sync(Sync sync, std::optional<std::uint16_t> from, std::optional<std::uint16_t> to,

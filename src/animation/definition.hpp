@@ -4,6 +4,7 @@
 #include <lope/animation/state_machine.hpp>
 
 #include "animation/blend_mesh.hpp"
+#include "animation/gate.hpp"
 #include "animation/timeline.hpp"
 
 #include <cstdint>
@@ -90,6 +91,7 @@ struct BoundTransition {
     Transition settings;
     std::uint16_t source = from_any;
     std::uint16_t destination = 0;
+    Gate gate;
 };
 
 struct BoundWarp {

@@ -128,6 +128,10 @@ bool hides_all(const BoundLayer& layer, const Moment& moment) {
 /// Writes the mean of what a layer plays, and returns how much of the layer that is.
 float pose_layer(const BoundLayer& layer, const Moment& moment, std::span<JointTransform> out,
                  std::span<JointTransform> spare) {
+    const bool is_additive = layer.settings.blend == LayerBlend::additive;
+    // The clips of one state share a reference, and the mean of their differences is that of their mean.
+    const std::span<const Fade> fades = layer.fades(moment.state);
+    const bool is_one_state = fades.size() == 1 && moment.fraction == 1;
     PoseMean mean(out);
     float covered = 0;
     int count = 0;
@@ -141,11 +145,13 @@ float pose_layer(const BoundLayer& layer, const Moment& moment, std::span<JointT
         } else {
             part.state.source->pose(part.memory, pose);
         }
-        if (layer.settings.blend == LayerBlend::additive) difference(pose, part.state.reference, pose);
+        if (is_additive && !is_one_state) difference(pose, part.state.reference, pose);
         if (count > 1) mean.add(pose, part.weight);
         covered += part.weight;
     });
     if (count > 1) mean.finish();
+    if (is_additive && is_one_state && count > 0)
+        difference(out, layer.states[fades[0].state].reference, out);
     return whole_if_nearly(covered);
 }
 
@@ -187,6 +193,9 @@ void StateMachine::pose(const Moment& moment, std::span<JointTransform> local,
         std::ranges::copy(definition_->reference_pose, local.begin());
     }
     for (const BoundLayer& layer : layers.subspan(next)) {
+        // The usual upper layer, which waits in an empty state.
+        const std::span<const Fade> fades = layer.fades(at.state);
+        if (at.fraction == 1 && fades.size() == 1 && layer.states[fades[0].state].is_empty()) continue;
         float weight = weight_of(layer, at);
         if (weight > 0) weight *= pose_layer(layer, at, upper, spare);
         if (weight <= 0) continue;

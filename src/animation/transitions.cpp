@@ -59,7 +59,8 @@ const BoundTransition* LayerRun::first_that_holds(std::span<const std::uint16_t>
                                                   bool own) const {
     for (const std::uint16_t index : list) {
         const BoundTransition& transition = layer_.transitions[index];
-        if (!transition_holds(transition.settings, parameters_, reached)) {
+        if (transition.gate.is_shut(parameters_) ||
+            !transition_holds(transition.settings, parameters_, reached)) {
             if (context_.trace) trace(index, why_it_fails(transition.settings, parameters_, reached));
             continue;
         }
@@ -87,8 +88,16 @@ bool LayerRun::take_first(std::span<const std::uint16_t> list, double reached, s
 }
 
 void LayerRun::choose_transition(std::span<const FadeStep> steps) {
-    const Interruption rule = head_.is_fading() ? head_.interruption : Interruption::destination;
     const std::vector<std::uint16_t>& own = state_of(top()).transitions;
+    const auto are_shut = [&](const std::vector<std::uint16_t>& list) {
+        for (const std::uint16_t index : list) {
+            if (!layer_.transitions[index].gate.is_shut(parameters_)) return false;
+        }
+        return true;
+    };
+    if (!head_.is_fading() && context_.trace == nullptr && are_shut(layer_.from_any_state) && are_shut(own))
+        return;
+    const Interruption rule = head_.is_fading() ? head_.interruption : Interruption::destination;
     const auto take_from_source = [&] {
         const auto left = std::ranges::find(fades(), head_.source, &Fade::serial);
         if (left == fades().end()) return false;

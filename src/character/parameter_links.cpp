@@ -1,6 +1,10 @@
 #include "character/parameter_links.hpp"
 
+#include "core/parameter_flag.hpp"
+
 #include <fmt/core.h>
+
+#include <cstring>
 
 namespace lope {
 namespace {
@@ -38,22 +42,28 @@ Result<ParameterLinks> ParameterLinks::create(const Parameters& graph, const Par
         if (link.from.type == ParameterType::trigger) {
             link.offset = result.layout_.add(declaration.name, LinkedTrigger::fields());
         }
-        result.links_.push_back(link);
+        const bool is_number =
+            link.from.type == ParameterType::real || link.from.type == ParameterType::integer;
+        if (is_number) {
+            result.numbers_.push_back(link);
+        } else {
+            (link.from.type == ParameterType::toggle ? result.switches_ : result.links_).push_back(link);
+        }
     }
     if (!errors.empty()) return errors;
     return result;
 }
 
 void ParameterLinks::copy(State state, ConstState graph, State machine) const {
+    // These are most of them, and a call for each would cost more than the copy.
+    for (const Link& link : numbers_)
+        std::memcpy(&machine[link.to.offset], &graph[link.from.offset], sizeof(float));
+    for (const Link& link : switches_) {
+        state_at<ParameterFlag>(machine, link.to.offset).value =
+            state_at<ParameterFlag>(graph, link.from.offset).is_on();
+    }
     for (const auto& [from, to, offset] : links_) {
         switch (from.type) {
-            case ParameterType::real:
-                set_float(machine, to, get_float(graph, from));
-                break;
-            case ParameterType::integer:
-            case ParameterType::toggle:
-                set_int(machine, to, get_int(graph, from));
-                break;
             case ParameterType::trigger:
                 hand_on(state_at<LinkedTrigger>(state, offset), get_bool(graph, from), machine, to);
                 break;
@@ -63,7 +73,7 @@ void ParameterLinks::copy(State state, ConstState graph, State machine) const {
             case ParameterType::transform:
                 set_transform(machine, to, get_transform(graph, from));
                 break;
-            case ParameterType::event:
+            default:
                 break;
         }
     }

@@ -27,7 +27,9 @@ private:
         std::uint32_t offset = 0;  ///< Of a trigger's state.
     };
 
-    std::vector<Link> links_;
+    std::vector<Link> numbers_;
+    std::vector<Link> switches_;
+    std::vector<Link> links_;  ///< The rest.
     StateLayout layout_;
 };
 

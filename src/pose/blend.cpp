@@ -45,7 +45,9 @@ void difference(std::span<const JointTransform> pose, std::span<const JointTrans
         const JointTransform& from = reference[i];
         Vector3f ratio = Vector3f::Ones();
         for (int axis = 0; axis < 3; ++axis) {
-            if (from.scale[axis] != 0) ratio[axis] = pose[i].scale[axis] / from.scale[axis];
+            // Most scales are not animated, and need no division.
+            if (from.scale[axis] != pose[i].scale[axis] && from.scale[axis] != 0)
+                ratio[axis] = pose[i].scale[axis] / from.scale[axis];
         }
         out[i] = {compose(inverse(from.rotation), pose[i].rotation), pose[i].position - from.position, ratio};
     }

@@ -3,6 +3,8 @@
 #include "core/sin_cos.hpp"
 #include "trajectory/easing.hpp"
 
+#include <cmath>
+
 namespace lope {
 namespace {
 
@@ -30,11 +32,13 @@ const Vector3f& facing_goal(TrajectoryFacing face, const TrajectoryInput& input)
 
 float turn_towards(const Quaternionf& body, const Vector3f& direction) {
     const Vector3f seen = rotate(inverse(body), direction);
+    // A body that has its wish is the usual case, and only rounding from straight ahead.
+    if (std::abs(seen.x()) < 1e-6F * seen.z()) return 0;
     return seen.x() * seen.x() + seen.z() * seen.z() > 1e-10F ? atan2(seen.x(), seen.z()) : 0.0F;
 }
 
 Vector3f turned_facing(const Quaternionf& body, float yaw) {
-    const SinCos turn = sin_cos(yaw);
+    const SinCos turn = yaw == 0 ? SinCos() : sin_cos(yaw);
     return rotate(body, Vector3f(turn.sin, 0, turn.cos));
 }
 
