@@ -23,6 +23,10 @@ if(LOPE_BUILD_TESTS)
 endif()
 
 add_subdirectory(src)
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  # In a long unit GCC stops inlining, and would leave Eigen's functions to the linker.
+  set_target_properties(lope PROPERTIES UNITY_BUILD OFF)
+endif()
 if(LOPE_BUILD_EXAMPLES OR LOPE_BUILD_TESTS)
   add_subdirectory(examples)
 endif()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The work of `./dev lint [folder...]`, once the sanitize preset is configured.
+# The work of `./dev lint [folder...]`, once the sanitize preset is configured and CLANG_TIDY is set.
 #
 # clang-tidy spends most of its time in Eigen's headers, so it reads that preset's translation units, which
 # hold a whole folder each, and skips any unit whose exact inputs it has passed before.
@@ -56,7 +56,7 @@ tidy_unit() {
     key=$(fingerprint "$unit" "$command" "$checks") || return
     if [[ ! -f $verdicts/$key ]]; then
         say "clang-tidy $name"
-        if ! output=$(clang-tidy --quiet -p "$build_folder" --config-file=.clang-tidy --checks="$checks" \
+        if ! output=$("$CLANG_TIDY" --quiet -p "$build_folder" --config-file=.clang-tidy --checks="$checks" \
             --extra-arg=-Wno-unknown-warning-option "${analyser[@]/#/--extra-arg=}" "$unit" 2>&1); then
             grep -v ' generated\.$' <<<"$output"
             return 1
@@ -69,7 +69,7 @@ tidy_unit() {
 
 tidy() {
     local unit command sources name running=0 most=$((job_count < 2 ? job_count : 2))
-    tool=$({ clang-tidy --version | grep -i version && cat .clang-tidy .ci/lint.sh; } | sha256sum)
+    tool=$({ "$CLANG_TIDY" --version | grep -i version && cat .clang-tidy .ci/lint.sh; } | sha256sum)
     mkdir -p "$verdicts"
     find "$verdicts" -type f -mtime +30 -delete
     cmake "-DBUILD=$build_folder" "-DOUTPUT=$scratch/units" -P .ci/units.cmake

@@ -10,12 +10,14 @@ build_packages=(
 # OpenGL in a window and off screen. Mesa's own drivers draw where there is no graphics card.
 drawing_packages=(libgl1 libegl1 libglx-mesa0 libegl-mesa0 libgl1-mesa-dri)
 judge_packages=(python3)
-lint_packages=(clang-format clang-tidy shellcheck)
+lint_packages=(clang-format shellcheck)
 
 cache_folder=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/lope
 jolt_version=5.5
 jolt_prefix=$cache_folder/jolt
 jolt_config=$jolt_prefix/lib/cmake/Jolt
+tidy_version=22.1
+tidy_prefix=$cache_folder/clang-tidy-$tidy_version
 
 # With paths relative to the checkout, a clone in another folder finds this one's objects.
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
@@ -65,6 +67,22 @@ need_jolt() {
     say "installing Jolt $jolt_version from conda-forge in $jolt_prefix"
     micromamba create --quiet -y -p "$jolt_prefix" -c conda-forge "jolt-physics=$jolt_version" >&2 ||
         say "that failed, so this builds without Jolt"
+}
+
+# The rules are written for this version, which skips system headers and so takes a third of the time of Debian's.
+need_tidy() {
+    if [[ ! -x $tidy_prefix/bin/clang-tidy ]] && have micromamba; then
+        say "installing clang-tidy $tidy_version from conda-forge in $tidy_prefix"
+        micromamba create --quiet -y -p "$tidy_prefix" -c conda-forge \
+            "clang-tools=$tidy_version" "clang-${tidy_version%.*}" >&2 || say "that failed"
+    fi
+    if [[ -x $tidy_prefix/bin/clang-tidy ]]; then
+        export CLANG_TIDY=$tidy_prefix/bin/clang-tidy
+    else
+        say "using the system's clang-tidy, which may differ from version $tidy_version in what it finds"
+        need_packages clang-tidy
+        export CLANG_TIDY=clang-tidy
+    fi
 }
 
 configure() {
