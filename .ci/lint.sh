@@ -57,7 +57,7 @@ tidy_unit() {
     if [[ ! -f $verdicts/$key ]]; then
         say "clang-tidy $name"
         if ! output=$("$CLANG_TIDY" --quiet -p "$build_folder" --config-file=.clang-tidy --checks="$checks" \
-            --extra-arg=-Wno-unknown-warning-option "${analyser[@]/#/--extra-arg=}" "$unit" 2>&1); then
+            --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-c2y-extensions "${analyser[@]/#/--extra-arg=}" "$unit" 2>&1); then
             grep -v ' generated\.$' <<<"$output"
             return 1
         fi
@@ -93,6 +93,7 @@ lacks_package() {
     *bullet*) found='^lope_bullet_package_FOUND:INTERNAL=1' ;;
     *gltf*) found='^TinyGLTF_DIR:[A-Z]*=/' ;;
     examples/sandbox/*) found='^lope_sandbox_packages_FOUND:INTERNAL=1' ;;
+    */network/*) found='^lope_enet_package_FOUND:INTERNAL=1' ;;
     *) return 1 ;;
     esac
     ! grep -q "$found" "$build_folder/CMakeCache.txt"
