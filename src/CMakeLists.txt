@@ -1,5 +1,5 @@
 lope_add_library(lope lope
-  core input collision pose controller animation trajectory ragdoll motion matching character simulation)
+  core input collision pose controller animation trajectory ragdoll motion matching kit character simulation)
 target_link_libraries(lope PUBLIC Eigen3::Eigen)
 if(hwy_FOUND)
   target_link_libraries(lope PRIVATE hwy::hwy)
@@ -23,9 +23,15 @@ if(lope_bullet_package_FOUND)
   target_link_libraries(lope_bullet PUBLIC lope::lope PkgConfig::lope_bullet_package)
 endif()
 
+if(TARGET lope_jolt_api)
+  lope_add_library(lope_jolt jolt jolt)
+  target_link_libraries(lope_jolt PUBLIC lope::lope PRIVATE lope_jolt_api)
+endif()
+
 if(LOPE_BUILD_TOOLS)
   find_package(CLI11 REQUIRED)
   lope_add_program(lope-cli cli)
   set_target_properties(lope-cli PROPERTIES OUTPUT_NAME lope)
   target_link_libraries(lope-cli PRIVATE lope::io CLI11::CLI11 fmt::fmt)
+  lope_link_adapters(lope-cli)
 endif()

@@ -31,7 +31,7 @@ private:
 class BulletPuppet final : public Puppet {
 public:
     BulletPuppet(const Rig& rig, const TriangleMesh& level, Vector3f origin)
-        : rig_(rig), origin_(std::move(origin)), bodies_(world_, rig) {
+        : rig_(rig), origin_(std::move(origin)), bodies_(colliders_, rig) {
         const auto corner = [&](std::uint32_t index) {
             const Vector3f point = level.vertices[index] - origin_;
             return btVector3(point.x(), point.y(), point.z());
@@ -97,6 +97,7 @@ private:
     btTriangleMesh triangles_;
     std::unique_ptr<btBvhTriangleMeshShape> shape_;
     btCollisionObject ground_;
+    BulletWorld colliders_{world_};
     BulletRagdoll bodies_;
 };
 

@@ -16,27 +16,13 @@ namespace {
 /// Metres. Bullet keeps a contact until it is 2 cm open.
 constexpr btScalar touching_distance = 0.005F;
 
-ColliderId collider_id_of(const btCollisionObject& object) {
-    return static_cast<ColliderId>(object.getUserIndex());
-}
-
 /// A weld that is in the world only for the step, so that the host may delete what it holds at any other
 /// time.
 struct GripSlot {
     std::optional<GripConstraint> weld;
     const btCollisionObject* other = nullptr;
-    int hint = 0;  ///< Where the world listed it.
     bool is_in_world = false;
 };
-
-btCollisionObject* find_collider(btCollisionWorld& world, ColliderId id, int& hint) {
-    const btCollisionObjectArray& objects = world.getCollisionObjectArray();
-    if (hint < objects.size() && collider_id_of(*objects[hint]) == id) return objects[hint];
-    for (hint = 0; hint < objects.size(); ++hint) {
-        if (collider_id_of(*objects[hint]) == id) return objects[hint];
-    }
-    return nullptr;
-}
 
 /// Of a point of a collider before the step: what it has now, without what the manifold did to it.
 btVector3 velocity_before(const btPersistentManifold& manifold, const btCollisionObject& other, float side,
@@ -59,12 +45,12 @@ btVector3 velocity_before(const btPersistentManifold& manifold, const btCollisio
 
 /// The manifold's points that touch. `side` is 1 if the part is its first body, and -1 if its second.
 std::size_t read_manifold(const btPersistentManifold& manifold, const PartBody& part,
-                          const btCollisionObject& other, float side, std::span<BodyContact> found) {
+                          const btCollisionObject& other, ColliderId id, float side,
+                          std::span<BodyContact> found) {
     std::size_t count = 0;
     for (int i = 0; i < manifold.getNumContacts() && count < found.size(); ++i) {
         const btManifoldPoint& point = manifold.getContactPoint(i);
         if (point.getDistance() > touching_distance && point.getAppliedImpulse() == 0) continue;
-        const ColliderId id = collider_id_of(other);
         const btVector3 closing = velocity_before(manifold, other, side, point.getPositionWorldOnB()) -
                                   velocity_before(manifold, part, -side, point.getPositionWorldOnB());
         found[count++] = {
@@ -75,7 +61,7 @@ std::size_t read_manifold(const btPersistentManifold& manifold, const PartBody& 
             .impulse = static_cast<float>(point.getAppliedImpulse()),
             .speed = std::max(0.0F, side * static_cast<float>(closing.dot(point.m_normalWorldOnB))),
             .dynamic = !other.isStaticOrKinematicObject(),
-            .collider_pose = id == no_collider ? Transform{} : from_bullet(other.getWorldTransform())};
+            .collider_pose = from_bullet(other.getWorldTransform())};
     }
     return count;
 }
@@ -84,7 +70,7 @@ std::size_t read_manifold(const btPersistentManifold& manifold, const PartBody& 
 
 /// Bullet calls an action at the end of each step.
 struct BulletRagdoll::Assembly final : btActionInterface {
-    explicit Assembly(btDiscreteDynamicsWorld& host) : world(host) {}
+    explicit Assembly(BulletWorld& host) : colliders(host), world(host.physics()) {}
 
     void updateAction(btCollisionWorld* /*world*/, btScalar /*seconds*/) override {
         for (const auto& part : parts) part->finish();
@@ -116,8 +102,7 @@ struct BulletRagdoll::Assembly final : btActionInterface {
 
     void set_grip(GripSlot& slot, const BodyGrip& grip) {
         RagdollPart& part = *parts[grip.body];
-        btCollisionObject* other =
-            grip.collider == no_collider ? nullptr : find_collider(world, grip.collider, slot.hint);
+        btCollisionObject* other = colliders.find(grip.collider);
         if (other == nullptr && grip.collider != no_collider) {
             slot.weld.reset();
             return;
@@ -154,16 +139,17 @@ struct BulletRagdoll::Assembly final : btActionInterface {
         }
     }
 
+    BulletWorld& colliders;
     btDiscreteDynamicsWorld& world;
     std::vector<std::unique_ptr<RagdollPart>> parts;
     std::array<GripSlot, max_grips> grips;
 };
 
-BulletRagdoll::BulletRagdoll(btDiscreteDynamicsWorld& world, const Rig& rig,
-                             const BulletRagdollSettings& settings)
+BulletRagdoll::BulletRagdoll(BulletWorld& world, const Rig& rig, const BulletRagdollSettings& settings)
     : assembly_(std::make_unique<Assembly>(world)) {
     std::vector<std::unique_ptr<RagdollPart>>& parts = assembly_->parts;
-    world.addAction(assembly_.get());
+    btDiscreteDynamicsWorld& physics = world.physics();
+    physics.addAction(assembly_.get());
     for (const RigBody& definition : rig.bodies()) {
         const std::size_t index = parts.size();
         RagdollPart& part = *parts.emplace_back(std::make_unique<RagdollPart>(definition, this, index));
@@ -171,13 +157,13 @@ BulletRagdoll::BulletRagdoll(btDiscreteDynamicsWorld& world, const Rig& rig,
         for (std::size_t other = 0; other < rig.bodies().size(); ++other) {
             if (!rig.collides(index, other)) part.body.ignored |= body_set(other);
         }
-        world.addRigidBody(&part.body, settings.group, settings.mask);
-        world.addConstraint(&part.pin);
-        world.addConstraint(&part.guard);
+        physics.addRigidBody(&part.body, settings.group, settings.mask);
+        physics.addConstraint(&part.pin);
+        physics.addConstraint(&part.guard);
         if (index == 0) continue;
         JointConstraint& joint = part.joint.emplace(part.body, parts[definition.parent]->body, definition);
         joint.setEnabled(false);
-        world.addConstraint(&joint);
+        physics.addConstraint(&joint);
     }
 }
 
@@ -260,8 +246,9 @@ std::size_t BulletRagdoll::contacts(std::span<BodyContact> found) const {
         const bool is_first = first != nullptr;
         const btCollisionObject& other = is_first ? *manifold.getBody1() : *manifold.getBody0();
         if (!other.hasContactResponse()) continue;
-        count += read_manifold(manifold, is_first ? *first : *second, other, is_first ? 1.0F : -1.0F,
-                               found.subspan(count));
+        count +=
+            read_manifold(manifold, is_first ? *first : *second, other, assembly_->colliders.id_of(other),
+                          is_first ? 1.0F : -1.0F, found.subspan(count));
     }
     return count;
 }

@@ -39,6 +39,7 @@ public:
     }
 
     void remove_box(ColliderId id) override {
+        colliders_.forget(*props_.at(id).body);
         world_.removeRigidBody(props_.at(id).body.get());
         props_.erase(id);
     }
@@ -50,7 +51,7 @@ public:
     }
 
     std::unique_ptr<RagdollBodies> add_ragdoll(const Rig& rig) override {
-        return std::make_unique<BulletRagdoll>(world_, rig);
+        return std::make_unique<BulletRagdoll>(colliders_, rig);
     }
 
     void step(float seconds) override {
@@ -74,7 +75,7 @@ private:
         info.m_startWorldTransform = to_bullet(box.pose);
         info.m_friction = 0.8F;
         auto body = std::make_unique<btRigidBody>(info);
-        body->setUserIndex(static_cast<int>(box.id));
+        if (!colliders_.describe(*body, {.id = box.id})) std::abort();
         body->setLinearVelocity(to_bullet(box.velocity));
         if (box.mass == 0 && length(box.velocity) > 0) {
             body->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
@@ -89,6 +90,7 @@ private:
     btDbvtBroadphase broadphase_;
     btSequentialImpulseConstraintSolver solver_;
     btDiscreteDynamicsWorld world_{&dispatcher_, &broadphase_, &solver_, &configuration_};
+    BulletWorld colliders_{world_};
     btTriangleMesh triangles_;
     std::map<ColliderId, Prop> props_;
 };

@@ -6,7 +6,7 @@ set(floors
   "core"
   "input collision pose"
   "controller animation trajectory ragdoll"
-  "motion matching"
+  "motion matching kit"
   "character"
   "simulation"
   "io jolt bullet"

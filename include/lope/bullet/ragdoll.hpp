@@ -1,10 +1,10 @@
 #pragma once
 
+#include <lope/bullet/world.hpp>
 #include <lope/ragdoll/bodies.hpp>
 
 #include <memory>
 
-class btDiscreteDynamicsWorld;
 class btRigidBody;
 
 namespace lope {
@@ -18,12 +18,12 @@ struct BulletRagdollSettings {
 /// A rig's bodies and joints in the host's Bullet world, for as long as this lives. The world must outlive
 /// it; the rig need not. Step the world once a tick, with `stepSimulation(seconds, 0)`.
 ///
-/// A collider's id is its `getUserIndex()`. Do not delete a gripped body between `Ragdoll::drive` and the
+/// Do not delete a gripped body between `Ragdoll::drive` and the
 /// step.
 class BulletRagdoll final : public RagdollBodies {
 public:
     /// The bodies wait at the origin, touching nothing, until they are first placed.
-    BulletRagdoll(btDiscreteDynamicsWorld& world, const Rig& rig, const BulletRagdollSettings& settings = {});
+    BulletRagdoll(BulletWorld& world, const Rig& rig, const BulletRagdollSettings& settings = {});
     BulletRagdoll(const BulletRagdoll&) = delete;
     BulletRagdoll& operator=(const BulletRagdoll&) = delete;
     ~BulletRagdoll() override;

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <lope/controller/state.hpp>
+#include <lope/jolt/world.hpp>
+
+namespace lope {
+
+struct JoltProxySettings {
+    std::uint32_t layer = 0;  ///< One of the host's object layers for moving bodies.
+    /// Whether dynamic bodies bounce off it. If not it is a sensor. Ragdolls pass through either kind.
+    bool solid = false;
+};
+
+/// A kinematic capsule where a character is, so that the host's own queries and sensors see it.
+class JoltProxy {
+public:
+    /// The world must outlive it. Fails if Jolt has no room for a body.
+    static Result<std::unique_ptr<JoltProxy>> create(JoltWorld& world, const ControllerState& state,
+                                                     const JoltProxySettings& settings = {});
+    JoltProxy(const JoltProxy&) = delete;
+    JoltProxy& operator=(const JoltProxy&) = delete;
+    ~JoltProxy();
+
+    /// Takes the character's place and size. A change of size allocates a shape.
+    void follow(const ControllerState& state);
+    /// For the host's user data, and to know it in a hit.
+    JPH::Body& body() const { return body_; }
+
+private:
+    JoltProxy(JoltWorld& world, JPH::Body& body) : world_(world), body_(body) {}
+
+    JoltWorld& world_;
+    JPH::Body& body_;
+};
+
+}  // namespace lope
