@@ -20,6 +20,8 @@ int run_command(int argc, char** argv) {
     run->add_option("SCENARIO", options.scenario, "A scenario's JSON file")->required();
     run->add_option("--trace", options.trace, "Write a JSON line for each tick and character")
         ->type_name("FILE");
+    run->add_option("--backend", options.backend, "The engine that holds the scenario's world")
+        ->check(CLI::IsMember({"builtin", "jolt", "bullet"}));
     run->add_flag("--explain", options.explain, "Print each tick's connections, sweeps, contacts and events");
     lope::cli::FileOptions files;
     CLI::App* check = app.add_subcommand("check", "List the faults and warnings of any of Lope's files");

@@ -5,6 +5,13 @@
 #include "files.hpp"
 #include "output_file.hpp"
 
+#ifdef LOPE_HAS_BULLET
+#include <lope/bullet/stage.hpp>
+#endif
+#ifdef LOPE_HAS_JOLT
+#include <lope/jolt/stage.hpp>
+#endif
+
 #include <fmt/core.h>
 
 namespace lope::cli {
@@ -27,6 +34,17 @@ public:
 private:
     std::size_t character_;
 };
+
+/// Null for an engine that this was built without.
+std::unique_ptr<Stage> make_stage(std::string_view backend) {
+#ifdef LOPE_HAS_BULLET
+    if (backend == "bullet") return std::make_unique<BulletStage>();
+#endif
+#ifdef LOPE_HAS_JOLT
+    if (backend == "jolt") return std::make_unique<JoltStage>();
+#endif
+    return backend == "builtin" ? make_builtin_stage() : nullptr;
+}
 
 /// Empty for a bare controller.
 std::string_view state_of(const ScenarioPlayer& player, std::size_t index) {
@@ -120,11 +138,13 @@ void print_ending(const ScenarioPlayer& player) {
 }  // namespace
 
 Status run(const RunOptions& options) {
+    std::unique_ptr<Stage> stage = make_stage(options.backend);
+    if (!stage) return Error{"", "--backend", fmt::format("this lope was built without {}", options.backend)};
     const Result<Scenario> scenario =
         load_scenario(options.scenario, {.data_folder = options.data, .model_is_optional = true});
     if (!scenario) return scenario.errors();
     print_warnings(scenario.warnings());
-    Result<ScenarioPlayer> player = ScenarioPlayer::create(*scenario);
+    Result<ScenarioPlayer> player = ScenarioPlayer::create(*scenario, std::move(stage));
     if (!player) return located(player.errors(), options.scenario);
     OutputFile trace;
     if (!options.trace.empty()) {

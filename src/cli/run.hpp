@@ -12,6 +12,8 @@ struct RunOptions {
     std::string trace;
     /// Where character files' models are, if not beside them.
     std::string data;
+    /// The engine that holds the scenario's world: builtin, jolt or bullet.
+    std::string backend = "builtin";
     bool explain = false;
 };
 

@@ -87,11 +87,11 @@ Scenario::Object read_scenario_object(const JsonNode& node, double rate) {
         node.fail(R"(needs exactly one of "box", "sphere" and "mesh")");
     }
     if (const std::optional<Vector3f> size = read_place(box)) {
-        object.shape = Scenario::Box{*size};
+        object.shape = BoxGeometry{*size};
         check_shape(box, Shape::box(*size));
     }
     if (float radius = 0; sphere.read(radius)) {
-        object.shape = Scenario::Sphere{radius};
+        object.shape = SphereGeometry{radius};
         check_shape(sphere, Shape::sphere(radius));
     }
     if (mesh.exists()) object.shape = read_scenario_mesh(mesh);

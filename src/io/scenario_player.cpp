@@ -11,13 +11,6 @@ namespace {
 /// About how many characters' geometry a CPU's own cache holds.
 constexpr std::size_t cached_characters = 300;
 
-Result<Shape> shape_of(const Scenario::Object& object) {
-    if (const auto* box = std::get_if<Scenario::Box>(&object.shape)) return Shape::box(box->size);
-    if (const auto* sphere = std::get_if<Scenario::Sphere>(&object.shape))
-        return Shape::sphere(sphere->radius);
-    return Shape::mesh(*std::get_if<TriangleMesh>(&object.shape));
-}
-
 Quaternionf spun(const Quaternionf& rotation, const Vector3d& spin, double seconds) {
     const double rate = std::sqrt(wide_dot(spin, spin));
     if (rate == 0) return rotation;
@@ -33,20 +26,20 @@ ScenarioPlayer::ScenarioPlayer(ScenarioPlayer&& other) noexcept = default;
 ScenarioPlayer& ScenarioPlayer::operator=(ScenarioPlayer&& other) noexcept = default;
 ScenarioPlayer::~ScenarioPlayer() = default;
 
-Result<ScenarioPlayer> ScenarioPlayer::create(const Scenario& scenario) {
+Result<ScenarioPlayer> ScenarioPlayer::create(const Scenario& scenario, std::unique_ptr<Stage> stage) {
     if (!(scenario.tick_rate >= 1 && scenario.tick_rate <= 10000))
         return Error{"", "tick_rate", "must be from 1 to 10000"};
     ScenarioPlayer player;
+    player.stage_ = std::move(stage);
     player.tick_rate_ = scenario.tick_rate;
     for (ColliderId id = 0; id < scenario.world.size(); ++id) {
         const Scenario::Object& object = scenario.world[id];
-        const Result<Shape> shape = shape_of(object);
         const Collider collider{.id = id,
                                 .layers = object.layers,
                                 .surface = object.surface,
                                 .pose = object.pose,
                                 .trigger = object.trigger};
-        const Status added = shape ? player.world_.add(*shape, collider) : shape.errors();
+        const Status added = player.stage_->add(object.shape, collider, !object.motion.empty());
         if (!added) return located(added.errors(), "", fmt::format("world[{}]", id));
         if (object.motion.empty()) continue;
         player.movers_.push_back({id, object.motion, 0, widen(object.pose.position), object.pose.rotation});
@@ -92,7 +85,7 @@ void ScenarioPlayer::move_collider(Mover& mover) {
         std::tie(mover.position, mover.rotation) = pose_after(tick_ - 1);
     }
     const auto [position, rotation] = pose_after(tick_);
-    world_.move(mover.id, {narrow(position), rotation}, tick_);
+    stage_->move(mover.id, {narrow(position), rotation}, tick_, static_cast<float>(1 / tick_rate_));
 }
 
 MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
@@ -104,8 +97,9 @@ MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
             crowd_->add(id, actors_[id].controller.settings(), state(id));
         crowd_->build();
     }
-    ControllerContext context{.world = world_,
-                              .dt = static_cast<float>(1 / tick_rate_),
+    const auto seconds = static_cast<float>(1 / tick_rate_);
+    ControllerContext context{.world = stage_->begin_tick(tick_, seconds),
+                              .dt = seconds,
                               .tick = tick_,
                               .events = events,
                               .crowd = crowd_ ? &*crowd_ : nullptr,
@@ -127,6 +121,8 @@ MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
         first.overflow = first.overflow || report.overflow;
         ++context.character;
     }
+    // No object of a scenario has a mass, so there is nothing to push.
+    stage_->end_tick({}, seconds);
     return first;
 }
 

@@ -4,6 +4,15 @@ add_test(NAME gauntlet
   COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:lope-cli> -DROOT=${PROJECT_SOURCE_DIR}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/judge.cmake)
 set_tests_properties(gauntlet PROPERTIES LABELS "gauntlet;controller" SKIP_REGULAR_EXPRESSION "Skipped: no ")
+foreach(backend IN ITEMS jolt bullet)
+  if(TARGET lope_${backend})
+    add_test(NAME gauntlet-${backend}
+      COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:lope-cli> -DROOT=${PROJECT_SOURCE_DIR} -DBACKEND=${backend}
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/judge.cmake)
+    set_tests_properties(gauntlet-${backend} PROPERTIES
+      LABELS "gauntlet;${backend}" SKIP_REGULAR_EXPRESSION "Skipped: no ")
+  endif()
+endforeach()
 
 # lope_add_cli_test(<name> <script> [<definition>...]) runs in the folder "files".
 function(lope_add_cli_test name script)

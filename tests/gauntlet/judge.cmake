@@ -1,5 +1,5 @@
 # Has the data folder's judge, which shares no code with Lope, run and judge each of its cases: the
-# controller scenarios or, with POSES, the joint positions of imported files.
+# controller scenarios on a BACKEND or, with POSES, the joint positions of imported files.
 cmake_minimum_required(VERSION 3.21)
 
 set(data ../shared)
@@ -23,7 +23,10 @@ if(POSES)
     COMMAND_ERROR_IS_FATAL ANY)
   return()
 endif()
+if(NOT BACKEND)
+  set(BACKEND builtin)
+endif()
 execute_process(
-  COMMAND "${python}" -B "${data}/gauntlet/judge" --run "\"${PROGRAM}\" run {scenario} --trace {trace}"
-    "${data}/gauntlet/cases"
+  COMMAND "${python}" -B "${data}/gauntlet/judge"
+    --run "\"${PROGRAM}\" run {scenario} --trace {trace} --backend ${BACKEND}" "${data}/gauntlet/cases"
   COMMAND_ERROR_IS_FATAL ANY)

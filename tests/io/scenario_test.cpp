@@ -138,7 +138,7 @@ TEST_CASE("A bad scenario is refused with its file, the place and the cause") {
 }
 
 TEST_CASE("A scenario built in code is checked when its player is made") {
-    CHECK(contains(refusal(ScenarioPlayer::create({.world = {{Scenario::Sphere{0}}}})), "world[0].radius: "));
+    CHECK(contains(refusal(ScenarioPlayer::create({.world = {{SphereGeometry{0}}}})), "world[0].radius: "));
     CHECK(contains(refusal(ScenarioPlayer::create({.characters = {{.settings = {.height = 0.2F}}}})),
                    "characters[0].height: "));
 }

@@ -1,29 +1,21 @@
 #pragma once
 
-#include <lope/collision/world.hpp>
 #include <lope/controller/controller.hpp>
 #include <lope/controller/crowd.hpp>
 #include <lope/io/character.hpp>
+#include <lope/kit/stage.hpp>
 
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
-#include <variant>
 #include <vector>
 
 namespace lope {
 
 /// A world and scripted controllers or whole characters in it: a test case or a bug report, as data.
 struct Scenario {
-    struct Box {
-        Vector3f size;
-    };
-    struct Sphere {
-        float radius = 0;
-    };
-
     /// From `tick` on, in place of the motion before it.
     struct Motion {
         Tick tick = 1;
@@ -33,7 +25,7 @@ struct Scenario {
 
     /// Its index is its collider id.
     struct Object {
-        std::variant<Box, Sphere, TriangleMesh> shape;
+        Geometry shape;
         Transform pose;
         std::vector<Motion> motion;  ///< By rising tick.
         // As a Collider's.
@@ -95,7 +87,9 @@ class RolePlayer;
 /// Plays a scenario tick by tick.
 class ScenarioPlayer {
 public:
-    static Result<ScenarioPlayer> create(const Scenario& scenario);
+    /// The scenario's world is built on `stage`, which must be empty.
+    static Result<ScenarioPlayer> create(const Scenario& scenario,
+                                         std::unique_ptr<Stage> stage = make_builtin_stage());
 
     ScenarioPlayer(ScenarioPlayer&& other) noexcept;
     ScenarioPlayer& operator=(ScenarioPlayer&& other) noexcept;
@@ -142,7 +136,7 @@ private:
 
     double tick_rate_ = 60;
     Tick tick_ = 0;
-    World world_;
+    std::unique_ptr<Stage> stage_;
     std::optional<Crowd> crowd_;
     std::vector<Actor> actors_;
     std::vector<Mover> movers_;
