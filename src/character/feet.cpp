@@ -81,6 +81,10 @@ std::optional<Transform> WorldGround::body_pose(std::uint32_t body, const Vector
     return finder.pose();
 }
 
+Result<FootRig> make_foot_rig(const Model& model) {
+    return make_foot_rig(model, {.clearance = model.attachments.empty() ? 0.0F : 0.03F});
+}
+
 Result<FootRig> make_foot_rig(const Model& model, FootSettings settings) {
     const Skeleton& skeleton = model.skeleton;
     const bool whole = model.reference_pose.size() == skeleton.size();

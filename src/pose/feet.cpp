@@ -14,6 +14,8 @@ constexpr float foot_foresight = 0.07F;
 constexpr float foothold_steepest = 0.5F;
 /// s. A foot that has rested this long away from its animated place steps back to it.
 constexpr float foot_patience = 0.12F;
+/// s in which a foot rises to its clearance, or comes down from it.
+constexpr float clearance_time = 0.06F;
 
 Vector3f level_part(const Vector3f& vector) {
     return {vector.x(), 0, vector.z()};
@@ -58,10 +60,11 @@ public:
     bool is_finite_pose() const { return is_finite(hip_) && is_finite(ball_) && is_finite(heel_); }
 
     void update(const std::optional<float>& contact, bool started, bool may_step) {
+        const float last_ball = started ? state_.ball.y() + state_.raised : ball_.y();
         if (started) recall();
         sense(contact, started);
         if (state_.locked && state_.contact) hold();
-        if (state_.locked && (!state_.contact || !body_ || (may_step && restless()))) {
+        if (state_.locked && (!state_.contact || !body_ || (may_step && restless()) || must_step())) {
             state_.locked = false;
             state_.stepping = state_.contact && body_.has_value();
             state_.release = 0;
@@ -71,6 +74,7 @@ public:
         const bool arrives = !state_.stepping || state_.release >= 1;
         const bool locks = settings_.lock && !state_.locked && state_.contact && state_.on_ground && arrives;
         if (locks) state_.locked = true;
+        keep_clear(last_ball);
         remember(locks);
     }
 
@@ -105,7 +109,8 @@ private:
     /// Where a point of the animated foot goes. The foot turns about the sole under its ball.
     Vector3f placed(const Vector3f& point) const {
         const Vector3f pivot = level_part(ball_) + upwards(lift_);
-        return pivot + state_.slip + upwards(state_.height + step_lift_) + rotate(turn(), point - pivot);
+        return pivot + state_.slip + upwards(state_.height + step_lift_ + state_.raised) +
+               rotate(turn(), point - pivot);
     }
 
     /// Finds where the body that the foot was on is now, in model space.
@@ -149,10 +154,15 @@ private:
         state_.ball = ball_;
 
         const float slack = state_.contact ? 4.0F / 3 : 1.0F;
+        // Capture's stance feet drift more at speed, but only a swinging one keeps up with the body.
+        const float fastest = std::max(settings_.contact_speed, keeps_clear() ? 0.5F * length(travel) : 0.0F);
         // While the game is paused there is no speed to measure.
-        const bool slow = started && !timed ? state_.contact : speed < slack * settings_.contact_speed;
+        const bool slow = started && !timed ? state_.contact : speed < slack * fastest;
         const bool planted = slow && lift_ < slack * settings_.contact_height;
-        state_.contact = input_.grounded && (contact ? *contact > 0.5F : planted);
+        bool down = contact ? *contact > 0.5F : planted;
+        // Just after a jump between clips, the curve speaks of a pose that is not showing yet.
+        if (keeps_clear()) down = planted || (down && (state_.contact || lift_ < 2 * settings_.clearance));
+        state_.contact = input_.grounded && down;
     }
 
     /// Sets the slip and the twist that keep the foot where it was locked.
@@ -172,6 +182,21 @@ private:
     bool restless() const {
         return state_.rest > foot_patience &&
                (length(state_.slip) > 0.07F * leg_.length || std::abs(state_.twist) > 25 * degree);
+    }
+
+    bool keeps_clear() const { return settings_.lock && settings_.clearance > 0; }
+    bool must_step() const { return keeps_clear() && dragged_; }
+
+    /// `last_ball` is how high the ball was shown.
+    void keep_clear(float last_ball) {
+        const float most = settings_.clearance / clearance_time * input_.dt;
+        if (!keeps_clear() || state_.locked || !state_.on_ground) {
+            const float sunk = keeps_clear() && state_.on_ground ? leg_.ball_height - ball_.y() : 0.0F;
+            state_.raised = std::max({state_.raised - most, sunk, 0.0F});
+            return;
+        }
+        const float wanted = std::min(leg_.ball_height + settings_.clearance, last_ball + most);
+        state_.raised = std::max(wanted - ball_.y(), 0.0F);
     }
 
     void let_go() {

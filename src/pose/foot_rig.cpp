@@ -105,6 +105,8 @@ const FieldTable& FootSettings::fields() {
                    .help = "Without a curve, how low a planted foot is"),
         LOPE_FIELD(S, contact_speed, .unit = "m/s", .min = 0, .max = 1000,
                    .help = "Without a curve, how slow a planted foot is"),
+        LOPE_FIELD(S, clearance, .unit = "m", .min = 0, .max = 100,
+                   .help = "Above zero, how high a foot that is not locked is carried"),
     };
     static constexpr auto table = make_table<S>(list);
     return table;

@@ -23,7 +23,9 @@ private:
 
 /// As `FootRig::create`, but a leg with no joints named is found as a humanoid ragdoll's is, and a
 /// contact curve that no clip has is dropped, so that contact is judged from the pose.
-Result<FootRig> make_foot_rig(const Model& model, FootSettings settings = {});
+Result<FootRig> make_foot_rig(const Model& model, FootSettings settings);
+/// With the default settings, and a `clearance` if the model has a matching database.
+Result<FootRig> make_foot_rig(const Model& model);
 
 /// Fits the feet of `local`, fresh from `Character::pose`, to what the character collides with. `scene` is
 /// that of the last tick, with `dt` as the time since the last call. It returns as `FootRig::place` does.

@@ -53,6 +53,9 @@ struct FootSettings {
     /// ground, and until it passes either by a third.
     float contact_height = 0.025F;
     float contact_speed = 0.5F;
+    /// m. For capture, whose feet skim the floor, and whose contacts are guesses. Above zero, a foot is never
+    /// slid: it is locked, or carried with its ball this high, and the pose has a say in the contacts.
+    float clearance = 0;
 
     static const FieldTable& fields();
 };
@@ -120,6 +123,8 @@ struct FootState {
     float release = 1;
     /// s that the animation has held the foot still.
     float rest = 0;
+    /// m that it is raised for clearance.
+    float raised = 0;
 
     bool on_ground = false;
     bool contact = false;
