@@ -28,6 +28,24 @@ bool has_tags_for(const MatchingFrame& frame, const MatchingFilter& filter) {
            (frame.tags & filter.forbidden_tags) == 0;
 }
 
+/// m/s, over all of a trajectory's future, and over its last stretch.
+struct Pace {
+    float mean = 0;
+    float last = 0;
+};
+
+Pace pace_of(const Trajectory& path) {
+    Pace pace;
+    TrajectoryPoint before;
+    for (const TrajectoryPoint& point : path) {
+        if (point.time <= before.time) continue;
+        pace = {length(point.position) / point.time,
+                length(Vector3f(point.position - before.position)) / (point.time - before.time)};
+        before = point;
+    }
+    return pace;
+}
+
 /// One tick's decision.
 class FrameChooser {
 public:
@@ -62,8 +80,14 @@ public:
 
     bool search(SearchCause why) {
         filter_.playing = playing_;
-        const MatchingQuery query = database_.query(memory_.fresh ? likely_pose() : playing_, path_);
-        const Match winner = best(query);
+        MatchingQuery query = database_.query(memory_.fresh ? likely_pose() : playing_, path_);
+        Match winner = best(query);
+        // In data with no starts or stops, every way out of a gait can cost more than staying, for ever.
+        if (const std::uint32_t other = is_stuck(winner.frame) ? likely_pose() : Match::none;
+            other != Match::none && !is_stuck(other)) {
+            query = database_.query(other, path_);
+            winner = best(query);
+        }
         if (tick_.context.trace)
             trace_search({database_, path_, query, filter_, why, {{playing_}}, {winner}}, tick_);
 
@@ -91,10 +115,36 @@ private:
                std::abs(wrap_angle(goal_yaw_ - memory_.goal_yaw)) > most;
     }
 
-    /// On entering there is no pose to go on from. The mean pose is nobody's, so the frame that wins with it
-    /// lends its own.
+    /// Whether a frame will not start though the trajectory goes, or will not slow though that stops.
+    bool is_stuck(std::uint32_t frame) const {
+        if (frame == Match::none) return false;
+        const Pace own = pace_of(database_.trajectory(frame));
+        const Pace wish = pace_of(path_);
+        const float brisk = matcher_.least_reach;
+        if (wish.mean > brisk && std::max(own.mean, own.last) < 0.2F * wish.mean) return true;
+        return own.last > std::max(brisk, 0.8F * own.mean) && wish.last < 0.2F * own.last;
+    }
+
+    /// A frame that suits the trajectory, whatever is playing, which only settles near ties. It lends its
+    /// pose to a search, so a sample of the frames will do.
     std::uint32_t likely_pose() const {
-        return database_.search(database_.query(Match::none, path_), filter_).frame;
+        const MatchingQuery query = database_.query(playing_, path_);
+        const std::span<const MatchingFrame> frames = database_.frames();
+        const auto stride = static_cast<std::uint32_t>(frames.size() / 2048 + 1);
+        Match likeliest;
+        for (std::uint32_t frame = 0; frame < frames.size(); frame += stride) {
+            if (!has_tags_for(frames[frame], filter_) || frames[frame].remaining < filter_.remaining)
+                continue;
+            const std::span<const float> values = database_.values(frame);
+            float cost = frames[frame].bias;
+            for (const MatchingFeature& feature : database_.features()) {
+                const float weight = feature.kind < FeatureKind::trajectory_position ? 0.02F : 1.0F;
+                for (std::uint32_t i = feature.offset; i < feature.offset + feature.size; ++i)
+                    cost += weight * (values[i] - query.values[i]) * (values[i] - query.values[i]);
+            }
+            if (cost < likeliest.cost) likeliest = {frame, cost};
+        }
+        return likeliest.frame;
     }
 
     Match best(const MatchingQuery& query) {

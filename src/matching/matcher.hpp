@@ -17,7 +17,7 @@ struct Matcher {
     MatchingDatabase database;
     /// The bit of each of the settings' tag filters.
     std::array<std::uint32_t, std::tuple_size_v<decltype(MotionMatching::tags)>> tag_bits = {};
-    /// m. A trajectory that is shorter is all but standing still.
+    /// m, in a second. A trajectory that goes less far is all but standing still.
     float least_reach = 0;
 
     /// A memory can come from a packet, so these two take any index and time.

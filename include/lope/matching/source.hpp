@@ -51,12 +51,12 @@ struct MotionMatching {
     float transition = 0.3F;
 
     /// s ahead at which steering compares the clip with the trajectory.
-    float steer_time = 0.4F;
+    float steer_time = 0.25F;
     /// rad/s. The most turn that steering adds.
     float max_steer = 180 * degree;
     /// The most that it changes the play rate, and then the root's velocity, as shares of the clip's own.
     float max_rate_change = 0.15F;
-    float max_stretch = 0.15F;
+    float max_stretch = 0.25F;
 
     /// m and rad. The furthest that the skeleton strays from the capsule.
     float max_offset = 0.15F;
