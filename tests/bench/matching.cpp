@@ -1,4 +1,5 @@
 #include <lope/io/character.hpp>
+#include <lope/matching/coverage.hpp>
 #include <lope/matching/trace.hpp>
 
 #include "course.hpp"
@@ -113,6 +114,7 @@ public:
         for (const Film& film : film_source(database)) source_.add(film, toes_);
         fmt::print("\n{}: {} frames in {} clips, whose toes are planted {:.0f}% of the time\n", set.name,
                    database.frames().size(), database.clips().size(), 100 * source_.planted / source_.seen);
+        fmt::print("{}", to_string(measure_coverage(database)));
     }
 
     void run(bool running, bool root_motion) {

@@ -80,6 +80,42 @@ TEST_CASE("Matched root motion walks off a 2 m ledge, and falls as usual") {
     CHECK(stroll.furthest_hips < most_astray);
 }
 
+TEST_CASE("A matched character that is drawn three times a tick moves as smoothly") {
+    Stroll stroll(GENERATE(false, true));
+    std::vector<JointTransform> before;
+    std::vector<JointTransform> now(stroll.skeleton().size());
+    float furthest = 0;
+    for (Tick tick = 1; tick < 300; ++tick) {
+        Command command;
+        set_move(command, {0, std::array{1.0F, -1.0F, 0.0F}[tick / 100]});
+        const ControllerContext scene{.world = stroll.world, .tick = tick};
+        stroll.character.tick(stroll.state, command, {}, scene);
+        for (const float fraction : {0.1F, 0.433F, 0.767F}) {
+            const Appearance& shown = stroll.view.update(stroll.state, scene, {.fraction = fraction});
+            local_to_model(stroll.skeleton(), shown.pose, now);
+            for (JointTransform& joint : now) joint.position = transform_point(shown.place, joint.position);
+            for (std::size_t i = 0; i < before.size() && tick > 2; ++i)
+                furthest = std::max(furthest, distance(before[i].position, now[i].position));
+            before = now;
+        }
+    }
+    CHECK(furthest < 0.15F / 3);
+}
+
+TEST_CASE("A matched character that stands on a turntable stays on its capsule") {
+    Stroll stroll(GENERATE(false, true));
+    stroll.go({0, 0}, 30);
+    const std::size_t hand = stroll.skeleton().find("LeftHand").value_or(0);
+    const Vector3f start = stroll.joints[hand].position;
+    Quaternionf turn = Quaternionf::Identity();
+    for (int tick = 1; tick <= 90; ++tick) {
+        turn = axis_angle(Vector3f::UnitY(), static_cast<float>(tick) * degree);
+        stroll.world.move(1, {{0, -1, 0}, turn}, stroll.tick + 1);
+        stroll.go({0, 0});
+    }
+    CHECK(distance(stroll.joints[hand].position, rotate(turn, start)) < 0.03F);
+}
+
 TEST_CASE("In either mode a matched character goes where it is sent, with no pop and with its toes planted") {
     Stroll stroll(GENERATE(false, true));
     const std::size_t toe = stroll.skeleton().find("LeftToeBase").value_or(0);

@@ -193,6 +193,20 @@ TEST_CASE("Steering turns a clip that goes straight to a heading that no clip ha
     CHECK(heading == within(most > 0 ? 0.5 : 0, 0.02));
 }
 
+TEST_CASE("A matcher raises its clip's events once in each lap") {
+    MatchingDescription takes = no_takes();
+    takes.takes = {named_take("walk", mannequin_clip("walk"))};
+    Matched matched(takes);
+    const Trajectory path = going({0, 0, 1.4F});
+    std::array<Event, 64> storage;
+    EventBuffer raised(storage);
+    for (int tick = 0; tick < 600; ++tick)
+        matched.machine.advance(matched.state, {.events = &raised, .trajectory = &path});
+    const auto steps = std::ranges::count(raised.events(), Key("left_step").hash, &Event::subject);
+    CHECK(steps == within(10 / matched.playing().clip->timing().duration, 1));
+    CHECK(matched.machine.name_of(Key("left_step").hash) == "left_step");
+}
+
 TEST_CASE("A matcher rolls back, allocates nothing, and ticks the same with no joint keys") {
     const Model model = model_of(idle_and_walk());
     Model keyless = model;
