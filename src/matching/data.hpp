@@ -2,9 +2,18 @@
 
 #include <lope/matching/database.hpp>
 
+#include "matching/index.hpp"
+
 #include <cmath>
 
 namespace lope {
+
+/// Summed in order, which is what defines a cost's last bit.
+inline float squared_distance(const float* query, std::span<const float> values) {
+    float sum = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) sum += (query[i] - values[i]) * (query[i] - values[i]);
+    return sum;
+}
 
 /// What a MatchingDatabase shares.
 struct MatchingData {
@@ -18,6 +27,11 @@ struct MatchingData {
     /// `width` values for each frame.
     std::vector<float> values;
     std::uint32_t width = 0;
+    FrameIndex index;
+
+    float cost(const MatchingQuery& query, std::size_t frame) const {
+        return squared_distance(query.values.data(), {&values[frame * width], width}) + frames[frame].bias;
+    }
 
     /// Makes the index of data that is otherwise whole and valid.
     static MatchingDatabase seal(MatchingData data);
@@ -35,13 +49,6 @@ constexpr float largest_feature_value = 1e9F;
 
 inline bool is_sane_value(float value) {
     return std::abs(value) <= largest_feature_value;
-}
-
-/// Summed in order, which is what defines a cost's last bit.
-inline float squared_distance(const float* query, std::span<const float> values) {
-    float sum = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) sum += (query[i] - values[i]) * (query[i] - values[i]);
-    return sum;
 }
 
 inline bool is_of_joint(const MatchingFeature& feature) {

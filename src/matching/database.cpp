@@ -139,7 +139,7 @@ MatchingQuery MatchingDatabase::query(std::uint32_t frame, const Trajectory& tra
 
 float MatchingDatabase::cost(const MatchingQuery& query, std::uint32_t frame) const {
     if (frame >= data_->frames.size()) return Match().cost;
-    return squared_distance(query.values.data(), values(frame)) + data_->frames[frame].bias;
+    return data_->cost(query, frame);
 }
 
 void MatchingDatabase::feature_costs(const MatchingQuery& query, std::uint32_t frame,

@@ -19,6 +19,13 @@ endif()
 target_sources(lope-bench PRIVATE peers/plain_pose.cpp)
 set_source_files_properties(peers/plain_pose.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O2>)
 
+# The search's peers get all that this CPU has.
+target_sources(lope-bench PRIVATE peers/nearest.cpp)
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native LOPE_HAS_MARCH_NATIVE)
+set_source_files_properties(peers/nearest.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS "-O3;$<$<BOOL:${LOPE_HAS_MARCH_NATIVE}>:-march=native>")
+
 # The graph is timed without its world queries, which the linker hands to query_tape.cpp. If one of their
 # signatures changes, linking fails: `nm liblope.a` gives the new symbol.
 set(vector RKN5Eigen6MatrixIfLi3ELi1ELi0ELi3ELi1EEE)

@@ -190,7 +190,7 @@ TEST_CASE("an empty or faulty description is refused, with its place and cause")
     CHECK(
         contains(refusal_of([](D& d) { d.takes[0].clip.keys[1].time = std::nanf(""); }), "key 1: its time"));
     CHECK(contains(refusal_of([](D& d) { d.takes[0].clip.keys[1].time = 1e6F; }), "the most is an hour"));
-    CHECK(contains(refusal_of([](D& d) { d.takes[0].clip.tracks.root[9].motion.translation.x() = 3e38F; }),
+    CHECK(contains(refusal_of([](D& d) { d.takes[0].clip.tracks.root[8].motion.translation.x() = 3e38F; }),
                    "too far away"));
     CHECK(contains(refusal_of([](D& d) { d.takes[0].rates = {0}; }), "takes[0].rates"));
     CHECK(contains(refusal_of([](D& d) { d.takes[0].rates.resize(9000, 0.1F); }), "the most is 4194304"));

@@ -136,7 +136,7 @@ public:
     void feature_costs(const MatchingQuery& query, std::uint32_t frame, std::span<float> costs) const;
 
     /// Exactly the frame of least cost that the filter allows, and of equals the first. It is `Match::none`
-    /// if the filter allows none, or the query is not finite.
+    /// if the filter allows none, or a value of the query is not finite or is over 1e9.
     Match search(const MatchingQuery& query, const MatchingFilter& filter = {}) const;
     /// The best after `winner`, leaving out the frames within `filter.nearby` of that. It is a second search.
     Match runner_up(const MatchingQuery& query, const MatchingFilter& filter, std::uint32_t winner) const;
