@@ -25,6 +25,19 @@ private:
     SimulatedSettings settings_;
 };
 
+/// Asks the game about the tick that is real. That is all that it can know, and all that a replay keeps.
+class PresentHost final : public MotionHost {
+public:
+    explicit PresentHost(const MotionContext& real) : real_(real) {}
+
+    std::optional<float> ask(Key name, CharacterId character, Tick /*tick*/) const override {
+        return real_.host ? real_.host->ask(name, character, real_.scene.tick) : std::nullopt;
+    }
+
+private:
+    const MotionContext& real_;
+};
+
 /// The command of a player who goes on as they are, for a step that is `ticks` long.
 Command held_for(const Command& command, float ticks) {
     Command held = command;
@@ -41,7 +54,8 @@ public:
     Player(const Rehearsal& rehearsal, const SimulatedSettings& settings, float horizon)
         : rehearsal_(rehearsal),
           state_(memory_, rehearsal.locomotion_.size()),
-          scene_(rehearsal.context_.scene) {
+          scene_(rehearsal.context_.scene),
+          host_(rehearsal.context_) {
         constexpr float most_steps = 1024;
         std::memcpy(memory_, rehearsal.state_.data(), state_.size());
         tick_ = scene_.dt;
@@ -79,7 +93,7 @@ private:
                 .body = body_in(state_),
                 .scene = scene_,
                 .data = real.data,
-                .host = real.host,
+                .host = &host_,
                 .without_root_motion = rehearsal_.is_animated_};
     }
 
@@ -110,6 +124,7 @@ private:
     const Rehearsal& rehearsal_;
     State state_;
     ControllerContext scene_;
+    PresentHost host_;
     Command held_;
     float tick_ = 0;
     float step_ = 0;

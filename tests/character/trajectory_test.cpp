@@ -231,6 +231,28 @@ TEST_CASE("the simulated trajectory can mind other characters, and ignore the lo
     CHECK(distance(reach(R"({"type": "simulated", "keep_turning": false})", turning), {0, 0, 1.39F}) < 0.03F);
 }
 
+TEST_CASE("the simulated trajectory asks the game only about the present") {
+    struct Host final : MotionHost {
+        std::optional<float> ask(Key /*name*/, CharacterId /*character*/, Tick tick) const override {
+            return tick > 20 ? 1.0F : 0.0F;
+        }
+    };
+    const MotionGraph graph = must(parse_graph(R"({"default": "Go", "states": {
+        "Go": {"type": "move", "speed": 2, "connections": [{"to": "Stop", "all": [{"type": "host", "name": "hurt"}]}]},
+        "Stop": {"type": "null"}}})",
+                                               "graph"));
+    Walk walk(must(Character::create({.graph = graph, .trajectory = must(make_simulated_generator())})),
+              {0, 0.01F, -4});
+    const Host host;
+    const auto reach = [&](Tick last) {
+        while (walk.now < last)
+            walk.character.tick(walk.state, onwards, {}, {.world = walk.world, .tick = ++walk.now}, {&host});
+        return walk.character.trajectory(walk.state).points[5].position.z();
+    };
+    CHECK(reach(20) == within(2, 0.001));
+    CHECK(reach(21) == within(0, 0.001));
+}
+
 TEST_CASE("a motion source is told the future in the tick of the command, and a teleport is no part of it") {
     const Character character = must(load_with(R"({"type": "simulated"})", R"(, "animation": "a.json")"));
     std::uint32_t offset = 0;
@@ -347,7 +369,8 @@ TEST_CASE("a new origin changes nothing: on a rope, in a mantle, on a path") {
                                        moves.trajectories.back().points[0].position)});
         }
         CAPTURE(state);
-        CHECK(worst < 0.002F);
+        // Rounding can end a path a tick apart, anywhere within its tolerance.
+        CHECK(worst < (character.description().trajectory->steers() ? 0.02F : 0.002F));
         CHECK_FALSE(character.shift_origin(moves.state, {NAN, 0, 0}));
     };
     const Command rope{.look = {}, .held = 32};
