@@ -15,26 +15,6 @@ float path_yaw(const Gait& gait) {
     return steps_backwards(gait) ? wrap_angle(gait.heading + pi) : gait.heading;
 }
 
-/// The foot at a fraction of its stance. The point that it rolls on moves exactly as the ground does.
-FootPosture stance_foot(const Gait& gait, std::size_t side, float stance) {
-    const Footwork& feet = gait.feet;
-    const float landing = std::max(1 - stance / feet.flat_at, 0.0F);
-    const float push = std::max(stance - feet.heel_off_at, 0.0F) / (1 - feet.heel_off_at);
-    FootPosture foot;
-    foot.planted = true;
-    foot.yaw = feet.toe_out * outwards[side] - 0.25F * path_yaw(gait);
-    foot.toe_bend = feet.push_pitch * push * push * (0.6F + 0.4F * push);
-    foot.pitch = foot.toe_bend - feet.strike_pitch * landing * landing;
-
-    const Vector3f flat(feet.width * outwards[side], ankle_height,
-                        feet.reach - gait.speed * gait.period * feet.duty * stance);
-    const Vector3f pivot =
-        landing > 0 ? Vector3f(0, -ankle_height, -heel_length) : Vector3f(0, -ball_drop, ball_length);
-    foot.ankle = flat + rotate(yaw_pitch_roll(foot.yaw, 0, 0), pivot) -
-                 rotate(yaw_pitch_roll(foot.yaw, foot.pitch, 0), pivot);
-    return foot;
-}
-
 /// A knot of the swing's spline. Its value is (pitch, height, forward).
 struct Knot {
     float at = 0;
@@ -58,6 +38,45 @@ Vector3f hermite(const Knot& a, const Knot& b, float at) {
     const float span = b.at - a.at;
     const float t = (at - a.at) / span;
     return a.value + (b.value - a.value) * ease(t) + (a.slope * (1 - t) - b.slope * t) * (span * t * (1 - t));
+}
+
+/// Turns a posture that travels along Z to the gait's heading. The hips go most of the way, and the chest
+/// stays nearly ahead.
+Posture headed_posture(const Gait& gait, float phase) {
+    // Walking backwards is very nearly walking forwards, played in reverse.
+    Posture posture = gait_posture(gait, steps_backwards(gait) ? 1 - phase : phase);
+    const float yaw = path_yaw(gait);
+    const auto turn = [&](float share) { return yaw_pitch_roll(share * yaw, 0, 0); };
+    posture.pelvis = {rotate(turn(1), posture.pelvis.position),
+                      compose(turn(0.62F), posture.pelvis.rotation)};
+    posture.chest = compose(turn(0.2F), posture.chest);
+    posture.head = slerp(Quaternionf::Identity(), posture.chest, 0.2F);
+    for (FootPosture& foot : posture.feet) {
+        foot.ankle = rotate(turn(1), foot.ankle);
+        foot.yaw += yaw;
+    }
+    return posture;
+}
+
+}  // namespace
+
+FootPosture stance_foot(const Gait& gait, std::size_t side, float stance) {
+    const Footwork& feet = gait.feet;
+    const float landing = std::max(1 - stance / feet.flat_at, 0.0F);
+    const float push = std::max(stance - feet.heel_off_at, 0.0F) / (1 - feet.heel_off_at);
+    FootPosture foot;
+    foot.planted = true;
+    foot.yaw = feet.toe_out * outwards[side] - 0.25F * path_yaw(gait);
+    foot.toe_bend = feet.push_pitch * push * push * (0.6F + 0.4F * push);
+    foot.pitch = foot.toe_bend - feet.strike_pitch * landing * landing;
+
+    const Vector3f flat(feet.width * outwards[side], ankle_height,
+                        feet.reach - gait.speed * gait.period * feet.duty * stance);
+    const Vector3f pivot =
+        landing > 0 ? Vector3f(0, -ankle_height, -heel_length) : Vector3f(0, -ball_drop, ball_length);
+    foot.ankle = flat + rotate(yaw_pitch_roll(foot.yaw, 0, 0), pivot) -
+                 rotate(yaw_pitch_roll(foot.yaw, foot.pitch, 0), pivot);
+    return foot;
 }
 
 FootPosture swing_foot(const Gait& gait, std::size_t side, float swing) {
@@ -84,7 +103,6 @@ FootPosture swing_foot(const Gait& gait, std::size_t side, float swing) {
     return {{x, value.y(), value.z()}, leaving.yaw, value.x(), value.x() * (1 - ease(swing / 0.4F))};
 }
 
-/// With the pelvis about a height of zero.
 Posture gait_posture(const Gait& gait, float phase) {
     // 1 over the left foot and -1 over the right; 1 with the right leg forward and -1 with the left.
     const float over_left = lope::cos(2 * pi * phase);
@@ -99,8 +117,7 @@ Posture gait_posture(const Gait& gait, float phase) {
 
     const float duty = gait.feet.duty;
     for (std::size_t side = 0; side < 2; ++side) {
-        // The body passes over a foot a little before the middle of its stance.
-        const float since_strike = std::fmod(phase + 0.45F * duty + (side == 0 ? 0 : 0.5F), 1.0F);
+        const float since_strike = std::fmod(phase + passing_share * duty + (side == 0 ? 0 : 0.5F), 1.0F);
         posture.feet[side] = since_strike <= duty
                                  ? stance_foot(gait, side, since_strike / duty)
                                  : swing_foot(gait, side, (since_strike - duty) / (1 - duty));
@@ -112,25 +129,25 @@ Posture gait_posture(const Gait& gait, float phase) {
     return posture;
 }
 
-/// Turns a posture that travels along Z to the gait's heading. The hips go most of the way, and the chest
-/// stays nearly ahead.
-Posture headed_posture(const Gait& gait, float phase) {
-    // Walking backwards is very nearly walking forwards, played in reverse.
-    Posture posture = gait_posture(gait, steps_backwards(gait) ? 1 - phase : phase);
-    const float yaw = path_yaw(gait);
-    const auto turn = [&](float share) { return yaw_pitch_roll(share * yaw, 0, 0); };
-    posture.pelvis = {rotate(turn(1), posture.pelvis.position),
-                      compose(turn(0.62F), posture.pelvis.rotation)};
-    posture.chest = compose(turn(0.2F), posture.chest);
-    posture.head = slerp(Quaternionf::Identity(), posture.chest, 0.2F);
-    for (FootPosture& foot : posture.feet) {
-        foot.ankle = rotate(turn(1), foot.ankle);
-        foot.yaw += yaw;
+float headway(const Posture& posture, float extension) {
+    const float longest = extension * (thigh_length + shin_length);
+    float least = 2 * standing_height;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Vector3f leg = posture.feet[side].ankle - hip_position(posture.pelvis, side);
+        const float rise_squared = longest * longest - leg.x() * leg.x() - leg.z() * leg.z();
+        least = std::min(least, leg.y() + std::sqrt(std::max(rise_squared, 0.0F)));
     }
-    return posture;
+    return least;
 }
 
-}  // namespace
+float pelvis_height(const Gait& gait, std::size_t count) {
+    float height = gait.body.ceiling;
+    for (std::size_t key = 0; key < count; ++key) {
+        const float phase = static_cast<float>(key) / static_cast<float>(count);
+        height = std::min(height, headway(headed_posture(gait, phase), gait.body.extension));
+    }
+    return height;
+}
 
 Gait shortened(Gait gait, float speed, float period) {
     const float stride = speed * period / (gait.speed * gait.period);
@@ -157,16 +174,7 @@ Gait shortened(Gait gait, float speed, float period) {
 Take gait_take(std::string name, const Gait& gait, std::size_t count) {
     Take take = record_loop(std::move(name), gait.period, count,
                             [&](float phase) { return headed_posture(gait, phase); });
-    // Carry the pelvis as high as it can go with every footfall still in reach.
-    const float longest = gait.body.extension * (thigh_length + shin_length);
-    float height = gait.body.ceiling;
-    for (const Posture& posture : take.postures) {
-        for (std::size_t side = 0; side < 2; ++side) {
-            const Vector3f leg = posture.feet[side].ankle - hip_position(posture.pelvis, side);
-            const float rise_squared = longest * longest - leg.x() * leg.x() - leg.z() * leg.z();
-            height = std::min(height, leg.y() + std::sqrt(std::max(rise_squared, 0.0F)));
-        }
-    }
+    const float height = pelvis_height(gait, count);
     for (Posture& posture : take.postures) posture.pelvis.position.y() += height;
 
     const Vector3f way(lope::sin(gait.heading), 0, lope::cos(gait.heading));

@@ -67,6 +67,19 @@ struct Gait {
     ArmSwing arms;
 };
 
+/// The share of a stance after which the body passes over the foot.
+inline constexpr float passing_share = 0.45F;
+
+/// The foot at a fraction of its stance. The point that it rolls on moves exactly as the ground does.
+FootPosture stance_foot(const Gait& gait, std::size_t side, float stance);
+FootPosture swing_foot(const Gait& gait, std::size_t side, float swing);
+/// Travelling along Z, with the pelvis about a height of zero.
+Posture gait_posture(const Gait& gait, float phase);
+/// How far the pelvis can rise before a leg is at that share of its length.
+float headway(const Posture& posture, float extension);
+/// As high as it can be carried with every footfall in reach, at `count` moments of a cycle.
+float pelvis_height(const Gait& gait, std::size_t count);
+
 /// The same manner with a shorter stride. At no speed it steps on the spot.
 Gait shortened(Gait gait, float speed, float period);
 

@@ -3,6 +3,7 @@
 #include "mannequin/actions.hpp"
 #include "mannequin/gait.hpp"
 #include "mannequin/get_up.hpp"
+#include "mannequin/manoeuvre.hpp"
 
 #include <cmath>
 #include <utility>
@@ -121,6 +122,7 @@ std::vector<Take> make_takes() {
     add_directions(takes, "crouch_walk", sneak, sneak);
     add_actions(takes);
     add_get_ups(takes);
+    add_manoeuvres(takes, walk_gait(), run_gait());
     return takes;
 }
 

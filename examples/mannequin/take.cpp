@@ -94,6 +94,10 @@ float through(float time, std::initializer_list<CurveKey> keys) {
     return spline(time, {keys.begin(), keys.size()});
 }
 
+float through(float time, const std::vector<CurveKey>& keys) {
+    return spline(time, keys);
+}
+
 Vector3f along(float time, std::initializer_list<PathKey> keys) {
     Vector3f point;
     std::vector<CurveKey> list;

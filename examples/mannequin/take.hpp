@@ -38,6 +38,7 @@ Clip make_clip(const Take& take, const Skeleton& skeleton);
 float ease(float t);
 /// A smooth curve through the keys, which never overshoots them, and is level at its ends and outside them.
 float through(float time, std::initializer_list<CurveKey> keys);
+float through(float time, const std::vector<CurveKey>& keys);
 
 struct PathKey {
     float time = 0;

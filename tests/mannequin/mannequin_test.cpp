@@ -216,6 +216,45 @@ TEST_CASE("The mannequin plants its feet as it turns, steps, crouches and lands"
     if (name.starts_with("crouch")) CHECK(cycle_of(name, 1)[0].at("HeadTop").y() < 1.35F);
 }
 
+TEST_CASE("The mannequin starts, stops and turns on planted feet, from one cycle into another") {
+    const auto [name, from, to, degrees] = GENERATE(
+        table<const char*, const char*, const char*, float>({{"walk_start", "idle", "walk", 0},
+                                                             {"walk_stop", "walk", "idle", 0},
+                                                             {"run_start", "idle", "run", 0},
+                                                             {"run_stop", "run", "idle", 0},
+                                                             {"about_turn_left", "idle", "idle", 180},
+                                                             {"about_turn_right", "idle", "idle", -180},
+                                                             {"walk_turn_left", "walk", "walk", 90},
+                                                             {"walk_turn_right", "walk", "walk", -90},
+                                                             {"run_turn_left", "run", "run", 90},
+                                                             {"run_turn_right", "run", "run", -90},
+                                                             {"walk_reverse_left", "walk", "walk", 180},
+                                                             {"walk_reverse_right", "walk", "walk", -180},
+                                                             {"run_reverse_left", "run", "run", 180},
+                                                             {"run_reverse_right", "run", "run", -180}}));
+    CAPTURE(name);
+    const ClipTiming& timing = mannequin().find_clip(name)->timing();
+    const RootMotion end = timing.tracks.root.back().motion;
+    CHECK(end.yaw == within(degrees * degree, 1e-4));
+    const std::vector<WorldPose> poses = cycle_of(name, 150);
+    for (const std::string side : {"Left", "Right"}) {
+        CHECK(slide_of(poses, [&](const WorldPose& pose) { return pose.ball(side); }) < 0.015F);
+        CHECK(share_of(poses, [&](const WorldPose& pose) { return pose.lowest(side) < -0.005F; }) == 0);
+    }
+    CHECK(share_of(poses, [](const WorldPose& pose) {
+              return distance(pose.at("LeftFoot"), pose.at("RightFoot")) < 0.08F;
+          }) == 0);
+    std::vector<JointTransform> local(mannequin().skeleton.size());
+    mannequin().find_clip(to)->sample(0, local);
+    const WorldPose next(local, end);
+    const WorldPose before = cycle_of(from, 1)[0];
+    for (const char* joint : {"HeadTop", "LeftHand", "RightHand", "LeftFoot", "RightFoot"}) {
+        CAPTURE(joint);
+        CHECK(distance(poses[0].at(joint), before.at(joint)) < 0.04F);
+        CHECK(distance(poses.back().at(joint), next.at(joint)) < 0.04F);
+    }
+}
+
 TEST_CASE("The mannequin's mantle holds the ledge, goes round its corner and ends standing on it") {
     const std::vector<WorldPose> poses = cycle_of("mantle", 100);
     for (const std::string side : {"Left", "Right"}) {
