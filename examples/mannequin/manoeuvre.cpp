@@ -62,6 +62,9 @@ public:
             // The first step from a standstill, and the last, have only half a swing to be made in.
             if (speed == 0 && (gaits_.empty() || gaits_.size() + 1 == manoeuvre.speeds.size())) period = 1.3F;
             gaits_.push_back(shortened(manner, speed, period));
+            // In a turn, the swinging foot cuts the corner, and needs room to pass the other.
+            const bool inner = gaits_.size() > 1 && gaits_.size() < manoeuvre.speeds.size();
+            if (inner && !manoeuvre.yaws.empty()) gaits_.back().feet.width += 0.025F;
             heights_.push_back(pelvis_height(gaits_.back(), 2 * keys_in_step));
         }
         lay_path();

@@ -59,6 +59,10 @@ Change Change::face(float yaw) {
     return {.real = yaw, .type = ChangeType::face};
 }
 
+Change Change::face_body(float yaw) {
+    return {.real = yaw, .integer = 1, .type = ChangeType::face};
+}
+
 Change Change::set_float(Key parameter, float value) {
     return {.real = value, .parameter = parameter, .type = ChangeType::set_float};
 }
@@ -148,7 +152,7 @@ const char* change_body(const Change& change, const ControllerState& body, Contr
         input.teleport = true;
         input.destination = change.vector;
     } else {
-        input.look_yaw = wrap_angle(change.real - body.look_yaw);
+        if (change.integer == 0) input.look_yaw = wrap_angle(change.real - body.look_yaw);
         input.turn = wrap_angle(change.real - body.facing);
     }
     return nullptr;

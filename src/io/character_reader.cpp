@@ -1,3 +1,5 @@
+#include <lope/character/puppet.hpp>
+#include <lope/character/wobbler.hpp>
 #include <lope/io/animation.hpp>
 #include <lope/io/character.hpp>
 #include <lope/io/graph.hpp>
@@ -18,6 +20,15 @@ std::optional<T> unwrap(Result<T> result, const JsonNode& node, Errors& warnings
     warnings.insert(warnings.end(), result.warnings().begin(), result.warnings().end());
     if (!result) return std::nullopt;
     return *std::move(result);
+}
+
+template <typename Settings>
+std::optional<Settings> read_behaviour(const JsonNode& root, const char* key) {
+    if (!root[key].exists()) return std::nullopt;
+    if (!root["ragdoll"].exists()) root[key].fail(R"(needs a "ragdoll")");
+    Settings settings;
+    read_fields(root[key], settings);
+    return settings;
 }
 
 }  // namespace
@@ -71,11 +82,15 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
         ragdoll = unwrap(make_humanoid_rig(model->skeleton, model->reference_pose, humanoid), root["ragdoll"],
                          warnings);
     }
+    const auto puppet = read_behaviour<PuppetSettings>(root, "puppet");
+    const auto wobbler = read_behaviour<WobblerSettings>(root, "wobbler");
 
     if (Errors errors = file->finish(); !errors.empty() || !graph) return errors;
-    Result<Character> character =
-        Character::create({*graph, motion_data, controller, trajectory, std::move(model),
-                           std::move(animation), std::move(ragdoll), overrides});
+    CharacterDescription description{*graph,           motion_data,          controller,         trajectory,
+                                     std::move(model), std::move(animation), std::move(ragdoll), overrides};
+    if (puppet) add_puppet(description, *puppet);
+    if (wobbler) add_wobbler(description, *wobbler);
+    Result<Character> character = Character::create(std::move(description));
     if (!character) return located(character.errors(), file->name());
     for (Error& warning : located(std::move(warnings), file->name())) character.warn(std::move(warning));
     return character;

@@ -1,3 +1,5 @@
+#include <lope/character/puppet.hpp>
+#include <lope/character/wobbler.hpp>
 #include <lope/io/character.hpp>
 #include <lope/io/graph.hpp>
 #include <lope/motion/conditions/basic.hpp>
@@ -123,6 +125,8 @@ std::string character_schema(const Registry& registry) {
         {"model", plain_schema("object", "The skeleton and the clips")},
         {"animation", plain_schema("string", "A state machine's file, relative to this one")},
         {"ragdoll", object_schema(field_schemas(HumanoidOptions::fields()))},
+        {"puppet", object_schema(field_schemas(PuppetSettings::fields()))},
+        {"wobbler", object_schema(field_schemas(WobblerSettings::fields()))},
     });
     return file_schema("Lope character", 1, properties, {"graph"}).text();
 }

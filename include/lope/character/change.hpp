@@ -44,6 +44,8 @@ struct Change {
     static Change teleport(const Vector3f& position);
     /// Turns both the look and the body to a yaw, in radians.
     static Change face(float yaw);
+    /// Turns the body alone, so that the camera stays.
+    static Change face_body(float yaw);
 
     // Each names a parameter of the motion graph, or failing that one of the state machine.
     static Change set_float(Key parameter, float value);
