@@ -278,7 +278,8 @@ TEST_CASE("costs agree when the data and the wishes are scaled by 100") {
 }
 
 TEST_CASE("a database has the same bytes at every vector width, and searching allocates nothing") {
-    const MatchingDescription description = mixed_takes();
+    MatchingDescription description = mixed_takes();
+    description.settings.responsiveness = 0.5F;
     at_every_width([&] {
         std::uint64_t hash = 0xCBF29CE484222325;
         for (const std::byte byte : must(bake_database(must(MatchingDatabase::create(description))))) {

@@ -61,7 +61,7 @@ struct MatchingSettings {
     float frame_rate = 60;
     /// The trajectory's share of the cost; the pose has the rest. More follows input sooner, and less gives
     /// smoother joins.
-    float responsiveness = 0.5F;
+    float responsiveness = 0.7F;
     /// s over which the hips' path is averaged to make the root. Too much cuts corners.
     float smoothing = 1;
     /// Whether raw takes are set down on a level floor.
