@@ -123,6 +123,7 @@ std::string character_schema(const Registry& registry) {
         {"controller", object_schema(field_schemas(ControllerSettings::fields()))},
         {"trajectory", trajectory_schema(registry)},
         {"model", plain_schema("object", "The skeleton and the clips")},
+        {"databases", map_schema(plain_schema("string", "A matching database's description or baked file"))},
         {"animation", plain_schema("string", "A state machine's file, relative to this one")},
         {"ragdoll", object_schema(field_schemas(HumanoidOptions::fields()))},
         {"puppet", object_schema(field_schemas(PuppetSettings::fields()))},

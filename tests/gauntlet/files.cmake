@@ -29,7 +29,14 @@ lope(0 "^digraph.*subgraph cluster" graph "${ASSETS}/basic.graph.json")
 lope(0 "^digraph animation.*any state.*speed > 2.6" graph "${ASSETS}/locomotion.animation.json")
 lope(1 "is not a graph" graph "${jump}")
 
-foreach(kind graph animation character)
+# A matching database, of a take that glides ahead at 2 m/s for 2 s.
+set(baked "${TRACE}.lope")
+lope(0 "frames: 121, .*holds for a second: 0 to 1.5 m/s; so there is no idle.*#] 100% done"
+  bake glide.matching.json -o "${baked}")
+lope(0 "a baked matching database, with no faults.*description, with no faults" check "${baked}" glide.matching.json)
+lope(1 "model: is missing" bake "${ASSETS}/mannequin.matching.json" -o "${baked}")
+
+foreach(kind matching graph animation character)
   lope(0 "draft-07" schema ${kind})
   string(JSON type GET "${output}" properties version type)
 endforeach()
