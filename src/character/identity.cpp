@@ -145,7 +145,7 @@ std::uint64_t identity_of(const CharacterDescription& parts) {
                graph.override_capacity, parts.motion_data, parts.overrides, parts.controller);
     const TrajectoryGenerator& generator = *parts.trajectory;
     digest.add(generator.settings(), generator.sampling().model_yaw(), generator.profile().hysteresis());
-    digest.add(generator.layout().size(), generator.rehearses());
+    digest.add(generator.rehearses());
     for (const float time : generator.sampling().times()) digest.add(time);
     for (const InputBand& band : generator.profile().bands()) digest.add(band);
     if (!parts.animation || !parts.model) return digest.value();

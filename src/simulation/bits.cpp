@@ -19,10 +19,10 @@ std::uint32_t checksum(std::span<const std::byte> bytes, std::uint64_t seed) {
 
 }  // namespace
 
-void BitWriter::number(std::uint32_t value) {
-    const std::uint64_t shifted = std::uint64_t{value} + 1;
+void BitWriter::number(std::uint32_t value, std::uint32_t width) {
+    const std::uint64_t shifted = std::uint64_t{value} + (1U << width);
     const auto rest = static_cast<std::uint32_t>(std::bit_width(shifted)) - 1;
-    bits(0, rest);
+    bits(0, rest - width);
     bits(1, 1);
     bits(static_cast<std::uint32_t>(shifted - (std::uint64_t{1} << rest)), rest);
 }
@@ -63,10 +63,11 @@ std::uint32_t BitReader::bits(std::uint32_t count) {
     return value;
 }
 
-std::uint32_t BitReader::number() {
-    std::uint32_t rest = 0;
+std::uint32_t BitReader::number(std::uint32_t width) {
+    std::uint32_t rest = width;
     while (rest <= 32 && !flag()) ++rest;
-    const std::uint64_t value = rest > 32 ? ~std::uint64_t{0} : (std::uint64_t{1} << rest) + bits(rest) - 1;
+    const std::uint64_t value =
+        rest > 32 ? ~std::uint64_t{0} : (std::uint64_t{1} << rest) + bits(rest) - (1U << width);
     if (value > 0xFFFFFFFFU) fail();
     return failed_ ? 0 : static_cast<std::uint32_t>(value);
 }

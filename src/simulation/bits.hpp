@@ -25,8 +25,8 @@ public:
         bits(value ? 1 : 0, 1);
         return value;
     }
-    /// Exp-Golomb: zero takes one bit, and each doubling two more.
-    void number(std::uint32_t value);
+    /// Exp-Golomb: a value of `width` bits takes one more, and each doubling two more again.
+    void number(std::uint32_t value, std::uint32_t width = 0);
     void text(std::string_view value);
     /// The first `count` bits of what another has written.
     void append(const std::byte* from, std::size_t count);
@@ -46,7 +46,7 @@ public:
 
     std::uint32_t bits(std::uint32_t count);
     bool flag() { return bits(1) != 0; }
-    std::uint32_t number();
+    std::uint32_t number(std::uint32_t width = 0);
     std::string text();
 
     void fail() { failed_ = true; }

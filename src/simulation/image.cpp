@@ -15,64 +15,90 @@ namespace {
 /// fewer bits than this, which bounds what a few bytes can make a reader allocate.
 constexpr std::size_t least_character_bits = 64;
 
-void write_change(BitWriter& out, Coding coding, std::uint32_t difference) {
-    if (coding == Coding::flag) return;
+/// A row's words in the baseline, or null if it has none, and how many ticks ago that was.
+struct Past {
+    const std::uint32_t* words = nullptr;
+    Tick age = 0;
+};
+
+/// What a lane holds if nothing is written for it. The earlier lanes of `words` are known.
+std::uint32_t expected(const Lane& lane, std::size_t index, Past past, const std::uint32_t* words) {
+    if (past.words == nullptr || lane.is_unused(words)) return 0;
+    const std::uint32_t old = past.words[index];
+    if (lane.follows == Lane::nothing) return old;
+    if (lane.follows == Lane::the_clock) return std::min(old + std::min(past.age, 255U), 255U);
+    return old == past.words[lane.follows] ? words[lane.follows] : old;
+}
+
+void write_change(BitWriter& out, const Lane& lane, std::uint32_t from, std::uint32_t to) {
+    if (lane.coding == Coding::flag) return;
+    if (lane.coding == Coding::plain) return out.bits(to, lane.width);
     // Zigzag, so that a small change either way is a small number. It is never zero.
+    const std::uint32_t difference = to - from;
     const std::uint32_t folded = difference << 1U ^ (0U - (difference >> 31U));
-    if (coding == Coding::small) return out.number(folded - 1);
+    if (lane.coding == Coding::golomb) return out.number(folded - 1, lane.width);
     const auto rest = static_cast<std::uint32_t>(std::bit_width(folded)) - 1;
-    if (coding == Coding::rounded) out.bits(std::min(rest, 15U), 4);
-    if (coding == Coding::wide || rest >= 15) out.bits(rest, 5);
+    out.bits(rest, 5);
     out.bits(folded - (1U << rest), rest);
 }
 
-std::uint32_t read_change(BitReader& in, Coding coding, std::uint32_t old) {
-    if (coding == Coding::flag) return old ^ 1U;
+std::uint32_t read_change(BitReader& in, const Lane& lane, std::uint32_t from) {
+    if (lane.coding == Coding::flag) return from ^ 1U;
+    if (lane.coding == Coding::plain) return in.bits(lane.width);
     std::uint32_t folded = 0;
-    if (coding == Coding::small) {
-        folded = in.number() + 1;
+    if (lane.coding == Coding::golomb) {
+        folded = in.number(lane.width) + 1;
     } else {
-        std::uint32_t rest = coding == Coding::rounded ? in.bits(4) : 15;
-        if (rest == 15) rest = in.bits(5);
+        const std::uint32_t rest = in.bits(5);
         folded = (1U << rest) + in.bits(rest);
     }
-    return old + (folded >> 1U ^ (0U - (folded & 1U)));
+    return from + (folded >> 1U ^ (0U - (folded & 1U)));
 }
 
-/// Each lane that has changed follows the number of those before it that have not. `old` may be null.
-void write_row(BitWriter& out, const Kind& kind, const std::uint32_t* old, const std::uint32_t* words) {
-    const auto count = static_cast<std::uint32_t>(kind.lanes.size());
-    const auto change = [&](std::uint32_t lane) { return words[lane] - (old ? old[lane] : 0); };
+/// Of the code for how many lanes have changed.
+constexpr std::uint32_t count_width = 3;
+
+/// Each lane that is not as expected follows the number of those before it that are.
+void write_row(BitWriter& out, const Kind& kind, Past past, const std::uint32_t* words) {
     std::uint32_t changed = 0;
-    for (std::uint32_t i = 0; i < count; ++i) changed += change(i) != 0 ? 1 : 0;
-    out.number(changed);
-    for (std::uint32_t i = 0, next = 0; changed > 0; ++i) {
-        if (change(i) == 0) continue;
-        out.number(i - next);
-        write_change(out, kind.lanes[i].coding, change(i));
-        next = i + 1;
+    for (std::size_t i = 0; i < kind.lanes.size(); ++i) {
+        changed += words[i] != expected(kind.lanes[i], i, past, words) ? 1 : 0;
+    }
+    out.number(changed, count_width);
+    for (std::uint32_t i = 0, unchanged = 0; changed > 0; ++i) {
+        if (kind.lanes[i].is_unused(words)) continue;
+        const std::uint32_t from = expected(kind.lanes[i], i, past, words);
+        if (words[i] == from) {
+            ++unchanged;
+            continue;
+        }
+        out.number(std::exchange(unchanged, 0));
+        write_change(out, kind.lanes[i], from, words[i]);
+
         --changed;
     }
 }
 
-RowCache::Entry cache_row(std::vector<std::byte>& bytes, const Kind& kind, const std::uint32_t* old,
+RowCache::Entry cache_row(std::vector<std::byte>& bytes, const Kind& kind, Past past,
                           const std::uint32_t* words) {
     const std::size_t at = bytes.size();
     BitWriter out(bytes);
-    write_row(out, kind, old, words);
+    write_row(out, kind, past, words);
     const std::size_t bits = out.bit_count() - at * 8;
     out.finish();
     return {at, bits};
 }
 
-void read_row(BitReader& in, const Kind& kind, std::uint32_t* words) {
-    std::size_t next = 0;
-    for (std::uint32_t changed = in.number(); changed > 0 && !in.failed(); --changed, ++next) {
-        const std::uint32_t skipped = in.number();
-        if (skipped >= kind.lanes.size() - next) return in.fail();
-        next += skipped;
-        words[next] = read_change(in, kind.lanes[next].coding, words[next]);
+void read_row(BitReader& in, const Kind& kind, Past past, std::uint32_t* words) {
+    std::uint32_t changed = in.number(count_width);
+    std::uint32_t unchanged = changed > 0 ? in.number() : 0;
+    for (std::size_t i = 0; i < kind.lanes.size(); ++i) {
+        words[i] = expected(kind.lanes[i], i, past, words);
+        if (changed == 0 || kind.lanes[i].is_unused(words) || unchanged-- > 0) continue;
+        words[i] = read_change(in, kind.lanes[i], words[i]);
+        if (--changed > 0) unchanged = in.number();
     }
+    if (changed > 0) in.fail();
 }
 
 /// Finds the baseline's rows for keys that rise.
@@ -101,9 +127,8 @@ public:
 
     void read_like(const Row& old) {
         now_.add(kinds_, old.kind, old.id);
-        std::uint32_t* words = now_.words.data() + now_.rows.back().at;
-        std::copy_n(baseline_.words + old.at, kinds_[old.kind].lanes.size(), words);
-        read_row(in_, kinds_[old.kind], words);
+        read_row(in_, kinds_[old.kind], {baseline_.words + old.at, now_.tick - baseline_.tick},
+                 now_.words.data() + now_.rows.back().at);
     }
 
     Status read(Row row) {
@@ -124,7 +149,7 @@ public:
         if (now_.words.size() + kind.lanes.size() > Image::most_words) return Error{"", "", "is too large"};
         const std::size_t before = in_.bits_left();
         now_.add(kinds_, row.kind, row.id);
-        read_row(in_, kind, now_.words.data() + now_.rows.back().at);
+        read_row(in_, kind, {}, now_.words.data() + now_.rows.back().at);
         if (row.group == Group::character && before - in_.bits_left() < least_character_bits) in_.fail();
         return success;
     }
@@ -206,13 +231,13 @@ void write_delta(BitWriter& out, const Kinds& kinds, ImagePart baseline, ImagePa
             if (out.flag(old == nullptr) && out.flag(std::exchange(name, kind.name) != kind.name))
                 out.bits(name, 32);
         }
-        const std::uint32_t* old_words = old ? baseline.words + old->at : nullptr;
+        const Past past{old ? baseline.words + old->at : nullptr, now.tick - baseline.tick};
         if (!cache) {
-            write_row(out, kind, old_words, now.words + row.at);
+            write_row(out, kind, past, now.words + row.at);
             continue;
         }
         RowCache::Entry& entry = cache->entries[2 * std::size_t{row.index} + (old ? 0 : 1)];
-        if (entry.bits == 0) entry = cache_row(cache->bytes, kind, old_words, now.words + row.at);
+        if (entry.bits == 0) entry = cache_row(cache->bytes, kind, past, now.words + row.at);
         out.append(&cache->bytes[entry.at], entry.bits);
     }
 }

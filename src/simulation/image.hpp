@@ -26,6 +26,7 @@ struct Row {
 struct ImagePart {
     std::span<const Row> rows;
     const std::uint32_t* words = nullptr;
+    Tick tick = 0;
 };
 
 /// A snapshot as portable words.
@@ -44,7 +45,7 @@ struct Image {
     void add(const Kinds& kinds, std::uint32_t kind, std::uint32_t id, const void* object = nullptr);
     void hash_rows(const Kinds& kinds);
     std::span<const Row> group(Group wanted) const;
-    ImagePart all() const { return {rows, words.data()}; }
+    ImagePart all() const { return {rows, words.data(), tick}; }
 };
 
 /// One image's rows as they were written against one baseline, since many peers want the same.

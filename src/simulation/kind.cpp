@@ -74,9 +74,9 @@ bool write_lane(const Lane& lane, std::uint32_t word, std::byte* to) {
 
 Lane lane_for(FieldType type) {
     if (type == FieldType::boolean) return {.type = type, .coding = Coding::flag};
-    if (type == FieldType::choice) return {.type = FieldType::uint8, .coding = Coding::small};
-    if (type <= FieldType::uint8) return {.type = type, .coding = Coding::small};
-    if (type <= FieldType::uint16) return {.type = type, .coding = Coding::rounded};
+    if (type == FieldType::choice) return {.type = FieldType::uint8, .coding = Coding::golomb};
+    if (type <= FieldType::uint8) return {.type = type, .coding = Coding::golomb};
+    if (type <= FieldType::uint16) return {.type = type, .coding = Coding::golomb, .width = 4};
     return {};
 }
 
@@ -131,9 +131,11 @@ void Kind::make_name() {
 
 void Kind::pack(const void* object, std::uint32_t* words) const {
     const auto* bytes = static_cast<const std::byte*>(object);
-    for (const Lane& lane : lanes) {
-        if (lane.offset != Lane::absent) *words = read_lane(lane, bytes + lane.offset);
-        ++words;
+    for (std::size_t i = 0; i < lanes.size(); ++i) {
+        const Lane& lane = lanes[i];
+        if (lane.offset == Lane::absent) continue;
+        words[i] = lane.is_unused(words) ? 0 : read_lane(lane, bytes + lane.offset);
+        if (lane.coding == Coding::plain) words[i] &= (1U << lane.width) - 1;
     }
 }
 

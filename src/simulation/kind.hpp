@@ -15,21 +15,41 @@ namespace lope {
 enum class Group : std::uint8_t { character, mover, queued, command, answer, settings, count };
 
 /// How a lane's change is written.
-enum class Coding : std::uint8_t { flag, small, rounded, wide };
+enum class Coding : std::uint8_t {
+    flag,    ///< It has flipped, which takes no bits to say.
+    golomb,  ///< The difference, in a code whose shortest numbers have `width` bits.
+    plain,   ///< The word, which has only `width` bits.
+    wide,    ///< The difference, after its length.
+};
 
 /// One word of a row: an integer, a float, or half of a uint64.
 struct Lane {
     /// The offset of a stored field that this release does not have.
     static constexpr std::uint32_t absent = ~0U;
 
+    static constexpr std::uint32_t nothing = ~0U;
+    static constexpr std::uint32_t the_clock = ~0U - 1;
+
     std::uint32_t offset = absent;
     /// Of the integer there. A float counts as a uint32.
     FieldType type = FieldType::uint32;
     Coding coding = Coding::wide;
+    std::uint8_t width = 0;
+    /// What it is expected to be: an earlier lane, if it was equal to that before, or a count of ticks that
+    /// stops at 255.
+    std::uint32_t follows = nothing;
+    /// For a list's slot: the earlier lane that holds the list's size. Past that, it is zero and is not
+    /// written.
+    std::uint32_t size_lane = nothing;
+    std::uint32_t slot = 0;
     /// If above zero, the word is a float times this, rounded, and the float is kept within the range.
     float scale = 0;
     float least = 0;
     float most = 0;
+
+    bool is_unused(const std::uint32_t* words) const {
+        return size_lane != nothing && slot >= words[size_lane];
+    }
 };
 
 /// One field, or one element of an array.
@@ -54,6 +74,8 @@ struct Kind {
     std::vector<Lane> lanes;
     /// Whether its lanes leave out some of a character that is to be ticked.
     bool is_partial = false;
+    /// Works out fields that it leaves out, in a block that has not been checked yet.
+    void (*complete)(const Character& character, State block) = nullptr;
 
     /// Appends a column and its lanes.
     void add(Column column, std::uint32_t offset);

@@ -3,21 +3,6 @@
 #include <utility>
 
 namespace lope {
-namespace {
-
-/// Fills in what drawing needs and can be guessed.
-void complete_light(Snapshot& snapshot) {
-    SnapshotParts::exact(snapshot) = false;
-    for (std::size_t i = 0; i < snapshot.ids().size(); ++i) {
-        // The controller's state comes first in a block.
-        auto& body = state_at<ControllerState>(SnapshotParts::block(snapshot, i), 0);
-        body.ground.point = body.position;
-        body.ground.normal = body.ground.surface_normal = up_direction(body);
-        body.support = body.grounded ? Support::face : Support::none;
-    }
-}
-
-}  // namespace
 
 class PacketReader::Data {
 public:
@@ -54,7 +39,7 @@ public:
             return read;
         if (!in.is_finished()) return fault("is damaged");
         if (Status made = make_snapshot(next_image_, kinds_, false, next_snapshot_); !made) return made;
-        if (is_light) complete_light(next_snapshot_);
+        SnapshotParts::exact(next_snapshot_) = !is_light;
         next_image_.hash_rows(kinds_);
         std::swap(images_[count_++ % images_.size()], next_image_);
         // A copy, so that both share one roster, and the one that the host has seen stays where it is.

@@ -148,7 +148,7 @@ private:
             if (row.group != Group::queued || sent.chosen[index_of(characters, frame.owners[row.id])])
                 rows.push_back(row);
         }
-        return {rows, frame.image.words.data()};
+        return {rows, frame.image.words.data(), frame.image.tick};
     }
 
     Kinds kinds_;

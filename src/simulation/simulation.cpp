@@ -1,3 +1,4 @@
+#include "collision/boxes.hpp"
 #include "simulation/simulation_data.hpp"
 
 #include <fmt/core.h>
@@ -9,6 +10,12 @@ namespace lope {
 namespace {
 
 using Stage = SimulationData::Stage;
+
+void shift_change(Change& change, const Vector3f& offset) {
+    const ChangeType type = change.type;
+    if (type == ChangeType::teleport || type == ChangeType::set_transform || type == ChangeType::add_waypoint)
+        change.vector += offset;
+}
 
 /// By id, since an act may add and remove characters.
 void act_in_turn(Simulation& simulation, TickPhases& phases) {
@@ -106,6 +113,23 @@ bool Simulation::raise(Event event) {
     }
     event.tick = last_tick();
     self.events[self.event_count++] = event;
+    return true;
+}
+
+bool Simulation::shift_origin(const Vector3f& offset) {
+    SimulationData& self = *data_;
+    const auto fits = [&](CharacterId id) {
+        return in_range(character(id)->body(state(id)).position + offset);
+    };
+    if (self.stage != Stage::between_ticks || !in_range(offset) || !std::ranges::all_of(ids(), fits))
+        return false;
+    for (std::size_t i = 0; i < self.seats.size(); ++i) {
+        self.roster().characters[i].shift_origin(SnapshotParts::block(self.now, i), offset);
+        for (Change& change : self.seats[i].changes) shift_change(change, offset);
+    }
+    for (SnapshotParts::Queued& queued : SnapshotParts::queued(self.now)) shift_change(queued.change, offset);
+    if (self.world) self.world->shift_origin(offset);
+    ++self.revision;
     return true;
 }
 

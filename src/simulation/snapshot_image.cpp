@@ -38,6 +38,7 @@ Status take_character(const Kind& kind, const std::uint32_t* words, bool is_new,
         character.spawn(block, body.position, body.facing);
         kind.unpack(words, block.data());
     }
+    if (kind.complete) kind.complete(character, block);
     if (const char* field = character.fault(block))
         return Error{"", "", fmt::format("{} is out of range", field)};
     return success;

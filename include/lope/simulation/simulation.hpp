@@ -79,6 +79,10 @@ public:
     /// In a phase, adds the game's own event to this tick's, and fills in its tick. False at other times.
     bool raise(Event event);
 
+    /// Adds `offset` to every stored position, those of queued changes and of its World too. A History starts
+    /// again from there. False, with nothing changed, within a tick or if a character would be too far out.
+    bool shift_origin(const Vector3f& offset);
+
     /// Who answers the graphs' `host` conditions, on any thread.
     void set_host(const MotionHost* host);
     void set_phases(TickPhases* phases);
