@@ -1,12 +1,37 @@
 #include "files.hpp"
 #include "inspect.hpp"
+#include "replay.hpp"
 #include "run.hpp"
 
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
+#include <utility>
 
 namespace {
+
+/// Adds `record`, and then `replay`.
+std::pair<CLI::App*, CLI::App*> add_replays(CLI::App& app, lope::cli::ReplayOptions& options) {
+    CLI::App* record =
+        app.add_subcommand("record", "Play a scenario of whole characters, and write its replay");
+    record->add_option("SCENARIO", options.scenario, "A scenario's JSON file")->required();
+    record->add_option("FILE", options.file, "The replay to write")->required();
+    CLI::App* replay =
+        app.add_subcommand("replay", "Play a replay, and name the first tick and field that differ");
+    replay->add_option("FILE", options.file)->required();
+    CLI::Option* scenario =
+        replay->add_option("--scenario", options.scenario, "Its world and characters")->type_name("FILE");
+    replay->add_option("--level", options.level, "Its world, as one mesh")
+        ->type_name("FILE")
+        ->excludes(scenario);
+    replay->add_option("--character", options.characters, "One of its characters")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    for (CLI::App* command : {record, replay}) {
+        command->add_option("--data", options.data, "Where characters' models are")->type_name("FOLDER");
+    }
+    return {record, replay};
+}
 
 int run_command(int argc, char** argv) {
     CLI::App app("Lope's command line");
@@ -40,10 +65,14 @@ int run_command(int argc, char** argv) {
             ->type_name("FOLDER");
     }
     lope::cli::Inspect inspect(app);
+    lope::cli::ReplayOptions replays;
+    const std::pair replay_commands = add_replays(app, replays);
     CLI11_PARSE(app, argc, argv);
 
     const lope::Status status = [&] {
         if (inspect.chosen()) return inspect.run();
+        if (*replay_commands.first) return lope::cli::record(replays);
+        if (*replay_commands.second) return lope::cli::replay(replays);
         if (*check) return lope::cli::check(files);
         if (*graph) return lope::cli::graph(files);
         if (*schema) return lope::cli::schema(files);

@@ -45,6 +45,20 @@ bool is_allowed(const Field& field, const void* value) {
            in_range(static_cast<double>(read_integer(field, value)));
 }
 
+/// A quick yes for all of a field's elements, in the usual cases. Each packet's states pass through here.
+bool is_plainly_allowed(const Field& field, const void* values) {
+    constexpr float largest = std::numeric_limits<float>::max();
+    if (field.type >= FieldType::real && field.type <= FieldType::vector3) {
+        const float least = std::max(field.info.min, -largest);
+        const float most = std::min(field.info.max, largest);
+        const std::span floats(static_cast<const float*>(values),
+                               std::size_t{field.size} * field.count / sizeof(float));
+        return std::ranges::all_of(floats, [&](float each) { return each >= least && each <= most; });
+    }
+    return field.type == FieldType::boolean ||
+           (field.type < FieldType::real && field.info.min == -largest && field.info.max == largest);
+}
+
 std::uint32_t alignment_of(const Field& field) {
     if (field.record) return field.record().alignment;
     if (field.type == FieldType::rotation) return alignof(Quaternionf);
@@ -109,6 +123,7 @@ std::string value_fault(const Field& field, const void* value, float scale) {
 
 const Field* first_faulty(const FieldTable& table, const void* object) {
     for (const Field& field : table.fields) {
+        if (is_plainly_allowed(field, element(field, object))) continue;
         for (std::uint32_t i = 0; i < field.count; ++i) {
             const void* value = element(field, object, i);
             if (field.record) {

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace lope {
 namespace {
 
@@ -72,6 +74,23 @@ ConstState ScenarioPlayer::block(std::size_t character) const {
     return actors_[character].role ? actors_[character].role->state() : ConstState();
 }
 
+Command ScenarioPlayer::command(std::size_t character) const {
+    return actors_[character].role ? actors_[character].role->command() : Command{};
+}
+
+std::span<const Change> ScenarioPlayer::changes(std::size_t character) const {
+    return actors_[character].role ? actors_[character].role->changes() : std::span<const Change>();
+}
+
+std::optional<float> ScenarioPlayer::answer(std::size_t character, Key name) const {
+    return actors_[character].role ? actors_[character].role->ask(name, 0, tick_) : std::nullopt;
+}
+
+std::optional<Transform> ScenarioPlayer::moved_pose(ColliderId id) const {
+    const auto mover = std::ranges::lower_bound(movers_, id, {}, &Mover::id);
+    return mover != movers_.end() && mover->id == id && tick_ > 0 ? std::optional(mover->pose) : std::nullopt;
+}
+
 void ScenarioPlayer::move_collider(Mover& mover) {
     // From where the motion began, rather than summed tick by tick, which would drift.
     const auto pose_after = [&](Tick tick) {
@@ -85,7 +104,8 @@ void ScenarioPlayer::move_collider(Mover& mover) {
         std::tie(mover.position, mover.rotation) = pose_after(tick_ - 1);
     }
     const auto [position, rotation] = pose_after(tick_);
-    stage_->move(mover.id, {narrow(position), rotation}, tick_, static_cast<float>(1 / tick_rate_));
+    mover.pose = {narrow(position), rotation};
+    stage_->move(mover.id, mover.pose, tick_, static_cast<float>(1 / tick_rate_));
 }
 
 MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {

@@ -268,6 +268,7 @@ MoveReport RolePlayer::step(const ControllerContext& context) {
     owed_ += turn_rate_ * context.dt;
     set_look(command, owed_);
     owed_ -= get_look(command);
+    command_ = command;
     return role_.character.tick(state_, command, changes_, context, {this, trace_});
 }
 

@@ -45,6 +45,8 @@ public:
 
     const Character& character() const { return role_.character; }
     ConstState state() const { return state_; }
+    const Command& command() const { return command_; }
+    std::span<const Change> changes() const { return changes_; }
     void set_trace(Trace* trace) { trace_ = trace; }
 
 private:
@@ -54,6 +56,8 @@ private:
     StateBlock state_;
     Trace* trace_ = nullptr;
     std::size_t next_ = 0;
+    /// The last tick's.
+    Command command_;
     std::vector<Change> changes_;
     Buttons held_ = 0;
     Vector2f stick_ = Vector2f::Zero();

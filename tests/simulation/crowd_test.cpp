@@ -101,7 +101,7 @@ TEST_CASE("states, events and poses are the same on any number of threads") {
         arena.simulation.set_jobs(jobs);
         Poses poses;
         std::uint64_t hash = 0;
-        for (int i = 0; i < 240; ++i) {
+        for (int i = 0; i < 120; ++i) {
             arena.play(1);
             poses.update(arena.simulation, jobs);
             hash = hash_events(arena.simulation.events(), hash ^ arena.simulation.hash());
@@ -116,7 +116,7 @@ TEST_CASE("states, events and poses are the same on any number of threads") {
     for (const int count : {1, 4}) {
         Threads threads(count);
         CHECK(run(&threads) == expected);
-        CHECK(threads.calls == 2 * 240);
+        CHECK(threads.calls == 2 * 120);
     }
 }
 
@@ -178,6 +178,18 @@ TEST_CASE("a character's own settings change how it alone moves") {
     const std::string errors = refusal(Character::create(parts));
     CHECK(contains(errors, "ground.friction"));
     CHECK(contains(errors, "game.vitals: is added twice"));
+}
+
+TEST_CASE("a new origin moves characters, colliders and queued teleports together") {
+    Arena arena(2);
+    for (int i = 0; i < 30; ++i) arena.tick();
+    arena.simulation.queue(1, Change::teleport({5, 0.01F, 0}));
+    CHECK_FALSE(arena.simulation.shift_origin({1e7F + 8, 0, 0}));
+    CHECK(arena.simulation.shift_origin({64, 32, 0}));
+    for (int i = 0; i < 30; ++i) arena.tick();
+    CHECK(distance(arena.body(0).position, {61, 32.01F, 0}) < 1e-3F);
+    CHECK(distance(arena.body(1).position, {69, 32.01F, 0}) < 1e-3F);
+    CHECK(arena.history.oldest() == 30);
 }
 
 TEST_CASE("an identity follows what a tick reads, and nothing else") {

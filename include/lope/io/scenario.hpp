@@ -109,6 +109,13 @@ public:
     const Character* character(std::size_t character) const;
     ConstState block(std::size_t character) const;
 
+    /// What the last tick gave a whole character, and what its host now answers.
+    Command command(std::size_t character) const;
+    std::span<const Change> changes(std::size_t character) const;
+    std::optional<float> answer(std::size_t character, Key name) const;
+    /// Where the last tick took a collider that has a motion.
+    std::optional<Transform> moved_pose(ColliderId id) const;
+
 private:
     struct Actor {
         ControllerState state;
@@ -128,6 +135,8 @@ private:
         /// Where it was when the current motion began.
         Eigen::Vector3d position;
         Quaternionf rotation;
+        /// Where it is now.
+        Transform pose;
     };
 
     ScenarioPlayer();
