@@ -52,7 +52,11 @@ static inline Transform pose_of(const JPH::Body& body) {
 /// The rotation vector from one to the other. Jolt's own goes through an arc cosine, which loses small
 /// angles.
 static inline JPH::Vec3 turn_between(JPH::QuatArg from, JPH::QuatArg to) {
-    return to_jolt(to_rotation_vector(from_jolt(to * from.Conjugated())));
+    const JPH::Quat turn = to * from.Conjugated();
+    const float sine = turn.GetXYZ().LengthSq();
+    if (!(sine < 0.01F)) return to_jolt(to_rotation_vector(from_jolt(turn)));
+    // The arc sine's series, which is exact to a float up to 11°.
+    return turn.GetXYZ() * std::copysign(2 + sine * (1.0F / 3 + sine * 0.15F), turn.GetW());
 }
 
 /// As `Body::MoveKinematic`, for a pose of the centre of mass.

@@ -5,7 +5,7 @@
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/StateRecorder.h>
 
-namespace lope {
+namespace lope::jolt {
 namespace {
 
 using JPH::Vec3;
@@ -269,8 +269,10 @@ bool Linkage::SolveVelocityConstraint(float /*seconds*/) {
         link.velocity = link.body->GetLinearVelocity();
         link.spin = link.body->GetAngularVelocity();
     }
-    if (!std::exchange(solved_, true)) start_warm();
-    const bool busy = sweep();
+    const bool first = !std::exchange(solved_, true);
+    if (first) start_warm();
+    // In the open, the rows that were at their bounds in the last step most likely still are.
+    const bool busy = (first && guards_.empty()) || sweep();
     if (busy) solve_free_rows();
     store_velocities();
     return busy;
@@ -290,4 +292,4 @@ JPH::Ref<JPH::ConstraintSettings> Linkage::GetConstraintSettings() const {
     return new LinkageSettings();
 }
 
-}  // namespace lope
+}  // namespace lope::jolt

@@ -18,7 +18,7 @@ class PhysicsSystem;
 // Jolt's own constraints are solved one row at a time, and ten rounds of that do not carry a chest's weight
 // through a light waist: a stiff drive sags or rings. So each round here is a sweep over the rows, which
 // finds those that are at their bounds, and then an exact solve of all the rest along the tree of bodies.
-namespace lope {
+namespace lope::jolt {
 
 /// One direction in which an impulse acts. Solved, `speed - softness * impulse` is how fast it moves, unless
 /// the impulse is at a bound.
@@ -88,6 +88,8 @@ struct Link {
     JPH::Vec3 spin_step;
     JPH::Vec3 pivot_step;
 
+    /// Whether its joint is a branch of the tree.
+    bool hangs() const { return dynamic && parent != nullptr; }
     std::span<JointRow> used_rows() { return std::span(rows).first(row_count); }
     JPH::Vec3 pivot_velocity() const {
         return velocity + spin.Cross(arm) - parent->velocity - parent->spin.Cross(parent_arm);
@@ -219,4 +221,4 @@ static inline JPH::Mat44 turned_diagonal(JPH::Mat44Arg rotation, JPH::Vec3Arg di
     return rotation.PreScaled(diagonal).Multiply3x3RightTransposed(rotation);
 }
 
-}  // namespace lope
+}  // namespace lope::jolt

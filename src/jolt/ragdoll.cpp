@@ -13,6 +13,12 @@
 namespace lope {
 namespace {
 
+using jolt::Hold;
+using jolt::Link;
+using jolt::Linkage;
+using jolt::Senses;
+using jolt::Tie;
+
 JPH::BodyCreationSettings settings_of(const RigBody& body, const JoltRagdollSettings& settings) {
     const JPH::ShapeRefC shape =
         body.half_length > 0 ? static_cast<JPH::Shape*>(new JPH::CapsuleShape(body.half_length, body.radius))

@@ -2,7 +2,7 @@
 #include "ragdoll/stops.hpp"
 
 // Turns a tick's orders into rows.
-namespace lope {
+namespace lope::jolt {
 namespace {
 
 using JPH::Mat44;
@@ -16,7 +16,7 @@ constexpr float correction = 0.3F;
 /// that was allowed all of it would overshoot.
 constexpr float approach = 0.5F;
 /// m/s. A guard has no friction, so it always gives this much, and Jolt's own contact takes over the load.
-constexpr float guard_creep = 0.2F;
+constexpr float guard_creep = 0.1F;
 
 void aim(Row& row, float speed, float least, float most) {
     row.speed = speed;
@@ -224,4 +224,4 @@ void Linkage::build_rows() {
     }
 }
 
-}  // namespace lope
+}  // namespace lope::jolt

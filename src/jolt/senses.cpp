@@ -4,7 +4,7 @@
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
-namespace lope {
+namespace lope::jolt {
 namespace {
 
 /// Metres. Jolt's contacts begin this far apart.
@@ -224,4 +224,4 @@ std::size_t Senses::contacts(std::span<BodyContact> found) const {
     return count;
 }
 
-}  // namespace lope
+}  // namespace lope::jolt

@@ -7,7 +7,7 @@
 #include <Jolt/Physics/Collision/GroupFilter.h>
 #include <Jolt/Physics/PhysicsStepListener.h>
 
-namespace lope {
+namespace lope::jolt {
 
 /// What a ragdoll knows of the bodies around it: which it may touch, which it is about to, and which it did.
 /// It needs no contact listener, since Jolt has only one, and that is the host's.
@@ -65,4 +65,4 @@ private:
     std::vector<Neighbour> own_;
 };
 
-}  // namespace lope
+}  // namespace lope::jolt

@@ -2,7 +2,7 @@
 
 // The exact solve: articulated inertias are gathered from the leaves to the root, and velocities handed back
 // out, in time that is linear in the number of bodies.
-namespace lope {
+namespace lope::jolt {
 namespace {
 
 using JPH::Mat44;
@@ -34,11 +34,6 @@ Mat44 inverse_of(const Mat44& matrix) {
     const double across = xy * xz - xx * yz;
     return {column(first[0], first[1], first[2]), column(first[1], xx * zz - xz * xz, across),
             column(first[2], across, xx * yy - xy * xy), JPH::Vec4(0, 0, 0, 1)};
-}
-
-/// Whether its joint is a branch of the tree.
-bool hangs(const Link& link) {
-    return link.dynamic && link.parent != nullptr;
 }
 
 /// What a tie turns the body about its pivot with.
@@ -118,20 +113,6 @@ float tie_step_speed(const Tie& tie) {
     return tie.direction.Dot(tie.link->velocity_step) + about_pivot(tie).Dot(tie.link->spin_step);
 }
 
-/// Closes every joint without turning any body. Unless one is kinematic, the centre of mass stays where it
-/// is.
-void slide_shut(std::span<Link> links, float total_mass) {
-    Vec3 moment = Vec3::sZero();
-    for (const Link& link : links) {
-        if (!hangs(link)) continue;
-        const Vec3 slide = -pivot_gap(link);
-        link.body->AddPositionStep(slide);
-        moment += slide * link.mass;
-    }
-    if (!std::all_of(links.begin(), links.end(), [](const Link& link) { return link.dynamic; })) return;
-    for (const Link& link : links) link.body->SubPositionStep(moment / total_mass);
-}
-
 }  // namespace
 
 void Linkage::factor() {
@@ -151,7 +132,7 @@ void Linkage::factor() {
         Link& link = links[i];
         if (!link.dynamic) continue;
         factor_joint(link, total_mass_ * 0.03F);
-        if (hangs(link) && link.parent->dynamic) hand_up_inertia(link);
+        if (link.hangs() && link.parent->dynamic) hand_up_inertia(link);
     }
     if (const Link& root = links[0]; root.dynamic) {
         root_give_ = inverse_of(
@@ -178,7 +159,7 @@ void Linkage::solve_tree() {
         root.spin_step = root.give.Multiply3x3(root.torque - root.coupling.Multiply3x3(root.velocity_step));
     }
     for (Link& link : links) {
-        if (hangs(link)) hand_down_velocity(link);
+        if (link.hangs()) hand_down_velocity(link);
     }
     for (Tie* tie : ties_) {
         if (tie->free) tie->step = tie->firmness * (tie->error - tie_step_speed(*tie));
@@ -229,7 +210,7 @@ float Linkage::best_share() const {
         if (std::abs(row.step) > std::abs(room)) share = std::min(share, room / row.step);
     };
     for (const Link& link : links) {
-        if (!hangs(link)) continue;
+        if (!link.hangs()) continue;
         const float work = link.pivot_step.Dot(link.pivot_error);
         slope += work;
         curvature += work;
@@ -277,39 +258,4 @@ void Linkage::solve_free_rows() {
     }
 }
 
-/// Turning opens joints a little in each step. This closes them, and keeps the rows that were free as they
-/// are.
-bool Linkage::SolvePositionConstraint(float /*seconds*/, float /*baumgarte*/) {
-    constexpr float closed = 2e-4F;
-    constexpr float wide = 0.01F;
-    float widest = 0;
-    for (Link& link : links) {
-        if (!hangs(link)) continue;
-        link.pivot_error = -pivot_gap(link);
-        widest = std::max(widest, link.pivot_error.LengthSq());
-    }
-    if (!(widest > closed * closed)) return false;
-    for (Row* row : rows_) {
-        row->free = row->firmness > 0;
-        row->error = row->step = 0;
-    }
-    if (widest > wide * wide || factorings_ == 0) {
-        for (Link& link : links) measure(link);
-        factor();
-    }
-    solve_tree();
-    // It knows only the limits that were met, so it may turn bodies but little. A slide closes what is left.
-    constexpr float most_turn = 1.5F * degree;
-    float sharpest = 0;
-    for (const Link& link : links) sharpest = std::max(sharpest, link.spin_step.LengthSq());
-    const float share = most_turn / std::max(most_turn, std::sqrt(sharpest));
-    for (const Link& link : links) {
-        if (!link.dynamic) continue;
-        link.body->AddPositionStep((link.velocity_step - link.spin_step.Cross(link.arm)) * share);
-        if (link.order.mode == BodyMode::dynamic) link.body->AddRotationStep(link.spin_step * share);
-    }
-    if (share < 1) slide_shut(links, total_mass_);
-    return true;
-}
-
-}  // namespace lope
+}  // namespace lope::jolt

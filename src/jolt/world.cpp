@@ -84,11 +84,11 @@ JPH::Body* JoltWorld::find(ColliderId id) const {
 }
 
 void JoltWorld::begin_tick(Tick tick, float seconds) {
-    constexpr JPH::EBodyType rigid = JPH::EBodyType::RigidBody;
+    constexpr JPH::EBodyType kind = JPH::EBodyType::RigidBody;
     const JPH::PhysicsSystem& physics = data_->physics;
     data_->colliders.begin_movers(tick);
     for (const JPH::BodyID& id :
-         std::span(physics.GetActiveBodiesUnsafe(rigid), physics.GetNumActiveBodies(rigid))) {
+         std::span(physics.GetActiveBodiesUnsafe(kind), physics.GetNumActiveBodies(kind))) {
         const JPH::Body* body = data_->body(id.GetIndexAndSequenceNumber());
         if (body == nullptr || !data_->shows(*body)) continue;
         if (body->GetLinearVelocity().IsNearZero(0) && body->GetAngularVelocity().IsNearZero(0)) continue;
