@@ -1,3 +1,4 @@
+#include <lope/character/simulated.hpp>
 #include <lope/io/character.hpp>
 #include <lope/io/scenario.hpp>
 #include <lope/simulation/packets.hpp>
@@ -177,6 +178,29 @@ void race_whole(const CrowdScript& script, const Options& options, Scoreboard& s
                 times[2] / usual_crowd / bare);
 }
 
+/// What foreseeing a second costs, in a tick of the same character.
+void race_foresight(CrowdScript& script, const Options& options, Scoreboard& scores) {
+    constexpr std::uint32_t size = 20;
+    const Character usual = script.character;
+    const auto with = [&](const GeneratorResult& generator) -> Contender {
+        CharacterDescription parts = usual.description();
+        parts.trajectory = value_of(generator);
+        return [&script, character = value_of(Character::create(parts))] {
+            script.character = character;
+            return on_crowd(script, size)();
+        };
+    };
+    const std::vector<double> times =
+        race({with(usual.description().trajectory), with(make_simulated_generator()),
+              with(make_simulated_generator({.step = 0.1F}))},
+             short_match, options);
+    script.character = usual;
+    const std::string peer = "spring " + microseconds(times[0] / size);
+    scores.note("simulated trajectory, each tick", microseconds(times[1] / size), peer, times[1] / times[0]);
+    scores.note("simulated trajectory, 0.1 s steps", microseconds(times[2] / size), peer,
+                times[2] / times[0]);
+}
+
 void race_snapshots(const CrowdScript& script, const Options& options, Scoreboard& scores) {
     const std::size_t size = script.character.layout().size();
     scores.at_most("state", fmt::format("{} B", size), "2048 B", static_cast<double>(size) / 2048, 1);
@@ -260,11 +284,12 @@ void crowd(const Options& options, Scoreboard& scores) {
     if (!std::filesystem::is_directory(options.data / "gauntlet/speed")) {
         return scores.unmeasured("the crowd", "no data in " + options.data.string() + "; set LOPE_DATA_DIR");
     }
-    const CrowdScript script = load_crowd_script(options);
+    CrowdScript script = load_crowd_script(options);
     const auto wanted = [&](std::string_view part) {
         return part.find(options.only) != std::string_view::npos;
     };
     if (wanted("whole")) race_whole(script, options, scores);
+    if (wanted("simulated")) race_foresight(script, options, scores);
     if (wanted("state")) race_snapshots(script, options, scores);
     if (wanted("remote")) measure_remote(script, scores);
     if (wanted("growth")) race_sizes(script, options, scores);
