@@ -1,5 +1,6 @@
 #include <lope/simulation/poses.hpp>
 
+#include "simulation/fetch.hpp"
 #include "simulation/simulation_data.hpp"
 
 #include <algorithm>
@@ -65,7 +66,13 @@ std::size_t Poses::update(const Simulation& simulation, JobSystem* jobs) {
     for_each_index(jobs, pieces, [&](std::size_t piece) {
         const std::span<JointTransform> memory =
             std::span(scratch_).subspan(piece * most_memory_, most_memory_);
-        for (std::size_t i = due_.size() * piece / pieces; i < due_.size() * (piece + 1) / pieces; ++i) {
+        const std::size_t end = due_.size() * (piece + 1) / pieces;
+        for (std::size_t i = due_.size() * piece / pieces; i < end; ++i) {
+            if (i + 1 < end) {
+                fetch_ahead(std::as_bytes(std::span(entries_[due_[i + 1]].pose)));
+                fetch_ahead(
+                    entries_[due_[i + 1]].character.animation_state(SnapshotParts::block(now, due_[i + 1])));
+            }
             Entry& entry = entries_[due_[i]];
             std::ranges::copy(entry.character.pose(SnapshotParts::block(now, due_[i]), memory),
                               entry.pose.begin());

@@ -1,5 +1,7 @@
 #include "simulation/simulation_data.hpp"
 
+#include "simulation/fetch.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,6 +14,11 @@ constexpr std::size_t events_each = 64;
 
 bool has_fault(const MoveReport& move) {
     return move.refused != nullptr || move.overflow;
+}
+
+/// No tick reads the ragdoll's part, which comes last.
+ConstState ticked_part(const Character& character, State block) {
+    return block.first(block.size() - character.ragdoll_state(block).size());
 }
 
 }  // namespace
@@ -119,6 +126,8 @@ void SimulationData::move_batch(std::size_t index, ControllerContext scene) {
         scene.cache = &each.cache;
         // The next batch's may be in use on another thread.
         scene.next_cache = i + 1 < end ? &seats[i + 1].cache : nullptr;
+        if (i + 1 < end)
+            fetch_ahead(ticked_part(members.characters[i + 1], SnapshotParts::block(now, i + 1)));
         const auto traced = traces.find(scene.character);
         hooks.trace = traced == traces.end() ? nullptr : traced->second;
         const MoveReport result = members.characters[i].tick(SnapshotParts::block(now, i), each.command,
