@@ -8,6 +8,7 @@
 #include "character/rehearsal.hpp"
 #include "character/soundness.hpp"
 #include "collision/boxes.hpp"
+#include "ragdoll/attached.hpp"
 
 #include <fmt/core.h>
 
@@ -124,7 +125,12 @@ bool Character::shift_origin(State state, const Vector3f& offset) const {
         lope::shift_origin(machine->parameters(), self.animation_parameters(state), offset);
     }
     lope::shift_origin(self.parts.game, self.game.of(state), offset);
-    lope::shift_origin(self.ragdoll_parts, self.ragdoll.of(state), offset);
+    if (self.parts.ragdoll) {
+        const State part = self.ragdoll.of(state);
+        lope::shift_origin(self.ragdoll_parts, part, offset);
+        core_memory(part).place.position += offset;
+        call_modules(*self.parts.ragdoll, part, &RagdollModule::shift_origin, offset);
+    }
     return true;
 }
 

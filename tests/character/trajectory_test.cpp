@@ -8,6 +8,7 @@
 #include <lope/trajectory/type.hpp>
 
 #include "character/fixtures.hpp"
+#include "ragdoll/memory.hpp"
 
 #include <array>
 #include <cmath>
@@ -427,6 +428,12 @@ TEST_CASE("a new origin moves the game's places, and no other vector") {
     CHECK(get_vector(character.parameters(state), names.find("foe")) == offset);
     CHECK(get_vector(character.parameters(state), names.find("push")) == Vector3f::Zero());
     CHECK(get_transform(character.parameters(state), names.find("seat")).position == offset);
+}
+
+TEST_CASE("a new origin moves the place that a ragdoll remembers, once") {
+    StateBlock state = mannequin().spawn({0, 0, 0});
+    REQUIRE(mannequin().shift_origin(state, {1, 2, 3}));
+    CHECK(core_memory(mannequin().ragdoll_state(state)).place.position == Vector3f(1, 2, 3));
 }
 
 TEST_CASE("a file chooses the generator, its times and the model's yaw, and may name the game's own") {
