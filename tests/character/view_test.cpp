@@ -341,6 +341,34 @@ TEST_CASE("A view smooths an inertial transition, and shows a plain cut") {
     CHECK((game.hand_steps().second < 0.04F) == inertial);
 }
 
+TEST_CASE(
+    "Through restless play at uneven frames, a view keeps close, keeps out of walls and allocates nothing") {
+    const bool local = GENERATE(true, false);
+    Showing game(local, {0, 0, 0});
+    std::mt19937 random(3);
+    const auto roll = [&] { return static_cast<float>(random() % 2001) / 1000 - 1; };
+    game.run(0.1);
+    float furthest = 0;
+    float outermost = 0;
+    int cuts = 0;
+    const std::size_t allocations = allocation_count();
+    for (int i = 0; i < 6000; ++i) {
+        if (random() % 150 == 0) game.stick = {roll(), 1};
+        if (random() % 20 == 0) game.input.set_button(static_cast<Buttons>(1U << (random() % 3)), roll() > 0);
+        if (random() % 200 == 0) game.asked.pose_interval = random() % 4;
+        const float seconds = random() % 100 == 0 ? 0.06F : 0.006F + 0.005F * roll();
+        cuts += game.frame(seconds, {0.03F * roll(), 0.01F * roll()}).cut ? 1 : 0;
+        furthest = std::max(furthest, distance(game.position(), visual_position(game.body())));
+        outermost = std::max({outermost, std::abs(game.position().x()), std::abs(game.position().z())});
+    }
+    const std::size_t after = allocation_count();
+    CHECK(after == allocations);
+    CHECK(cuts == 0);
+    // A tick of a sprinting jump is 0.14 m.
+    CHECK(furthest < 0.25F);
+    CHECK(outermost == within(8 - 0.31, 0.02));
+}
+
 TEST_CASE("A paused view stands still, and bad input changes nothing") {
     Showing game(true);
     game.stick = {0, 1};

@@ -17,7 +17,6 @@ Vector3f cell_centre(std::uint32_t cell, std::uint32_t side) {
 std::vector<Aabb> arena_blocks() {
     constexpr float in = arena_reach;
     constexpr float out = arena_reach + 1;
-    // Higher than a full tank can reach from any roof.
     constexpr float top = 40;
     std::vector<Aabb> blocks = {{{-out, -1, -out}, {out, 0, out}}, {{-out, 0, -out}, {-in, top, out}},
                                 {{in, 0, -out}, {out, top, out}},  {{-out, 0, -out}, {out, top, -in}},

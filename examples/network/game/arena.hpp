@@ -4,7 +4,7 @@
 
 #include <vector>
 
-/// The level: a walled square, with cover, stairs and fuel cans. It is the same on every machine.
+/// The level: a closed hall, with cover, stairs and fuel cans. It is the same on every machine.
 namespace lope::network {
 
 /// m, from the centre to a wall.

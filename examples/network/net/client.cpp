@@ -32,6 +32,7 @@ void Client::advance(double seconds, const Controls& controls) {
     now_ += seconds;
     pacing_.pass(seconds);
     receive();
+    if (failure_) return;
     if (acknowledged_ == 0) {
         send(false);
         return;
@@ -89,9 +90,11 @@ void Client::reconcile(const Snapshot& authority) {
         corrections_ += right ? 0 : 1;
     }
     // One from the future is jumped to, and the ticks between get no commands.
-    if (authority.tick() > game_.simulation.last_tick()) commands_.clear();
+    const bool jumps = authority.tick() > game_.simulation.last_tick();
+    if (jumps) commands_.clear();
     const Result<Rollback> rollback = game_.history.reconcile(game_.simulation, game_.world, authority);
     if (rollback && rollback->happened) sight_.correct(game_);
+    if (!rollback && jumps) failure_ = "the server's state cannot be taken over";
 }
 
 void Client::keep_pace() {
@@ -120,8 +123,8 @@ void Client::tick(Command command) {
 void Client::send(bool ticked) {
     const auto stamp = static_cast<std::uint32_t>(now_ * 1000);
     // While it waits for news it has no new commands, but must still be heard.
-    if (ticked || now_ >= greets_at_) {
-        greets_at_ = now_ + 0.1;
+    if (ticked || now_ >= speaks_at_) {
+        speaks_at_ = now_ + 0.1;
         outward_.push(acknowledged_ == 0
                           ? encode(Hello{game_identity_, stamp, settings_.character, settings_.name})
                           : encode(Input{stamp, acknowledged_, game_.simulation.last_tick(), commands_}),

@@ -93,7 +93,7 @@ private:
     /// s.
     double now_ = 0;
     double heard_at_ = 0;
-    double greets_at_ = 0;
+    double speaks_at_ = 0;
     float fraction_ = 0;
     Tick acknowledged_ = 0;
     std::uint64_t updates_ = 0;

@@ -78,6 +78,11 @@ std::vector<Stroke> picture_of(const Client& client) {
     const World& world = client.game().world;
     const Transform place = viewpoint(client);
     Camera camera(place);
+    for (int line = -15; line <= 15; ++line) {
+        const float at = static_cast<float>(line) * arena_reach / 16;
+        camera.line({at, 0, -arena_reach}, {at, 0, arena_reach}, {30, 38, 52});
+        camera.line({-arena_reach, 0, at}, {arena_reach, 0, at}, {30, 38, 52});
+    }
     for (const Aabb& block : arena_blocks()) camera.box(block, {56, 76, 104});
     for (ColliderId can = 0; can < can_count; ++can) {
         const Vector3f half(0.15F, 0.25F, 0.15F);
