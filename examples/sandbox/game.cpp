@@ -29,10 +29,13 @@ float furthest_joint(const Rig& rig, Stance stance) {
 
 Result<Character> with_ragdoll(const Character& character) {
     CharacterDescription description = character.description();
-    if (description.ragdoll) return character;
-    const Result<Rig> rig = make_humanoid_rig(description.model->skeleton, description.model->reference_pose);
-    if (!rig) return rig.errors();
-    description.ragdoll = *rig;
+    if (!description.ragdoll) {
+        const Result<Rig> rig =
+            make_humanoid_rig(description.model->skeleton, description.model->reference_pose);
+        if (!rig) return rig.errors();
+        description.ragdoll = *rig;
+    }
+    if (!find_behaviour(description, "puppet")) add_puppet(description);
     return Character::create(std::move(description));
 }
 
@@ -45,7 +48,8 @@ Game::Game(Level level, Character character, Simulation simulation)
       view_(*CharacterView::create(character_)),
       target_(*CharacterView::create(character_)),
       poser_(character_) {
-    if (rig()) puppet_ = make_puppet(*rig(), level_.triangles, level_.start.position);
+    if (Result<lope::Puppet> made = lope::Puppet::create(character_)) behaviour_ = *made;
+    if (behaviour_) puppet_ = make_puppet(*rig(), level_.triangles);
     tick();
     show(0);
 }
@@ -91,7 +95,7 @@ void Game::tick() {
     if (body().position.y() < level_.lowest - abyss) respawn();
     const Command command = input_.take();
     // Someone lying on the floor can only look around.
-    simulation_.set_command(player, limp_ ? Command{.look = command.look} : command);
+    simulation_.set_command(player, strength_ == 0 ? Command{.look = command.look} : command);
     simulation_.tick(level_.world);
     if (puppet_) drive_puppet();
 }
@@ -102,11 +106,18 @@ void Game::drive_puppet() {
     const std::vector<JointTransform> local(target.pose.begin(), target.pose.end());
     Stance driven{target.place, local, local};
 
-    const RagdollInput input{
-        .pose = driven.physical, .place = target.place, .strength = limp_ ? 0.0F : 1.0F, .cut = target.cut};
-    ragdoll_lost_ = !puppet_->tick(input, character_.description().controller.gravity, clock_.dt(),
-                                   simulation_.ragdoll_state(player));
-    strength_ = puppet_->strength();
+    std::array<Event, 16> storage;
+    EventBuffer raised(storage);
+    const ControllerContext scene{
+        .world = level_.world, .dt = clock_.dt(), .tick = simulation_.last_tick(), .events = &raised};
+    behaviour_->set_limp(actor(), limp_);
+    const bool was_driven = behaviour_->drive(actor(), scene, driven.physical);
+    puppet_->step(character_.description().controller.gravity, clock_.dt());
+    behaviour_->sense(actor(), scene, driven.physical);
+    ragdoll_lost_ =
+        !was_driven || std::ranges::count(raised.events(), events::ragdoll_reset, &Event::type) > 0;
+    strength_ = behaviour_->phase(actor()) < PuppetPhase::fallen ? 1 : 0;
+    queue_puppet_changes();
     tracking_error_ = furthest_joint(*rig(), driven);
 
     previous_sway_ = std::exchange(sway_, local);
@@ -114,16 +125,24 @@ void Game::drive_puppet() {
     if (target.cut) previous_sway_ = sway_;
 }
 
+void Game::queue_puppet_changes() {
+    for (const Change& change : behaviour_->changes(actor())) simulation_.queue(player, change);
+}
+
 void Game::show(float fraction) {
     fraction_ = fraction;
     ViewInput input{fraction};
     // A ragdoll cannot be predicted, so a body that has gone limp is drawn between ticks.
-    if (!limp_) input.pending = input_.pending();
+    if (strength_ > 0) input.pending = input_.pending();
     poser_.adjust(character_, state(),
                   view_.update(state(), {level_.world, clock_.dt(), simulation_.last_tick()}, input));
 }
 
 void Game::go_to(const Start& start) {
+    if (puppet_ && strength_ == 0) {
+        behaviour_->reset(actor());
+        queue_puppet_changes();
+    }
     simulation_.queue(player, Change::teleport(start.position));
     simulation_.queue(player, Change::face(start.yaw));
     limp_ = false;
@@ -137,6 +156,7 @@ Status Game::tune(const ControllerSettings& settings) {
 
     const ControllerState was = body();
     character_ = *variant;
+    if (Result<lope::Puppet> made = lope::Puppet::create(character_)) behaviour_ = *made;
     view_ = *CharacterView::create(character_);
     target_ = *CharacterView::create(character_);
     simulation_.remove(player);

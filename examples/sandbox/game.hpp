@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/character/puppet.hpp>
 #include <lope/input/accumulator.hpp>
 #include <lope/simulation/simulation.hpp>
 
@@ -58,7 +59,7 @@ public:
     float speed() const;
     /// m. The furthest that any of the ragdoll's joints is from the animated one.
     float tracking_error() const { return tracking_error_; }
-    /// From 0, limp, to 1.
+    /// 0 from a fall until it is up again, and otherwise 1.
     float strength() const { return strength_; }
     /// Whether the last tick had to reset the ragdoll, or could not drive it.
     bool ragdoll_lost() const { return ragdoll_lost_; }
@@ -74,6 +75,8 @@ private:
     Game(Level level, Character character, Simulation simulation);
     void tick();
     void drive_puppet();
+    void queue_puppet_changes();
+    Actor actor() { return {state(), simulation_.ragdoll_state(player), puppet_->bodies()}; }
     void show(float fraction);
 
     Level level_;
@@ -83,6 +86,7 @@ private:
     InputAccumulator input_;
 
     std::unique_ptr<Puppet> puppet_;
+    std::optional<lope::Puppet> behaviour_;
     /// One is drawn in each frame. The other gives the ragdoll its target in each tick.
     CharacterView view_;
     CharacterView target_;

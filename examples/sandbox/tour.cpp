@@ -147,7 +147,7 @@ private:
         if (!game_.puppet()) return "skipped: no ragdoll";
         tap(SDL_SCANCODE_L);
         // Only where it ends up is judged.
-        wait(2);
+        wait(4.5F);
         log_ = {};
         wait(0.2F);
         return "back in the pose";
