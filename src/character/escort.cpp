@@ -40,8 +40,13 @@ void Escort::fetch(const Character& character, ConstState state, const Controlle
     if (!feet || dot(point - *feet, up) > 0.65F * body.height) {
         const Vector3f half = up * (body.height / 2 - body.radius);
         const Query query = capsule_query(character.controller_settings(state), scene);
-        if (overlap(scene.world, {point - half, point + half, body.radius}, {}, query) == 0)
-            feet = point - up * (body.height / 2);
+        // One that hangs has its head against the ledge, so there may be room only a little lower.
+        for (const float drop : {0.0F, body.radius}) {
+            const Vector3f centre = point - up * drop;
+            if (overlap(scene.world, {centre - half, centre + half, body.radius}, {}, query) > 0) continue;
+            feet = centre - up * (body.height / 2);
+            break;
+        }
     }
     if (!feet) return;
     destination = *feet;

@@ -21,6 +21,11 @@ constexpr float still_speed = 0.3F;
 constexpr float hand_over_speed = 0.7F;
 constexpr float return_speed = 1;
 constexpr float fastest_hit = 8;
+/// Hz, of the pins. Firm ones would hide a flinch.
+constexpr float flinching_frequency = 7;
+constexpr float rising_frequency = 10;
+/// The most that a blow weakens the root and the legs of a puppet that stays on its feet.
+constexpr float stance_weakness = 0.35F;
 
 /// As the character has it now, if it has such a parameter.
 std::optional<std::int32_t> parameter_value(const Character& character, ConstState state, Key name) {
@@ -39,6 +44,15 @@ bool lies_still(const PuppetView& puppet) {
         if (length(Vector3f(puppet.actor.bodies.body(i).velocity - ground)) > most) return false;
     }
     return true;
+}
+
+/// Only pins hold up legs that pass through the ground, so those must never go slack.
+void keep_stance(const PuppetView& puppet) {
+    auto* hits = puppet.ragdoll.find<HitModule>();
+    for (std::size_t i = 0; hits != nullptr && i < puppet.rig.bodies().size(); ++i) {
+        if (i > 0 && !has_body(puppet.definition.legs, i)) continue;
+        hits->weakness[i] = std::min(hits->weakness[i], stance_weakness);
+    }
 }
 
 void sense_pinned(PuppetView& puppet, float seconds) {
@@ -97,10 +111,14 @@ void PuppetView::enter(PuppetPhase phase) {
         state.calm_time = 0;
     } else if (ragdoll.find<PinModule>() == nullptr) {
         ragdoll.attach(PinModule{.max_return_speed = return_speed});
-        ragdoll.attach(
-            HitModule{.full_impulse = settings.flinch_impulse, .recover_time = settings.recover_time});
+        ragdoll.attach(HitModule{.full_impulse = settings.flinch_impulse,
+                                 .recover_time = settings.recover_time,
+                                 .least_drive = 0.03F});
     }
-    if (auto* pins = ragdoll.find<PinModule>()) pins->weight = 1;
+    if (auto* pins = ragdoll.find<PinModule>()) {
+        pins->weight = 1;
+        pins->frequency = phase == PuppetPhase::rising ? rising_frequency : flinching_frequency;
+    }
     if (phase == PuppetPhase::rising) state.shock = 0;
     state.phase = phase;
     state.time = 0;
@@ -160,6 +178,7 @@ bool Puppet::drive(const Actor& actor, const ControllerContext& scene, std::span
     } else {
         lead_rise(puppet, scene.dt, input);
     }
+    keep_stance(puppet);
     return puppet.ragdoll.drive(input, scene.dt);
 }
 

@@ -28,6 +28,9 @@ constexpr float longest_stride_flight = 0.2F;
 /// Seconds in which the body makes up a gap to the capsule, and the capsule a gap beyond the leash.
 constexpr float catch_up_time = 0.3F;
 constexpr float rein_time = 0.08F;
+/// Metres, and the seconds in which it makes up any more.
+constexpr float usual_sag = 0.05F;
+constexpr float lifting_time = 0.1F;
 /// Seconds from limp to full strength.
 constexpr float waking_time = 0.8F;
 /// The share of its balance and of its legs' strength that it keeps while it hangs.
@@ -80,7 +83,7 @@ public:
         balance_.frequency = settings_.balance_frequency;
         balance_.max_torque = settings_.max_balance_torque;
         balance_.strength = state_.strength * (hanging() ? hanging_tone : 1);
-        if (is_standing()) push_off(scene.dt);
+        if (is_standing() || has_sunk()) push_off(scene.dt);
         state_.capsule_grounded = capsule_.grounded;
         const Transform place = definition_.character.model_transform(actor_.state);
         return ragdoll_.drive({.pose = pose, .place = place, .strength = state_.strength}, scene.dt);
@@ -123,6 +126,10 @@ private:
 
     bool is_standing() const { return balance_.sensed.air_time < longest_stride_flight; }
 
+    /// Metres by which it is lower than a bent knee or a loose joint would explain.
+    float sag() const { return dot(capsule_.position - ragdoll_.followed_place().position, up_) - usual_sag; }
+    bool has_sunk() const { return capsule_.grounded && !hanging() && sag() > 0; }
+
     void use_hand(std::size_t side, const WobblerHand& wish) {
         ReachGoal& limb = reach_.limbs[side];
         limb.weight = wish.reach && is_finite(*wish.reach) ? 1.0F : 0.0F;
@@ -137,12 +144,17 @@ private:
         ragdoll_.set_strength(definition_.arms[side], idle + (settings_.arm_strength - idle) * limb.faded);
     }
 
-    /// What the feet can add to the walk: a bounded push after the capsule, and the capsule's jump.
+    /// What the feet can add to the walk: bounded pushes after the capsule, and the capsule's jump.
     void push_off(float seconds) {
         const BalanceSenses& sensed = balance_.sensed;
         const Vector3f gap = capsule_.position - ragdoll_.followed_place().position;
         const Vector3f wanted = flatten(capsule_.velocity + gap / catch_up_time - sensed.velocity, up_);
         Vector3f change = move_towards(Vector3f::Zero(), wanted, settings_.assist * seconds);
+        if (has_sunk()) {
+            const float short_by =
+                sag() / lifting_time - dot(sensed.velocity - capsule_.ground.velocity, up_);
+            change += up_ * std::clamp(short_by, 0.0F, settings_.lift * seconds);
+        }
         if (state_.capsule_grounded && !capsule_.grounded && dot(capsule_.dynamic_velocity, up_) > 0) {
             change += up_ * std::max(dot(capsule_.velocity - sensed.velocity, up_), 0.0F);
         }
@@ -242,6 +254,7 @@ const FieldTable& WobblerSettings::fields() {
         LOPE_FIELD(WobblerSettings, balance_frequency, .unit = "Hz", .min = 0, .max = 1000),
         LOPE_FIELD(WobblerSettings, max_balance_torque, .unit = "N m", .min = 0),
         LOPE_FIELD(WobblerSettings, assist, .unit = "m/s^2", .min = 0),
+        LOPE_FIELD(WobblerSettings, lift, .unit = "m/s^2", .min = 0),
         LOPE_FIELD(WobblerSettings, trunk_strength, .min = 0, .max = 1),
         LOPE_FIELD(WobblerSettings, leg_strength, .min = 0, .max = 1),
         LOPE_FIELD(WobblerSettings, arm_strength, .min = 0, .max = 1),

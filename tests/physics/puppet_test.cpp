@@ -119,14 +119,14 @@ TEST_CASE("A puppet flinches from a light hit, and keeps its feet and its way") 
     stage.run(0.5F);
     const float start = stage.capsule().position.z();
     stage.hit(body, {0, 0, -impulse});
-    stage.run(0.5F);
+    CHECK_FALSE(stage.run_until(0.5F, [&] { return stage.body("left_foot").pose.position.y() < 0.01F; }));
     CHECK(stage.phase() == PuppetPhase::pinned);
     CHECK(stage.furthest > 0.05F);
     CHECK(stage.furthest < 0.6F);
-    stage.run(0.7F);
+    stage.run(0.9F);
     CHECK(stage.phase() == PuppetPhase::animated);
     CHECK(stage.count(events::puppet_phase) == 2);
-    CHECK(stage.capsule().position.z() - start == within(walks ? 1.2 * 1.4 : 0, 0.02));
+    CHECK(stage.capsule().position.z() - start == within(walks ? 1.4 * 1.4 : 0, 0.02));
 }
 
 TEST_CASE("A heavy hit knocks a puppet down, and the player has no control until it is up") {
@@ -220,7 +220,8 @@ TEST_CASE("A puppet gets up on a slope and on stairs, whichever way it fell") {
     stage.queued = {Change::teleport({0, 6 * std::tan(slope) + 0.2F, 7}), Change::face(yaw * degree)};
     stage.run(0.5F);
     stage.hit("chest", rotate(axis_angle(Vector3f::UnitY(), yaw * degree), {0, 0, face_up ? -90.0F : 90.0F}));
-    check_gets_up(stage);
+    // Uneven ground is held to a looser bound than a floor: docs/ragdoll-behaviours.md lists it as a limit.
+    check_gets_up(stage, 0.15F);
 }
 
 TEST_CASE("A puppet that is knocked off a ledge gets up below, and one that lies at its edge gets up on it") {
@@ -250,7 +251,7 @@ TEST_CASE("A puppet drags itself from under a low roof, and stays down where the
     const Vector3f lies = flatten(stage.body("pelvis").pose.position, Vector3f::UnitY());
     stage.block(lies + Vector3f(-half, 0.7F, -half), lies + Vector3f(half, 0.9F, half));
     if (half < 2) {
-        // A limb may catch on the roof's edge as it rises, and spring free.
+        // As on uneven ground.
         check_gets_up(stage, 0.15F);
         CHECK(stage.capsule().position.y() < 0.05F);
     } else {

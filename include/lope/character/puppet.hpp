@@ -33,7 +33,7 @@ struct PuppetSettings {
     float max_stray = 0.5F;
     /// N·s that take all the strength of the body that is hit. Less makes for larger flinches.
     float flinch_impulse = 2;
-    float recover_time = 0.7F;  ///< Seconds that a flinch lasts.
+    float recover_time = 0.9F;  ///< Seconds that a flinch lasts.
     /// Of the drives as it starts to fall, from 0 to 1. It fades away within a second.
     float falling_strength = 0.06F;
     float min_down_time = 1.2F;  ///< Seconds. After them it gets up as soon as it lies still.

@@ -16,6 +16,9 @@ struct WobblerSettings {
     /// m/s². The most that it is pushed towards its capsule, while a foot is down. With none, only the
     /// friction of its feet moves it.
     float assist = 6;
+    /// m/s². The most that it is lifted while it has sunk below its capsule's pose, as when it trips on a
+    /// stair.
+    float lift = 14;
     /// Of the drives, from 0 to 1, in the trunk and the head, the legs, an arm that reaches and one that does
     /// not. Near 1 they fight the ground and whatever is held, and the body shakes.
     float trunk_strength = 0.25F;
