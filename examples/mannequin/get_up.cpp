@@ -5,7 +5,7 @@ namespace lope::examples {
 namespace {
 
 constexpr float face_up_duration = 2.4F;
-constexpr float face_down_duration = 2.7F;
+constexpr float face_down_duration = 3;
 /// Of the wrist of a hand that is spread on the floor, and of a knee that is knelt on.
 constexpr float wrist_height = 0.085F;
 constexpr float knee_height = 0.07F;
@@ -125,7 +125,9 @@ Vector3f kneeling_pelvis(const Quaternionf& rotation, float lean) {
 }
 
 /// It presses up onto all fours, kneels up, brings the left foot through and stands on it.
-Posture rising_face_down(float t) {
+Posture rising_face_down(float seconds) {
+    // It takes its time as the weight leaves the hands, so the keys below run 0.3 s ahead from there on.
+    const float t = seconds - 0.3F * ease(seconds - 0.6F);
     Posture posture = standing_posture();
     const Quaternionf hips = turning(t, {{0.1F, {0, 90, 0}},
                                          {0.48F, {0, 78, 0}},

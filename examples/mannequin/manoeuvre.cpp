@@ -64,7 +64,7 @@ public:
             gaits_.push_back(shortened(manner, speed, period));
             // In a turn, the swinging foot cuts the corner, and needs room to pass the other.
             const bool inner = gaits_.size() > 1 && gaits_.size() < manoeuvre.speeds.size();
-            if (inner && !manoeuvre.yaws.empty()) gaits_.back().feet.width += 0.025F;
+            if (inner && !manoeuvre.yaws.empty()) gaits_.back().feet.width += 0.04F;
             heights_.push_back(pelvis_height(gaits_.back(), 2 * keys_in_step));
         }
         lay_path();
@@ -246,8 +246,8 @@ void add_manoeuvres(std::vector<Take>& takes, const Gait& walk, const Gait& run)
         add_turn("walk_turn", {slow, 1.2F, 1.1F, 1.2F, slow}, {0, 10, 45, 80, 90});
         add_turn("run_turn", {fast, 4.2F, 3.6F, 3.4F, 3.6F, 4.2F, fast}, {0, 4, 20, 45, 70, 86, 90});
         add_turn("walk_reverse", {slow, 1.1F, 0.4F, 0.2F, 0.4F, 1.1F, slow}, {0, 0, 30, 90, 150, 180, 180});
-        add_turn("run_reverse", {fast, 3.6F, 1.8F, 0.4F, 0.3F, 1.4F, 3, 4.2F, fast},
-                 {0, 0, 8, 60, 125, 172, 180, 180, 180});
+        add_turn("run_reverse", {fast, 3.6F, 1.6F, 0.3F, 0.2F, 1, 2.8F, 4.2F, fast},
+                 {0, 0, 15, 60, 115, 160, 178, 180, 180});
     }
 }
 

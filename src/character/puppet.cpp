@@ -24,6 +24,8 @@ constexpr float fastest_hit = 8;
 /// Hz, of the pins. Firm ones would hide a flinch.
 constexpr float flinching_frequency = 7;
 constexpr float rising_frequency = 10;
+/// m/s², of the pins. More would drag a limb through whatever it has caught on.
+constexpr float rising_acceleration = 35;
 /// The most that a blow weakens the root and the legs of a puppet that stays on its feet.
 constexpr float stance_weakness = 0.35F;
 
@@ -118,6 +120,8 @@ void PuppetView::enter(PuppetPhase phase) {
     if (auto* pins = ragdoll.find<PinModule>()) {
         pins->weight = 1;
         pins->frequency = phase == PuppetPhase::rising ? rising_frequency : flinching_frequency;
+        pins->max_acceleration =
+            phase == PuppetPhase::rising ? rising_acceleration : PinModule{}.max_acceleration;
     }
     if (phase == PuppetPhase::rising) state.shock = 0;
     state.phase = phase;

@@ -17,6 +17,8 @@ constexpr float firming_time = 0.3F;
 /// m/s: of the limb that is furthest from the clip's pose, and of a body that drags itself.
 constexpr float gather_speed = 0.7F;
 constexpr float drag_speed = 0.6F;
+/// Of the drives. The pins do the work, and a stiff limb that was caught on something would whip free.
+constexpr float rising_strength = 0.25F;
 /// The share of the clip after which the player has control.
 constexpr float release_share = 0.95F;
 
@@ -179,10 +181,11 @@ void lead_rise(PuppetView& puppet, float seconds, RagdollInput& input) {
     input.place = compose(input.place, Transform{state.lie.position * left,
                                                  slerp(Quaternionf::Identity(), state.lie.rotation, left)});
     input.cut = first;
-    input.strength = 0.1F + 0.9F * smooth_between(0, firming_time, state.time);
+    const float firmness = 0.1F + 0.9F * smooth_between(0, firming_time, state.time);
+    input.strength = rising_strength * firmness;
     if (progress > 0.4F) input.ghosts = puppet.definition.legs;
     if (auto* pins = puppet.ragdoll.find<PinModule>()) {
-        pins->weight = first ? 0 : (state.dragging ? 0.5F : std::max(pins->weight, input.strength));
+        pins->weight = first ? 0 : (state.dragging ? 0.5F : firmness);
     }
 }
 
