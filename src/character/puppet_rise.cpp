@@ -183,7 +183,8 @@ void lead_rise(PuppetView& puppet, float seconds, RagdollInput& input) {
     input.cut = first;
     const float firmness = 0.1F + 0.9F * smooth_between(0, firming_time, state.time);
     input.strength = rising_strength * firmness;
-    if (progress > 0.4F) input.ghosts = puppet.definition.legs;
+    // Fingers that must turn over would dig into the ground, and then flick free.
+    input.ghosts = puppet.rig.part("hands") | (progress > 0.4F ? puppet.definition.legs : 0);
     if (auto* pins = puppet.ragdoll.find<PinModule>()) {
         pins->weight = first ? 0 : (state.dragging ? 0.5F : firmness);
     }
