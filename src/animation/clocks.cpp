@@ -64,7 +64,8 @@ struct Leg {
 Leg leg_of(const BoundState& state, const FadeStep& step, Sync sync, double direction) {
     Leg leg{.end = step.to + direction * most_cycles};
     Stretch stretch{};
-    const bool has_stretches = state.has_knots || sync == Sync::markers;
+    // A state from outside may claim to be in step on markers that it lacks.
+    const bool has_stretches = !state.markers.empty() && (state.has_knots || sync == Sync::markers);
     if (has_stretches) {
         stretch = stretch_at(state.markers, step.to, direction < 0);
         if (sync == Sync::markers) leg.unit = stretch.end - stretch.start;

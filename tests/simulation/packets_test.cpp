@@ -15,9 +15,9 @@ using Bytes = std::vector<std::byte>;
 
 /// One peer's two ends, with three ticks' delay each way and a tenth of all lost.
 struct Link {
-    explicit Link(PacketForm form)
-        : writer(must(PacketWriter::create(shooters(), {form}))),
-          reader(must(PacketReader::create(shooters(), {form}))) {}
+    explicit Link(PacketForm form, const Character& character = shooter())
+        : writer(must(PacketWriter::create({&character, 1}, {form}))),
+          reader(must(PacketReader::create({&character, 1}, {form}))) {}
 
     Bytes packet_of(const Snapshot& snapshot) {
         must(writer.add(snapshot));
@@ -49,15 +49,30 @@ struct Link {
 
 /// Ticks and poses what a reader took. The sanitizers watch.
 void exercise(const Snapshot& snapshot, Arena& arena) {
-    std::vector<JointTransform> memory(shooter().pose_memory());
-    for (const CharacterId id : snapshot.ids()) shooter().pose(snapshot.state(id), memory);
-    if (!arena.simulation.restore(snapshot)) return;
+    std::vector<JointTransform> memory;
+    const auto pose = [&](const Character& character, ConstState state) {
+        memory.resize(character.pose_memory());
+        character.pose(state, memory);
+    };
+    for (const CharacterId id : snapshot.ids()) pose(*snapshot.character(id), snapshot.state(id));
+    Simulation& simulation = arena.simulation;
+    if (!simulation.restore(snapshot)) return;
     for (int i = 0; i < 3; ++i) {
         arena.give_inputs();
-        arena.simulation.tick(arena.world);
-        for (const CharacterId id : arena.simulation.ids())
-            shooter().pose(arena.simulation.state(id), memory);
+        simulation.tick(arena.world);
+        for (const CharacterId id : simulation.ids()) pose(*simulation.character(id), simulation.state(id));
     }
+}
+
+Character shipped(const std::string& name) {
+    return must(
+        load_character(source_path("examples/assets/" + name + ".json"), {mannequin().description().model}));
+}
+
+/// With a character that has no Vitals.
+void people(Arena& arena, const Character& character, CharacterId count) {
+    arena.simulation.set_phases(nullptr);
+    for (CharacterId id = 0; id < count; ++id) must(arena.simulation.add(id, character, start_of(id)));
 }
 
 std::uint32_t awkward_word(std::mt19937& dice, const Lane& lane) {
@@ -235,17 +250,72 @@ TEST_CASE("damaged packets with sound checksums crash nothing") {
     CHECK(taken < 3900);
 }
 
-TEST_CASE("whatever values a state is given, it is refused or it is safe to tick and pose") {
+TEST_CASE("every shipped kind of character travels in both forms, and rolls back") {
+    const std::string name = GENERATE("parkour", "third_person", "mannequin_matching");
+    INFO(name);
+    const Character character = shipped(name);
+    Arena server(0);
+    people(server, character, 2);
+    Link exact(PacketForm::exact, character);
+    Link light(PacketForm::light, character);
+    std::vector<JointTransform> ours(character.pose_memory());
+    std::vector<JointTransform> theirs(character.pose_memory());
+    int mismatches = 0;
+    float joint_error = 0;
+    for (int i = 0; i < 600; ++i) {
+        server.play(1);
+        const Snapshot now = server.snapshot();
+        if (exact.pass(now)) {
+            const Rollback rollback =
+                must(server.history.reconcile(server.simulation, server.world, exact.reader.snapshot()));
+            must(server.history.replay(server.simulation, server.world, 3));
+            mismatches += rollback.happened || server.simulation.hash() != now.hash() ? 1 : 0;
+        }
+        if (!light.pass(now)) continue;
+        const std::size_t joints = server.history.pose(light.reader.acknowledgement(), 1, ours).size();
+        character.pose(light.reader.snapshot().state(1), theirs);
+        for (std::size_t joint = 0; joint < joints; ++joint) {
+            joint_error = std::max(joint_error, angle_between(ours[joint].rotation, theirs[joint].rotation));
+        }
+    }
+    CHECK(mismatches == 0);
+    CHECK(joint_error < 2 * degree);
+}
+
+TEST_CASE("fades that claim to be in step on markers which they lack are safe to tick") {
     Arena server(2);
     Arena client(0);
     Kinds kinds;
-    add_scenery_kinds(kinds);
     add_definition(kinds, shooter(), exact_kind);
+    Image image;
+    Snapshot snapshot;
+    for (int tick = 0; tick < 600; ++tick) {
+        server.play(1);
+        make_image(server.snapshot(), kinds, image);
+        for (const Column& column : kinds[0].columns) {
+            if (column.name.ends_with(".fades[1].sync"))
+                image.words[column.first_lane] = static_cast<std::uint32_t>(Sync::markers);
+        }
+        must(make_snapshot(image, kinds, false, snapshot));
+        exercise(snapshot, client);
+        REQUIRE(is_finite(client.body(0).position));
+    }
+}
+
+TEST_CASE("whatever values a state is given, it is refused or it is safe to tick and pose") {
+    const Character character = shipped(GENERATE("shooter", "parkour", "mannequin_matching"));
+    Arena server(0);
+    Arena client(0);
+    people(server, character, 2);
+    people(client, character, 0);
+    Kinds kinds;
+    add_scenery_kinds(kinds);
+    add_definition(kinds, character, exact_kind);
     std::mt19937 dice(3);
     Image image;
     Snapshot snapshot;
     int taken = 0;
-    constexpr int trials = 12000;
+    constexpr int trials = 5000;
     for (int trial = 0; trial < trials; ++trial) {
         if (trial % 8 == 0) server.play(1);
         make_image(*server.history.at(server.simulation.last_tick()), kinds, image);
