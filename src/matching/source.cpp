@@ -161,7 +161,7 @@ Errors bind_tag(Matcher& matcher, std::size_t index) {
 
 SourceResult MotionMatching::create(const Model& model) const {
     const Result<MatchingDatabase> found = find_database(model, database);
-    if (!found) return located(found.errors(), "", "database");
+    if (!found) return found.errors();
     if (model.reference_pose.size() != model.skeleton.size())
         return Error{"", "", "the model's reference pose does not fit its skeleton"};
     Matcher matcher{.settings = *this, .database = *found, .least_reach = 0.25F * figure_height(model)};

@@ -253,7 +253,7 @@ TEST_CASE("A matcher's file names its faults, and is written back") {
                                        settings + "}}}}",
                                    "a.json", model);
     };
-    CHECK(contains(refusal(parse(R"("database": "al")")), "source.database"));
+    CHECK(contains(refusal(parse(R"("database": "al")")), "move.source.database: "));
     CHECK(contains(refusal(parse(R"("tags": [{"tag": "wlak"}])")), "source.tags[0].tag"));
     CHECK(contains(refusal(parse(R"("tags": [{"tag": "walk", "parameter": "aim"}])")), "not a switch"));
     CHECK(contains(refusal(parse(R"("interval": -1)")), "source.interval"));
