@@ -53,7 +53,9 @@ bool Linkage::SolvePositionConstraint(float /*seconds*/, float /*baumgarte*/) {
         widest = std::max(widest, link.pivot_error.LengthSq());
     }
     if (!(widest > closed * closed)) return false;
-    if (widest < slight * slight) {
+    // A slide is cheap, but it would drag a limb back into whatever Jolt has just pushed it out of.
+    const auto untouched = [](const Link& link) { return link.outside.IsNearZero(1e-6F); };
+    if (widest < slight * slight && std::all_of(links.begin(), links.end(), untouched)) {
         slide_shut(links, total_mass_);
         return false;
     }
