@@ -8,6 +8,7 @@
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace lope {
@@ -78,6 +79,7 @@ struct BulletRagdoll::Assembly final : btActionInterface {
             if (grip.is_in_world && grip.weld) grip.weld->learn();
         }
         lift_grips();
+        restore_iterations();
         mend_joints();
     }
     void debugDraw(btIDebugDraw* /*drawer*/) override {}
@@ -91,7 +93,24 @@ struct BulletRagdoll::Assembly final : btActionInterface {
                 if (part->joint && part->joint->isEnabled() && part->body.isActive() && part->joint->mend())
                     mended = true;
             }
+            for (const auto& part : parts) {
+                if (part->guard.isEnabled() && part->guard.mend()) mended = true;
+            }
         }
+    }
+
+    void raise_iterations(std::span<const BodyOrder> orders) {
+        const auto is_held = [](const BodyOrder& order) { return order.mode == BodyMode::kinematic; };
+        const auto is_driven = [](const BodyOrder& order) { return order.drive.spring.stiffness > 0; };
+        int& iterations = world.getSolverInfo().m_numIterations;
+        if (iterations >= standing_iterations || std::any_of(orders.begin(), orders.end(), is_held)) return;
+        if (std::any_of(orders.begin(), orders.end(), is_driven))
+            host_iterations = std::exchange(iterations, standing_iterations);
+    }
+
+    void restore_iterations() {
+        if (host_iterations) world.getSolverInfo().m_numIterations = *host_iterations;
+        host_iterations.reset();
     }
 
     void lift_grips() {
@@ -100,7 +119,7 @@ struct BulletRagdoll::Assembly final : btActionInterface {
         }
     }
 
-    void set_grip(GripSlot& slot, const BodyGrip& grip) {
+    void set_grip(GripSlot& slot, const BodyGrip& grip, float seconds) {
         RagdollPart& part = *parts[grip.body];
         btCollisionObject* other = colliders.find(grip.collider);
         if (other == nullptr && grip.collider != no_collider) {
@@ -124,7 +143,7 @@ struct BulletRagdoll::Assembly final : btActionInterface {
         if (part.body.getInvMass() + slot.weld->getRigidBodyB().getInvMass() == 0) return;
         world.addConstraint(&*slot.weld);
         slot.is_in_world = true;
-        slot.weld->lead();
+        slot.weld->lead(seconds);
     }
 
     void guard_parts(float seconds) {
@@ -136,6 +155,7 @@ struct BulletRagdoll::Assembly final : btActionInterface {
         for (const auto& part : parts) {
             part->guard.setEnabled(part->is_placed && part->mode != BodyMode::kinematic && !part->body.ghost);
             if (part->guard.isEnabled()) look_out(world, part->guard, sight, seconds);
+            part->guard.lead(seconds);
         }
     }
 
@@ -143,12 +163,17 @@ struct BulletRagdoll::Assembly final : btActionInterface {
     btDiscreteDynamicsWorld& world;
     std::vector<std::unique_ptr<RagdollPart>> parts;
     std::array<GripSlot, max_grips> grips;
+    int standing_iterations = 0;
+    std::optional<int> host_iterations;  ///< While this ragdoll has raised them.
 };
 
 BulletRagdoll::BulletRagdoll(BulletWorld& world, const Rig& rig, const BulletRagdollSettings& settings)
     : assembly_(std::make_unique<Assembly>(world)) {
     std::vector<std::unique_ptr<RagdollPart>>& parts = assembly_->parts;
     btDiscreteDynamicsWorld& physics = world.physics();
+    assembly_->standing_iterations = settings.standing_iterations;
+    // Bullet stops iterating once its own rows are satisfied, and knows nothing of the joints'.
+    assembly_->world.getSolverInfo().m_leastSquaresResidualThreshold = -1;
     physics.addAction(assembly_.get());
     for (const RigBody& definition : rig.bodies()) {
         const std::size_t index = parts.size();
@@ -171,6 +196,7 @@ BulletRagdoll::~BulletRagdoll() {
     btDiscreteDynamicsWorld& world = assembly_->world;
     world.removeAction(assembly_.get());
     assembly_->lift_grips();
+    assembly_->restore_iterations();
     for (const auto& part : assembly_->parts) {
         world.removeConstraint(&part->pin);
         world.removeConstraint(&part->guard);
@@ -209,18 +235,19 @@ void BulletRagdoll::prepare(std::span<const BodyOrder> orders, std::span<const B
         RagdollPart& part = *self.parts[i];
         part.take(self.world, orders[i], seconds);
         part.body.held = nullptr;
-        part.pin.lead();
-        if (part.joint) part.joint->lead();
+        part.pin.lead(seconds);
+        if (part.joint) part.joint->lead(seconds);
     }
     self.lift_grips();
     for (std::size_t i = 0; i < self.grips.size(); ++i) {
         if (i < grips.size()) {
-            self.set_grip(self.grips[i], grips[i]);
+            self.set_grip(self.grips[i], grips[i], seconds);
         } else {
             self.grips[i].weld.reset();
         }
     }
     self.guard_parts(seconds);
+    self.raise_iterations(orders);
 }
 
 std::size_t BulletRagdoll::contacts(std::span<BodyContact> found) const {
@@ -256,7 +283,7 @@ std::size_t BulletRagdoll::contacts(std::span<BodyContact> found) const {
 std::optional<Vector3f> BulletRagdoll::grip_force(std::size_t grip) const {
     const std::optional<GripConstraint>& weld = assembly_->grips[grip].weld;
     if (!weld) return std::nullopt;
-    return weld->wrench().force;
+    return weld->force();
 }
 
 btRigidBody& BulletRagdoll::rigid_body(std::size_t index) {

@@ -61,6 +61,7 @@ void RagdollPart::place(btDiscreteDynamicsWorld& world, const BodyState& state) 
     body.forceActivationState(ACTIVE_TAG);
     body.setDeactivationTime(0);
     is_placed = true;
+    guard.surfaces = {};
     pin.forget();
     if (joint) joint->forget();
     drop_contacts(world);

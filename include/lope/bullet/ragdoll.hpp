@@ -13,6 +13,9 @@ struct BulletRagdollSettings {
     int group = 32;  ///< Bullet's collision filter group for every body: `CharacterFilter`.
     int mask = -1;   ///< The groups that they collide with.
     float friction = 0.8F;
+    /// The world's solver takes at least this many iterations in a step in which the ragdoll has strength and
+    /// no kinematic body. With Bullet's usual 10, legs that bear a body's weight shake and give.
+    int standing_iterations = 40;
 };
 
 /// A rig's bodies and joints in the host's Bullet world, for as long as this lives. The world must outlive
