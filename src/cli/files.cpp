@@ -4,6 +4,7 @@
 #include <lope/io/check.hpp>
 #include <lope/io/graph.hpp>
 #include <lope/io/matching.hpp>
+#include <lope/io/rig.hpp>
 
 #include <fmt/core.h>
 
@@ -50,6 +51,7 @@ Status graph(const FileOptions& options) {
 
 Status schema(const FileOptions& options) {
     if (options.kind == "matching") return print_whole(matching_schema());
+    if (options.kind == "rig") return print_whole(rig_schema());
     if (options.kind == "animation") return print_whole(state_machine_schema());
     return print_whole(options.kind == "graph" ? graph_schema() : character_schema());
 }

@@ -58,7 +58,7 @@ int run_command(int argc, char** argv) {
     CLI::App* schema = app.add_subcommand("schema", "Print the JSON Schema of a kind of file");
     schema->add_option("KIND", files.kind)
         ->required()
-        ->check(CLI::IsMember({"graph", "animation", "character", "matching"}));
+        ->check(CLI::IsMember({"graph", "animation", "character", "matching", "rig"}));
     for (CLI::App* command : {run, check, graph}) {
         command
             ->add_option("--data", command == run ? options.data : files.data, "Where characters' models are")

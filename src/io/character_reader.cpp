@@ -3,6 +3,7 @@
 #include <lope/io/animation.hpp>
 #include <lope/io/character.hpp>
 #include <lope/io/graph.hpp>
+#include <lope/io/rig.hpp>
 #include <lope/ragdoll/humanoid.hpp>
 
 #include "io/animation_readers.hpp"
@@ -29,6 +30,22 @@ std::optional<Settings> read_behaviour(const JsonNode& root, const char* key) {
     Settings settings;
     read_fields(root[key], settings);
     return settings;
+}
+
+/// A rig's file, or the humanoid builder's options. With no model, it is only checked.
+std::optional<Rig> read_ragdoll(const JsonNode& node, const Model* model, Errors& warnings) {
+    if (std::filesystem::path named; node.is_string()) {
+        if (!node.read(named)) return std::nullopt;
+        if (model != nullptr)
+            return unwrap(load_rig(named, model->skeleton, model->reference_pose), node, warnings);
+        unwrap(load_rig_definition(named), node, warnings);
+        return std::nullopt;
+    }
+    HumanoidOptions humanoid;
+    read_fields(node, humanoid);
+    // Reading has already reported what is out of range.
+    if (model == nullptr || !validate(HumanoidOptions::fields(), &humanoid).empty()) return std::nullopt;
+    return unwrap(make_humanoid_rig(model->skeleton, model->reference_pose, humanoid), node, warnings);
 }
 
 }  // namespace
@@ -75,13 +92,8 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
             unwrap(load_machine_description(named, sources.registry), root["animation"], warnings);
         }
     }
-    HumanoidOptions humanoid;
-    read_fields(root["ragdoll"], humanoid);
-    std::optional<Rig> ragdoll;
-    if (root["ragdoll"].exists() && has_model(root["ragdoll"]) && file->ok()) {
-        ragdoll = unwrap(make_humanoid_rig(model->skeleton, model->reference_pose, humanoid), root["ragdoll"],
-                         warnings);
-    }
+    const bool can_rig = root["ragdoll"].exists() && has_model(root["ragdoll"]) && file->ok();
+    std::optional<Rig> ragdoll = read_ragdoll(root["ragdoll"], can_rig ? &*model : nullptr, warnings);
     const auto puppet = read_behaviour<PuppetSettings>(root, "puppet");
     const auto wobbler = read_behaviour<WobblerSettings>(root, "wobbler");
 

@@ -3,6 +3,7 @@
 #include <lope/io/graph.hpp>
 #include <lope/io/import.hpp>
 #include <lope/io/level.hpp>
+#include <lope/io/rig.hpp>
 #include <lope/io/scenario.hpp>
 #include <lope/matching/baked.hpp>
 #include <lope/pose/baked.hpp>
@@ -17,7 +18,7 @@
 namespace lope {
 namespace {
 
-enum class JsonKind : std::uint8_t { graph, animation, scenario, character, model, unknown };
+enum class JsonKind : std::uint8_t { graph, animation, scenario, character, rig, model, unknown };
 
 template <typename T>
 Result<std::string> verdict(const Result<T>& result, std::string text) {
@@ -32,12 +33,14 @@ JsonKind kind_of_json(const JsonFile& file) {
     if (file.name().ends_with(".graph.json")) return JsonKind::graph;
     if (file.name().ends_with(".animation.json")) return JsonKind::animation;
     if (file.name().ends_with(".scenario.json")) return JsonKind::scenario;
+    if (file.name().ends_with(".rig.json")) return JsonKind::rig;
     const JsonNode root = file.root();
     const auto has = [&](std::initializer_list<const char*> keys) {
         return std::ranges::any_of(keys, [&](const char* key) { return root[key].exists(); });
     };
     if (has({"characters", "duration", "world"})) return JsonKind::scenario;
     if (has({"graph", "controller", "animation", "ragdoll", "trajectory"})) return JsonKind::character;
+    if (has({"bodies"})) return JsonKind::rig;
     if (has({"model"})) return JsonKind::model;
     if (has({"layers", "transitions", "initial"})) return JsonKind::animation;
     if (has({"default", "connections", "entries", "behaviours", "buttons", "motion_data"}))
@@ -68,6 +71,8 @@ Result<std::string> check_json(const std::filesystem::path& path, const Characte
             return check_scenario(path, sources);
         case JsonKind::character:
             return verdict(load_character(path, sources), "a character");
+        case JsonKind::rig:
+            return verdict(load_rig_definition(path), "a ragdoll's rig");
         case JsonKind::model:
             return verdict(load_model(path, sources.data_folder), "a model");
         default:

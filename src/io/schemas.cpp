@@ -125,7 +125,9 @@ std::string character_schema(const Registry& registry) {
         {"model", plain_schema("object", "The skeleton and the clips")},
         {"databases", map_schema(plain_schema("string", "A matching database's description or baked file"))},
         {"animation", plain_schema("string", "A state machine's file, relative to this one")},
-        {"ragdoll", object_schema(field_schemas(HumanoidOptions::fields()))},
+        {"ragdoll",
+         branch_schema(plain_schema("string"), plain_schema("string", "A rig's file, relative to this one"),
+                       object_schema(field_schemas(HumanoidOptions::fields())))},
         {"puppet", object_schema(field_schemas(PuppetSettings::fields()))},
         {"wobbler", object_schema(field_schemas(WobblerSettings::fields()))},
     });

@@ -1,7 +1,7 @@
 #include <lope/ragdoll/module.hpp>
 #include <lope/ragdoll/rig.hpp>
 
-#include "core/suggest.hpp"
+#include "ragdoll/checks.hpp"
 #include "ragdoll/memory.hpp"
 #include "ragdoll/reference.hpp"
 #include "ragdoll/tables.hpp"
@@ -34,13 +34,8 @@ Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDefinition> def
                    std::vector<RigBody>& bodies) {
     Errors errors;
     for (const BodyDefinition& definition : definitions) {
-        const std::string place = fmt::format("body \"{}\"", definition.name);
+        const std::string place = body_place(definition.name);
         const auto fail = [&](std::string cause) { errors.push_back({"", place, std::move(cause)}); };
-        for (Error& error : located(validate(BodyDefinition::fields(), &definition), "", place)) {
-            errors.push_back(std::move(error));
-        }
-        if (definition.name.empty()) fail("it needs a name");
-        if (definition.limits.min_twist > definition.limits.max_twist) fail("min_twist is above max_twist");
         const Result<std::size_t> joint = joint_named(skeleton, definition.joint, place);
         if (!joint) {
             // Later bodies would only be blamed for lacking this one.
@@ -50,8 +45,6 @@ Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDefinition> def
         std::optional<std::size_t> parent;
         for (std::size_t i = 0; i < bodies.size(); ++i) {
             const RigBody& other = bodies[i];
-            if (Key(other.name) == Key(definition.name)) fail("another body has this name");
-            if (other.joint == *joint) fail(fmt::format("\"{}\" has the same joint", other.name));
             if (is_ancestor(skeleton, *joint, other.joint)) {
                 fail(fmt::format("it must come before \"{}\", which hangs from it", other.name));
             }
@@ -59,6 +52,9 @@ Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDefinition> def
         }
         if (!parent && !bodies.empty()) {
             fail(fmt::format("its joint is not below that of the root, \"{}\"", bodies[0].name));
+        }
+        if (!definition.parent.empty() && (!parent || bodies[*parent].name != definition.parent)) {
+            fail(fmt::format("its joint does not hang directly from that of \"{}\"", definition.parent));
         }
         bodies.push_back({.name = definition.name, .joint = *joint, .parent = parent.value_or(0)});
     }
@@ -133,61 +129,29 @@ std::vector<std::uint8_t> carriers_of(const Skeleton& skeleton, std::span<const 
     return carriers;
 }
 
-/// Fills in the pairs that do not collide, and the parts.
-Errors resolve_names(std::span<const RigBody> bodies, const RigDefinition& definition, RigTables& tables) {
-    Errors errors;
-    std::vector<std::string> names;
-    for (const RigBody& body : bodies) names.push_back(body.name);
-    const auto named = [&](const std::string& name, const std::string& place) -> std::size_t {
-        const auto found = std::find(names.begin(), names.end(), name);
-        if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-        errors.push_back({"", place, unknown_name("body", name, names)});
-        return 0;
+/// Fills in the pairs that do not collide, and the parts. Their names have been checked.
+void resolve_names(std::span<const RigBody> bodies, const RigDefinition& definition, RigTables& tables) {
+    const auto named = [&](const std::string& name) {
+        return static_cast<std::size_t>(std::ranges::find(bodies, name, &RigBody::name) - bodies.begin());
     };
     const auto ignore = [&](std::size_t a, std::size_t b) {
         tables.bodies[a].ignored |= body_set(a) | body_set(b);
         tables.bodies[b].ignored |= body_set(a) | body_set(b);
     };
     for (std::size_t i = 0; i < bodies.size(); ++i) ignore(i, bodies[i].parent);
-    for (const auto& [first, second] : definition.no_collision) {
-        const std::size_t one = named(first, "no_collision");
-        ignore(one, named(second, "no_collision"));
-    }
+    for (const auto& [first, second] : definition.no_collision) ignore(named(first), named(second));
     for (const BodyPart& part : definition.parts) {
-        const std::string place = fmt::format("part \"{}\"", part.name);
-        for (const RigTables::Part& other : tables.parts) {
-            if (other.name == Key(part.name)) errors.push_back({"", place, "another part has this name"});
-        }
         BodySet set = 0;
-        for (const std::string& body : part.bodies) set |= body_set(named(body, place));
+        for (const std::string& body : part.bodies) set |= body_set(named(body));
         tables.parts.push_back({part.name, set});
     }
-    return errors;
-}
-
-Errors check_whole(const RigDefinition& definition) {
-    Errors errors;
-    if (definition.bodies.empty() || definition.bodies.size() > Rig::capacity) {
-        errors.push_back({"", "bodies",
-                          fmt::format("a rig has 1 to {}, not {}", Rig::capacity, definition.bodies.size())});
-    }
-    if (!(definition.max_joint_gap > 0)) errors.push_back({"", "max_joint_gap", "it must be above zero"});
-    const std::vector<RagdollModule>& modules = definition.modules;
-    if (modules.size() > 32) errors.push_back({"", "modules", "a rig has at most 32"});
-    for (auto module = modules.begin(); module != modules.end(); ++module) {
-        const auto same = [&](const RagdollModule& other) { return other.table == module->table; };
-        if (module->table != nullptr && std::none_of(modules.begin(), module, same)) continue;
-        errors.push_back(
-            {"", fmt::format("module \"{}\"", module->name), "it needs a field table of its own"});
-    }
-    return errors;
 }
 
 }  // namespace
 
 Result<Rig> Rig::create(const Skeleton& skeleton, std::span<const JointTransform> reference,
                         const RigDefinition& definition) {
-    if (Errors errors = check_whole(definition); !errors.empty()) return errors;
+    if (Errors errors = check_definition(definition); !errors.empty()) return errors;
     const Result<std::vector<JointTransform>> model = reference_in_model(skeleton, reference);
     if (!model) return model.errors();
     const std::vector<BodyDefinition>& bodies = definition.bodies;
@@ -206,7 +170,7 @@ Result<Rig> Rig::create(const Skeleton& skeleton, std::span<const JointTransform
             drive_spring(bodies[i].drive, carried_inertia(skeleton, rig.bodies_, bodies, i));
         if (bodies[i].drive.gravity_compensation > 0) tables.compensates_gravity = true;
     }
-    if (Errors errors = resolve_names(rig.bodies_, definition, tables); !errors.empty()) return errors;
+    resolve_names(rig.bodies_, definition, tables);
 
     rig.layout_.add("core", CoreMemory::fields());
     rig.layout_.add("bodies", BodyMemory::fields(), static_cast<std::uint32_t>(bodies.size()));

@@ -43,7 +43,8 @@ const FieldTable& BodyDefinition::fields() {
         LOPE_FIELD(BodyDefinition, axes),
         LOPE_FIELD(BodyDefinition, centre),
         LOPE_FIELD(BodyDefinition, limits),
-        LOPE_FIELD(BodyDefinition, drive)};
+        LOPE_FIELD(BodyDefinition, drive),
+        LOPE_FIELD(BodyDefinition, parent)};
     static constexpr auto table = make_table<BodyDefinition>(list);
     return table;
 }

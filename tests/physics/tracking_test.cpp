@@ -1,4 +1,6 @@
 #include <lope/io/animation.hpp>
+#include <lope/io/rig.hpp>
+#include <lope/ragdoll/balance.hpp>
 #include <lope/ragdoll/pins.hpp>
 
 #include "physics/doll.hpp"
@@ -129,8 +131,24 @@ TEST_CASE("the mannequin collapses in mid-walk, is left behind, and is pulled ba
 
 TEST_CASE("published skeletons follow their walks with no tuning", "[data]") {
     using Source = std::array<const char*, 2>;
-    const Source source = GENERATE(Source{"examples/assets/accad.json", "data/mocap/accad-male1"});
+    const Source source =
+        GENERATE(Source{"examples/assets/accad.json", "data/mocap/accad-male1"},
+                 Source{"tests/bench/cmu.json", "data/mocap/cmu-16"},
+                 Source{"examples/assets/quaternius.json", "data/characters/quaternius-ual"});
     const Model model = must(load_model(source_path(source[0]), data_path(source[1])));
     CAPTURE(source[0]);
     CHECK(error_with_pelvis_held(Doll(humanoid_rig(model)), model.find_clip("walk")) < 3);
+}
+
+TEST_CASE("a dog written as a file stands on its legs with no balance, and wags its tail") {
+    const Model model = must(load_model(source_path("examples/assets/dog.json")));
+    Doll dog(
+        must(load_rig(source_path("examples/assets/dog.rig.json"), model.skeleton, model.reference_pose)));
+    dog.scene->add_floor();
+    const BalanceSenses& sensed = dog.ragdoll.attach(BalanceModule{.mode = BalanceMode::none})->sensed;
+    const Tracking tracking = track_clip(dog, *model.find_clip("wag"), [](float) {});
+    CHECK(tracking.mean < 2);
+    CHECK(tracking.pelvis < 0.04F);
+    CHECK(sensed.grounded == dog.rig.part("feet"));
+    CHECK(sensed.margin == within(0.135, 0.02));
 }

@@ -244,7 +244,7 @@ TEST_CASE_METHOD(Dummy, "no number in a module's settings can put a NaN into the
                                         BalanceMode::frozen}) {
                     attach_all();
                     ragdoll.find<BalanceModule>()->mode = mode;
-                    state_at<float>(state, section.offset + field.offset) = bad;
+                    state_at<float>(State(state), section.offset + field.offset) = bad;
                     pose = figure.pose;
                     const auto sound = [](const BodyOrder& given) {
                         const Pin& pin = given.pin;

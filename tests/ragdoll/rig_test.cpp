@@ -185,6 +185,8 @@ TEST_CASE("a bad rig is refused by name") {
     }
     SECTION("two roots") {
         rig.bodies.erase(rig.bodies.begin());
+        rig.parts.clear();
+        rig.no_collision.clear();
         CHECK(refused(R"(body "left_thigh": its joint is not below that of the root, "chest")"));
     }
     SECTION("crossed limits") {
@@ -202,6 +204,15 @@ TEST_CASE("a bad rig is refused by name") {
     SECTION("one module twice") {
         rig.modules.push_back(rig.modules.back());
         CHECK(refused(R"(module "grip")"));
+    }
+    SECTION("a cycle") {
+        head.parent = "chest";
+        body_named(rig.bodies, "chest").parent = "head";
+        CHECK(refused(R"(body "chest": its parents form a cycle: chest -> head -> chest)"));
+    }
+    SECTION("a parent that the skeleton does not bear out") {
+        head.parent = "pelvis";
+        CHECK(refused(R"(body "head": its joint does not hang directly from that of "pelvis")"));
     }
     SECTION("no bodies") {
         rig.bodies.clear();

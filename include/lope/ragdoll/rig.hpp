@@ -66,6 +66,8 @@ struct BodyDefinition {
     Quaternionf centre = Quaternionf::Identity();
     JointLimits limits;
     DriveSettings drive;  ///< The root has no joint, so its axes, limits and drive mean nothing.
+    /// The skeleton decides which body this one hangs from. If one is named here, it must be that one.
+    std::string parent;
 
     static const FieldTable& fields();
 };

@@ -1,0 +1,114 @@
+#include "ragdoll/checks.hpp"
+
+#include "core/suggest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lope {
+namespace {
+
+class RigChecker {
+public:
+    explicit RigChecker(const RigDefinition& definition) : definition_(definition) {
+        for (const BodyDefinition& body : definition.bodies) names_.push_back(body.name);
+    }
+
+    Errors check() {
+        for (std::size_t i = 0; i < names_.size(); ++i) check_body(i);
+        for (const std::array<std::string, 2>& pair : definition_.no_collision) {
+            for (const std::string& name : pair) check_name(name, "no_collision");
+        }
+        check_parts();
+        if (!(definition_.max_joint_gap > 0) || !std::isfinite(definition_.max_joint_gap)) {
+            fail("max_joint_gap", "it must be above zero");
+        }
+        check_modules();
+        return std::move(errors_);
+    }
+
+private:
+    void fail(std::string place, std::string cause) {
+        errors_.push_back({"", std::move(place), std::move(cause)});
+    }
+
+    std::size_t index_of(const std::string& name) const {
+        return static_cast<std::size_t>(std::find(names_.begin(), names_.end(), name) - names_.begin());
+    }
+
+    void check_name(const std::string& name, const std::string& place) {
+        if (index_of(name) == names_.size()) fail(place, unknown_name("body", name, names_));
+    }
+
+    void check_body(std::size_t index) {
+        const BodyDefinition& body = definition_.bodies[index];
+        const std::string place = body_place(body.name);
+        for (Error& error : located(validate(BodyDefinition::fields(), &body), "", place)) {
+            errors_.push_back(std::move(error));
+        }
+        if (body.name.empty()) fail(place, "it needs a name");
+        if (body.limits.min_twist > body.limits.max_twist) fail(place, "min_twist is above max_twist");
+        for (const BodyDefinition& other : std::span(definition_.bodies).first(index)) {
+            if (Key(other.name) == Key(body.name)) fail(place, "another body has this name");
+            if (other.joint == body.joint) fail(place, fmt::format("\"{}\" has the same joint", other.name));
+        }
+        if (body.parent.empty()) return;
+        check_name(body.parent, place + ".parent");
+        check_for_cycle(index);
+    }
+
+    /// Reports a cycle once, at its first body.
+    void check_for_cycle(std::size_t start) {
+        std::string path = names_[start];
+        std::size_t at = start;
+        for (std::size_t steps = 0; steps < names_.size(); ++steps) {
+            at = index_of(definition_.bodies[at].parent);
+            if (at == names_.size() || at < start) return;
+            path += " -> " + names_[at];
+            if (at != start) continue;
+            fail(body_place(names_[start]), "its parents form a cycle: " + path);
+            return;
+        }
+    }
+
+    void check_parts() {
+        const std::vector<BodyPart>& parts = definition_.parts;
+        for (auto part = parts.begin(); part != parts.end(); ++part) {
+            const std::string place = fmt::format("part \"{}\"", part->name);
+            const auto same = [&](const BodyPart& other) { return Key(other.name) == Key(part->name); };
+            if (std::any_of(parts.begin(), part, same)) fail(place, "another part has this name");
+            for (const std::string& name : part->bodies) check_name(name, place);
+        }
+    }
+
+    void check_modules() {
+        const std::vector<RagdollModule>& modules = definition_.modules;
+        if (modules.size() > 32) fail("modules", "a rig has at most 32");
+        for (auto type = modules.begin(); type != modules.end(); ++type) {
+            const auto same = [&](const RagdollModule& other) { return other.table == type->table; };
+            if (type->table != nullptr && std::none_of(modules.begin(), type, same)) continue;
+            fail(fmt::format("module \"{}\"", type->name), "it needs a field table of its own");
+        }
+    }
+
+    const RigDefinition& definition_;
+    std::vector<std::string> names_;
+    Errors errors_;
+};
+
+}  // namespace
+
+std::string body_place(std::string_view name) {
+    return fmt::format("body \"{}\"", name);
+}
+
+Errors check_definition(const RigDefinition& definition) {
+    const std::size_t count = definition.bodies.size();
+    if (count == 0 || count > Rig::capacity) {
+        return {{"", "bodies", fmt::format("a rig has 1 to {}, not {}", Rig::capacity, count)}};
+    }
+    return RigChecker(definition).check();
+}
+
+}  // namespace lope
