@@ -220,8 +220,7 @@ TEST_CASE("A puppet gets up on a slope and on stairs, whichever way it fell") {
     stage.queued = {Change::teleport({0, 6 * std::tan(slope) + 0.2F, 7}), Change::face(yaw * degree)};
     stage.run(0.5F);
     stage.hit("chest", rotate(axis_angle(Vector3f::UnitY(), yaw * degree), {0, 0, face_up ? -90.0F : 90.0F}));
-    // Uneven ground is held to a looser bound than a floor: docs/ragdoll-behaviours.md lists it as a limit.
-    check_gets_up(stage, 0.15F);
+    check_gets_up(stage);
 }
 
 TEST_CASE("A puppet that is knocked off a ledge gets up below, and one that lies at its edge gets up on it") {
@@ -251,7 +250,7 @@ TEST_CASE("A puppet drags itself from under a low roof, and stays down where the
     const Vector3f lies = flatten(stage.body("pelvis").pose.position, Vector3f::UnitY());
     stage.block(lies + Vector3f(-half, 0.7F, -half), lies + Vector3f(half, 0.9F, half));
     if (half < 2) {
-        // As on uneven ground.
+        // A looser bound, which docs/ragdoll-behaviours.md lists as a limit.
         check_gets_up(stage, 0.15F);
         CHECK(stage.capsule().position.y() < 0.05F);
     } else {

@@ -60,7 +60,7 @@ void hang_from_ledge(Stage& stage) {
 }  // namespace
 
 TEST_CASE("A wobbler stands on its own legs, and recovers from a shove") {
-    Stage stage(as_wobbler, GENERATE(60, 120));
+    Stage stage(as_wobbler, GENERATE(30, 60, 120));
     CAPTURE(stage.dt);
     stage.run(2);
     CHECK(pelvis_height(stage) == within(0.98, 0.04));
@@ -74,7 +74,7 @@ TEST_CASE("A wobbler stands on its own legs, and recovers from a shove") {
 }
 
 TEST_CASE("A wobbler walks where the stick points, turns and stops") {
-    const int hertz = GENERATE(60, 120);
+    const int hertz = GENERATE(30, 60, 120);
     CAPTURE(hertz);
     Stage stage(as_wobbler, hertz);
     stage.run(0.3F);
@@ -143,7 +143,7 @@ TEST_CASE("A wobbler goes limp, and stands again where it lay") {
 }
 
 TEST_CASE("A wobbler's hand reaches a point, and stops at an arm's length from one too far") {
-    Stage stage(as_wobbler, GENERATE(60, 120));
+    Stage stage(as_wobbler, GENERATE(30, 60, 120));
     const Vector3f near(0.3F, 1.3F, 0.4F);
     stage.input.hands = {{{near}, {Vector3f(-0.2F, 1.45F, 5)}}};
     stage.run(1.5F);
@@ -156,7 +156,7 @@ TEST_CASE("A wobbler's hand reaches a point, and stops at an arm's length from o
 }
 
 TEST_CASE("A wobbler lifts a box off a table, carries it and drops it") {
-    Stage stage(as_wobbler, GENERATE(60, 120));
+    Stage stage(as_wobbler, GENERATE(30, 60, 120));
     CAPTURE(stage.dt);
     const ColliderId table = stage.block({-0.1F, 0, 0.35F}, {0.1F, 0.95F, 0.55F});
     const ColliderId box =
@@ -192,7 +192,7 @@ TEST_CASE("A wobbler lifts a box off a table, carries it and drops it") {
 }
 
 TEST_CASE("A wobbler hangs from a ledge with its weight on its hands, and falls when it lets go") {
-    Stage stage(as_wobbler, GENERATE(60, 120));
+    Stage stage(as_wobbler, GENERATE(30, 60, 120));
     CAPTURE(stage.dt);
     hang_from_ledge(stage);
     stage.run(4);
