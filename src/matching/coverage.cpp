@@ -65,12 +65,12 @@ void count_frame(FrameMotion& motion, float step, float seconds, MatchingCoverag
         fastest = std::max(fastest, motion.speed);
         return;
     }
-    const auto row =
-        static_cast<std::size_t>(std::min(motion.speed / step + 0.5F, static_cast<float>(most_speeds - 1)));
+    const auto row = static_cast<std::size_t>(
+        std::min(std::round(motion.speed / step), static_cast<float>(most_speeds - 1)));
     const float turns =
         std::clamp<float>(motion.turn_rate / SpeedCoverage::turn_step, -turn_steps, turn_steps);
 
-    coverage.speeds[row].seconds[static_cast<std::size_t>(turns + turn_steps + 0.5F)] += seconds;
+    coverage.speeds[row].seconds[static_cast<std::size_t>(std::round(turns + turn_steps))] += seconds;
 }
 
 /// Such as "1, 2 to 3.5", of the values that are missing.
@@ -138,6 +138,7 @@ std::string to_string(const MatchingCoverage& coverage) {
         "covered:\n",
         coverage.leftwards, coverage.rightwards, coverage.backwards);
     std::vector<float> speeds;
+    speeds.reserve(coverage.speeds.size());
     for (const SpeedCoverage& row : coverage.speeds) speeds.push_back(row.speed);
     const auto is_brief = [&](std::size_t i) { return coverage.speeds[i].longest < least_hold; };
     text += fmt::format("  speeds over {:g} m/s\n", speeds.back());

@@ -145,6 +145,7 @@ void mark_contacts(const MatchingBody& body, const MatchingSettings& settings, R
         ClipCurve curve{side == 0 ? "left_contact" : "right_contact", {}};
         if (std::ranges::count(clip.tracks.curves, curve.name, &ClipCurve::name) > 0) continue;
         std::vector<bool> planted;
+        planted.reserve(samples.size());
         for (const FeetSample& sample : samples)
             planted.push_back(std::ranges::any_of(sample[side], is_down));
         drop_flickers(planted, false, 6);
