@@ -82,6 +82,7 @@ private:
             Status read = read_shape(primitive, part);
             if (read) read = skinned ? bind_to_skin(primitive, node.skin, part) : bind_rigidly(index, part);
             if (!read) return read;
+            // NOLINTNEXTLINE(clang-analyzer-cplusplus.Move): each turn of the loop makes a new one.
             if (!part.triangles.empty()) finish(primitive, std::move(part));
         }
         return success;
