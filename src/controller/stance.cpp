@@ -38,9 +38,10 @@ bool leads_to_footing(Solver& solver, Drop drop, Landing landing) {
         const Vector3f centre(drop.capsule.centre.x(), top.value + hover, drop.capsule.centre.z());
         const bool may_overlap = drop.treads_only || landing.blocked_below > centre.y();
         if (const Contact wall = may_overlap ? solver.world.deepest(solver.at(centre)) : Contact{}) {
-            // A wall at an angle is slid along, as it would be on the way up.
+            // A wall at an angle is slid along, as it would be on the way up. One that is square in front
+            // or behind has no side to give way to.
             const float share = length(level_part(wall.normal));
-            if (share < 0.5F || dot(wall.normal, ahead) < -0.9F * share) return false;
+            if (share < 0.5F || std::abs(dot(wall.normal, ahead)) > 0.9F * share) return false;
             const Vector3f aside = flatten(level_part(wall.normal), ahead);
             drop.capsule.centre += aside * (wall.value / length_squared(aside));
         } else if (top.normal.y() >= solver.walkable) {

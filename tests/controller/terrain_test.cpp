@@ -238,6 +238,29 @@ TEST_CASE("a wall beside stairs or a slope is slid along") {
     CHECK(trial.feet().y() == within(0.01, 0.002));
 }
 
+TEST_CASE("a step under a wall that overhangs from behind is climbed if there is room, and never traps") {
+    const float room = GENERATE(0.005F, 0.02F, 0.07F);
+    const float speed = GENERATE(1.0F, 4.0F);
+    CAPTURE(room, speed);
+    Rig rig;
+    rig.profile({{-9, 0}, {1, 0}, {1, 0.3F}, {20, 0.3F}});
+    const Quaternionf lean = axis_angle({0, 0, 1}, -30 * degree);
+    const Vector3f head(0.69F, 1.51F, 0);
+    rig.box({1, 1, 40}, at(head - rotate(lean, {0.81F + room, 0, 0}), lean));
+    rig.stand({0.688F, 0, 0});
+    rig.walk({speed, 0, 0});
+    rig.run(1);
+    // Rolling over the edge takes the head 0.31 (1 - cos 30°) = 4 cm nearer to the wall.
+    if (room > 0.042F) {
+        CHECK(rig.feet().y() == within(0.31, 0.002));
+    } else {
+        CHECK(rig.feet().x() < 0.75F);
+    }
+    rig.walk({0, 0, speed});
+    rig.run(1);
+    CHECK(rig.feet().z() == within(speed, 0.05 * speed));
+}
+
 TEST_CASE("a step is climbed while pressing on a wall of bricks beside it") {
     const Variant v = GENERATE(from_range(variants()));
     INFO(v);
