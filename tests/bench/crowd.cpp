@@ -21,6 +21,9 @@
 namespace lope::bench {
 namespace {
 
+/// m/s. The scripts' fastest, and so what a full stick stands for.
+constexpr float top_script_speed = 8;
+
 /// The dungeon's scripts for bare controllers, as players of the shooter would give them.
 struct CrowdScript {
     struct Order {
@@ -56,7 +59,8 @@ void CrowdScript::add_player(std::size_t player, const Scenario::Actor& actor) {
         const float nod = 0.004F * cos(static_cast<float>(tick + player * 13) / 40);
         set_look(order.command, {wrap_angle(heading - yaw) * 0.1F, nod});
         yaw += get_look(order.command).x();
-        set_move(order.command, Vector2f(-sin(heading - yaw), cos(heading - yaw)) * (speed / 4));
+        set_move(order.command,
+                 Vector2f(-sin(heading - yaw), cos(heading - yaw)) * (speed / top_script_speed));
         if (speed > 6) order.command.held = graph.button("run");
     }
 }
@@ -69,6 +73,11 @@ CrowdScript load_crowd_script(const Options& options) {
     // No physics runs here, so a ragdoll's memory would only be carried about.
     parts.ragdoll.reset();
     parts.behaviours.clear();
+    // A move costs more the longer it is, so the speeds and the jump are those that the peer is given.
+    parts.motion_data = {{"walk_speed", top_script_speed},
+                         {"run_speed", top_script_speed},
+                         {"air_speed", top_script_speed},
+                         {"jump_height", 1.27F}};
     CrowdScript script{value_of(Character::create(parts))};
     value_of(script.world.add(Shape::mesh(std::get<TriangleMesh>(scenario.world.at(0).shape))));
     script.ticks = static_cast<int>(scenario.ticks);
