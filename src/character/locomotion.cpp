@@ -56,12 +56,13 @@ std::optional<float> Locomotion::steer(State state, Command& command, const Cont
                          .stick = right * move.x() + forward * move.y(),
                          .top_speed = state_at<TopSpeed>(state, top_speed_offset_).value};
     take_body(told, body, false);
+    const State own = trajectory.of(state);
     if (input.teleport) {
         told.character.position = input.destination;
         told.velocity.setZero();
+        if (const PathFollower* follower = generator_->path_follower()) follower->restart(own);
     }
 
-    const State own = trajectory.of(state);
     std::size_t left = waypoints_left(*generator_, own);
     const std::optional<Vector3f> velocity = generator_->steer(own, told, scene.dt);
     while (scene.events != nullptr && left > waypoints_left(*generator_, own)) {

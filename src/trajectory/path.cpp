@@ -95,6 +95,11 @@ void PathFollower::clear_path(State state) const {
     std::fill_n(&state_at<Vector3f>(state, waypoints_offset_), settings_.capacity, Vector3f::Zero());
 }
 
+void PathFollower::restart(State state) const {
+    auto& progress = state_at<PathProgress>(state, progress_offset_);
+    progress = {.size = progress.size};
+}
+
 std::span<const Vector3f> PathFollower::waypoints(ConstState state) const {
     return {&state_at<Vector3f>(state, waypoints_offset_),
             std::min(state_at<PathProgress>(state, progress_offset_).size, settings_.capacity)};
@@ -135,7 +140,7 @@ void PathFollower::predict(const TrajectoryInput& input, std::span<TrajectoryPoi
     float yaw = 0;
     float time = 0;
     for (TrajectoryPoint& point : future) {
-        const int steps = static_cast<int>((point.time - time) * steps_a_second + 0.5F) + 1;
+        const int steps = static_cast<int>(std::floor((point.time - time) * steps_a_second + 0.5F)) + 1;
         const float dt = (point.time - time) / static_cast<float>(steps);
         const float turned = 1 - decay(settings_.turn_half_life, dt);
         for (int i = 0; i < steps && !walker.waypoints.empty(); ++i) {

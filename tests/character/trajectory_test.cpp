@@ -347,6 +347,19 @@ TEST_CASE("a path is predicted at the state's speed, can be replaced, and refuse
           "change.type");
 }
 
+TEST_CASE("after a teleport, a path is taken up from rest") {
+    Walk walk(must(load_with(R"({"type": "path", "acceleration": 2})")), {0, 0.02F, -7});
+    walk.tick({}, {Change::add_waypoint({0, 0, -3})});
+    walk.play(60);
+    REQUIRE(walk.body().velocity.z() == within(1.4, 0.01));
+    // The waypoint is now straight along X, so it has no call to move along Z.
+    walk.tick({}, {Change::teleport({3, 0.01F, -3})});
+    walk.play(300);
+    for (std::size_t i = 61; i < walk.places.size(); ++i)
+        REQUIRE(walk.places[i].position.z() == within(-3, 0.01));
+    CHECK(distance(walk.body().position, {0, 0.01F, -3}) < 0.03F);
+}
+
 TEST_CASE("a new origin changes nothing: on a rope, in a mantle, on a path") {
     const Vector3f offset(40, -24, 16);
     const auto compare = [&](const Character& character, const Vector3f& start, const auto& begin,

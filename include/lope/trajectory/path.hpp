@@ -32,6 +32,9 @@ public:
     /// Appends a point in the world. False, and nothing changes, if it is not finite or there is no room.
     bool add_waypoint(State state, const Vector3f& point) const;
     void clear_path(State state) const;
+    /// Keeps the waypoints, and sets out for them anew from the character's next place and velocity. Call it
+    /// after a teleport.
+    void restart(State state) const;
     /// Those that are still ahead, nearest first. Each makes room as it is passed.
     std::span<const Vector3f> waypoints(ConstState state) const;
 
