@@ -65,7 +65,7 @@ public:
             // In a turn, the swinging foot cuts the corner, and needs room to pass the other.
             const bool inner = gaits_.size() > 1 && gaits_.size() < manoeuvre.speeds.size();
             if (inner && !manoeuvre.yaws.empty()) gaits_.back().feet.width += 0.04F;
-            heights_.push_back(pelvis_height(gaits_.back(), 2 * keys_in_step));
+            heights_.push_back(pelvis_height(gaits_.back(), std::size_t{2} * keys_in_step));
         }
         lay_path();
     }

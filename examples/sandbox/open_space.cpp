@@ -127,7 +127,7 @@ std::optional<Vector3f> OpenSpace::stand(const Vector3f& point) const {
     const Vector3f raised = ground->point + (step + radius) * up;
     const std::optional<Hit> rest = cast_sphere(world_, raised, radius, -2 * step * up);
     if (!rest || rest->distance <= 0) return std::nullopt;
-    const Vector3f feet = raised - (rest->distance + radius - character_.skin) * up;
+    Vector3f feet = raised - (rest->distance + radius - character_.skin) * up;
     const Capsule capsule{feet + radius * up, feet + (character_.height - radius) * up, radius};
     if (overlap(world_, capsule) > 0) return std::nullopt;
     return feet;

@@ -82,7 +82,7 @@ struct Walk {
 /// A motion source that keeps the last point of the trajectory that it was given.
 struct Watcher {
     static constexpr std::string_view type_name = "watcher";
-    static constexpr std::string_view help = "";
+    static constexpr std::string_view help = "For a test";
     using Memory = TrajectoryPoint;
 
     struct Source final : MotionSource {

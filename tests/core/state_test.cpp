@@ -85,7 +85,7 @@ TEST_CASE("a block's hash and diff see every field and no padding") {
 
 TEST_CASE("a record is a value") {
     const Record original = Glider{.lift = 3};
-    Record copy = original;
+    Record copy = original;  // NOLINT(performance-unnecessary-copy-initialization): changed below.
     static_cast<Glider*>(copy.data())->lift = 4;
     CHECK(static_cast<const Glider*>(original.data())->lift == 3);
     CHECK(static_cast<const Glider*>(Record(Glider::fields()).data())->lift == 2);

@@ -47,6 +47,7 @@ std::filesystem::path TempFolder::write(const std::string& name, std::string_vie
 
 }  // namespace lope::test
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the session catches what tests throw.
 int main(int argc, char** argv) {
     return Catch::Session().run(argc, argv) == 0 ? 0 : 1;
 }

@@ -161,7 +161,10 @@ TEST_CASE("any path is finished: doubled points, hairpins, short legs and a runn
     for (int trial = 0; trial < 60; ++trial) {
         const float size = trial % 2 == 0 ? 3.0F : 0.3F;
         std::vector<Vector3f> path;
-        for (int i = 0; i < 5; ++i) path.push_back({roll() * size, 0, roll() * size});
+        for (int i = 0; i < 5; ++i) {
+            const float x = roll() * size;
+            path.emplace_back(x, 0, roll() * size);
+        }
         path.insert(path.begin() + 2, {path[1], path[0]});
         Follower walker({.speed = 5, .corner = 0.25F * static_cast<float>(trial % 3)}, path, 30);
         walker.input.velocity = {roll() * 5, 0, roll() * 5};

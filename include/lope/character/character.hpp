@@ -44,7 +44,7 @@ struct CharacterDescription {
     std::optional<Model> model;
     /// Made for `model`. Each tick, its parameters take the values of the graph's that have the same names.
     std::optional<StateMachine> animation;
-    /// Made for `model`. The host drives it after a tick, with `drive_ragdoll`.
+    /// Made for `model`. The host drives it after a tick, through a `Ragdoll`.
     std::optional<Rig> ragdoll;
 
     /// Override sets besides the graph's own, or in place of those of the same names.
@@ -118,7 +118,7 @@ public:
     ConstState parameters(ConstState state) const;
     /// An entry of its motion data, with its overrides. Nothing for an unknown name.
     std::optional<float> motion_value(ConstState state, std::string_view name) const;
-    /// The part for `drive_ragdoll`, which no tick reads. Empty if there is no ragdoll.
+    /// The part for a `Ragdoll`, which no tick reads. Empty if there is no ragdoll.
     State ragdoll_state(State state) const;
     /// The part that the description's `game` lays out.
     State game_state(State state) const;

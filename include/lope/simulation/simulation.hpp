@@ -114,7 +114,7 @@ public:
     const Character* character(CharacterId id) const;
     /// A character's block, for its Character to read.
     ConstState state(CharacterId id) const;
-    /// The two parts of it that the host writes: its own, and through `drive_ragdoll` the ragdoll's.
+    /// The two parts of it that the host writes: its own, and through a `Ragdoll` the ragdoll's.
     State game_state(CharacterId id);
     State ragdoll_state(CharacterId id);
 
