@@ -78,20 +78,26 @@ Searcher best_kd_tree(const MatchingDatabase& database, std::span<const float> v
     return best;
 }
 
-/// Each search counts at its fastest of the rounds, which takes out the moments that the thread was not
-/// running.
-double slowest_percentile(const Searcher& searcher, const Searches& searches, int rounds) {
-    std::vector<double> times(searches.size(), 1e9);
-    for (int round = 0; round < rounds; ++round) {
-        for (std::size_t i = 0; i < searches.size(); ++i) {
+/// Times each search within the race, so that it meets the caches that the peers leave, as the mean does. It
+/// counts at its fastest of the rounds, which takes out the moments that the thread was not running.
+Contender timing_each(const Searcher& searcher, const Searches& searches, std::vector<double>& times) {
+    times.assign(searches.size(), 1e9);
+    return [&searcher, &searches, &times] {
+        return [&searcher, &searches, &times, next = std::size_t{0}]() mutable {
             const auto start = std::chrono::steady_clock::now();
-            searcher(searches[i]);
-            times[i] = std::min(
-                times[i], std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-        }
-    }
-    std::sort(times.begin(), times.end());
-    return times[times.size() * 99 / 100];
+            searcher(searches[next]);
+            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+            times[next] = std::min(times[next], taken.count());
+            ++next;
+        };
+    };
+}
+
+/// The share of the searches that two answer alike.
+double agreement(const Searcher& one, const Searcher& other, const Searches& searches) {
+    const auto equal = std::ranges::count_if(
+        searches, [&](const CourseSearch& search) { return one(search) == other(search); });
+    return static_cast<double>(equal) / static_cast<double>(searches.size());
 }
 
 void compare_searches(const std::string& name, const MatchingDatabase& database, const Options& options,
@@ -101,7 +107,8 @@ void compare_searches(const std::string& name, const MatchingDatabase& database,
     const Searcher own = [&](const CourseSearch& search) {
         return database.search(search.query, search.filter).frame;
     };
-    const Contender own_turns = every_nth(own, searches, 1);
+    std::vector<double> times;
+    const Contender own_turns = timing_each(own, searches, times);
     if (!options.peers)
         return scores.unmeasured(name, microseconds(race({own_turns}, count, options)[0]) + " with no peers");
 
@@ -110,14 +117,17 @@ void compare_searches(const std::string& name, const MatchingDatabase& database,
         values.insert(values.end(), database.values(frame).begin(), database.values(frame).end());
     }
     const Searcher brute = peer_searcher(database, make_brute_force(values));
-    const auto equal = std::ranges::count_if(
-        searches, [&](const CourseSearch& search) { return own(search) == brute(search); });
     fmt::print("{}: {} frames of {} values, and {} queries\n", name, database.frames().size(),
                database.values(0).size(), count);
     const Searcher tree = best_kd_tree(database, values, searches, options);
-    scores.at_least(name + ", answers as brute force's", std::to_string(equal), std::to_string(count),
-                    static_cast<double>(equal) / count, 1);
+    const double exact = agreement(own, brute, searches);
+    scores.at_least(name + ", answers as brute force's", fmt::format("{:.2f}%", 100 * exact), "100%", exact,
+                    1);
     if (!tree) return scores.unmeasured(name, "nanoflann is not installed");
+    // It sums in another order, so a near tie may go the other way.
+    const double alike = agreement(own, tree, searches);
+    scores.at_least(name + ", answers as nanoflann's", fmt::format("{:.2f}%", 100 * alike), "100%", alike,
+                    0.99);
 
     const std::vector<double> seconds =
         race({own_turns, every_nth(tree, searches, 1), every_nth(brute, searches, 1)}, count, options);
@@ -126,7 +136,8 @@ void compare_searches(const std::string& name, const MatchingDatabase& database,
     scores.at_least(name + ", brute force", microseconds(seconds[0]), microseconds(seconds[2]),
                     seconds[2] / seconds[0], 4);
     const double faster = std::min(seconds[1], seconds[2]);
-    const double slowest = slowest_percentile(own, searches, options.rounds);
+    std::sort(times.begin(), times.end());
+    const double slowest = times[times.size() * 99 / 100];
     scores.at_most(name + ", 99th percentile", microseconds(slowest), microseconds(faster), slowest / faster,
                    1);
 }

@@ -43,11 +43,18 @@ public:
     }
 
 private:
+    // The CPU's own width: compilers compare wider vectors a lane at a time.
+#if defined(__AVX512F__)
     static constexpr std::size_t lanes = 16;
+#elif defined(__AVX__)
+    static constexpr std::size_t lanes = 8;
+#else
+    static constexpr std::size_t lanes = 4;
+#endif
     /// Sums that are independent, to hide the latency of adding.
     static constexpr std::size_t chains = 4;
     static constexpr std::size_t block_size = lanes * chains;
-    using Vector = float __attribute__((vector_size(64)));
+    using Vector = float __attribute__((vector_size(lanes * sizeof(float))));
 
     struct alignas(64) Block {
         Vector rows[feature_count][chains];

@@ -25,7 +25,7 @@ public:
     virtual void search(const float* query, Nearest& best) const = 0;
 };
 
-/// Costs every frame, 16 at a time. Each sum is made in order, so it has the bits of a plain loop's.
+/// Costs every frame, in the widest vectors. Each sum is made in order, so it has the bits of a plain loop's.
 std::unique_ptr<NearestPeer> make_brute_force(std::span<const float> values);
 /// Null without nanoflann.
 std::unique_ptr<NearestPeer> make_kd_tree(std::span<const float> values, std::size_t leaf_size);
