@@ -56,6 +56,21 @@ void write_matching(BakedWriter& out, const MatchingData& data) {
     }
 }
 
+MatchingFrame read_frame_labels(BakedReader& in, const MatchingData& data, std::uint32_t clip,
+                                std::uint32_t index) {
+    // Far more than rounding, even ten hours into a clip.
+    constexpr float slack = 0.05F;
+    MatchingFrame frame{clip, static_cast<float>(index) / data.frame_rate, in.number()};
+    const ClipTiming& timing = data.clips[clip].clip.timing();
+    if (!timing.loop && frame.remaining > timing.duration - frame.time + slack)
+        in.fail("a frame has more time remaining than its clip");
+    if (frame.remaining == endless) frame.remaining = std::numeric_limits<float>::infinity();
+    frame.tags = in.u32();
+    if (std::uint64_t{frame.tags} >> data.tags.size() != 0) in.fail("a frame has a tag that has no name");
+    frame.bias = in.number(largest_feature_value);
+    return frame;
+}
+
 void read_frames(BakedReader& in, std::vector<Clip>& clips, MatchingData& data) {
     const std::size_t count = in.count("frames", 12 + std::size_t{4} * data.width);
     std::uint64_t wanted = 0;
@@ -72,14 +87,13 @@ void read_frames(BakedReader& in, std::vector<Clip>& clips, MatchingData& data) 
     data.values.reserve(count * data.width);
     for (std::uint32_t clip = 0; clip < data.clips.size(); ++clip) {
         for (std::uint32_t i = 0; i < data.clips[clip].frame_count; ++i) {
-            MatchingFrame frame{clip, static_cast<float>(i) / data.frame_rate, in.number(), in.u32(),
-                                in.number(largest_feature_value)};
-            if (frame.remaining == endless) frame.remaining = std::numeric_limits<float>::infinity();
-            data.frames.push_back(frame);
+            data.frames.push_back(read_frame_labels(in, data, clip, i));
             for (std::uint32_t k = 0; k < data.width; ++k)
                 data.values.push_back(in.number(largest_feature_value));
         }
     }
+    if (std::ranges::all_of(data.frames, [](const MatchingFrame& frame) { return frame.remaining < 0; }))
+        in.fail("every frame is excluded, so there is nothing to search");
 }
 
 void read_matching(BakedReader& in, std::vector<Clip>& clips, MatchingData& data) {

@@ -8,6 +8,7 @@
 #include "pose/baked_file.hpp"
 #include "support/test.hpp"
 
+#include <bit>
 #include <cmath>
 
 namespace lope::test {
@@ -74,6 +75,22 @@ TEST_CASE("a damaged database is refused by its byte, or is safe to use") {
     CHECK(refused > 100);
     CHECK(contains(refusal(load_baked_database(must(bake_model(examples::make_mannequin())))),
                    "ends without a matching database"));
+}
+
+TEST_CASE("a baked frame that could not be played is refused") {
+    MatchingDescription description = no_takes();
+    description.takes.push_back({gliding(0.01F, 1), false, {1}, {{.tags = {"a"}}}});
+    const std::vector<std::byte> file = must(bake_database(must(MatchingDatabase::create(description))));
+    // Its only frame ends the section: the time remaining, the tags, the bias and 27 values.
+    const auto with_word = [&](std::size_t word, std::uint32_t bits) {
+        return refusal(load_baked_database(resealed(file, [&](std::vector<std::byte>& bytes) {
+            for (std::size_t i = 0; i < 4; ++i)
+                bytes[bytes.size() - 4 * (30 - word) + i] = static_cast<std::byte>(bits >> (8 * i));
+        })));
+    };
+    CHECK(contains(with_word(0, std::bit_cast<std::uint32_t>(1.0F)), "more time remaining than its clip"));
+    CHECK(contains(with_word(0, std::bit_cast<std::uint32_t>(-1.0F)), "every frame is excluded"));
+    CHECK(contains(with_word(1, 2), "a tag that has no name"));
 }
 
 TEST_CASE("coverage names the speeds and the turn rates that the takes lack") {
