@@ -130,6 +130,11 @@ Result<MatchingBody> measure_body(const MatchingDescription& description) {
                      fmt::format(R"("{}" is not above the floor in the reference pose)",
                                  skeleton.joints()[body.hips].name)};
     }
+    // Swapped, each foot would be locked while the other is planted.
+    const float across =
+        body.standing[body.ankles[0]].position.x() - body.standing[body.ankles[1]].position.x();
+    if (across < -0.05F * body.size)
+        return Error{"", "ankles", "the first must be the left, which is towards +X in the reference pose"};
     return body;
 }
 

@@ -14,8 +14,10 @@ Quaternionf reflected(const Quaternionf& rotation) {
     return {rotation.w(), rotation.x(), -rotation.y(), -rotation.z()};
 }
 
+/// Only pairs count: a weapon's joint is off centre in the most even of stances.
 bool stands_evenly(const MatchingBody& body) {
     for (std::size_t i = 0; i < body.twins.size(); ++i) {
+        if (body.twins[i] == i) continue;
         const Vector3f gap = reflected(body.standing[body.twins[i]].position) - body.standing[i].position;
         if (length(gap) > 0.002F * body.size) return false;
     }
@@ -59,8 +61,39 @@ Quaternionf fit_bones(const MatchingBody& body, std::size_t joint, Quaternionf f
     return fix;
 }
 
+/// Whether a joint has no twin, but hangs from one side of the body, as a sword's do.
+bool is_one_sided(const MatchingBody& body, std::size_t joint) {
+    if (body.twins[joint] != joint) return false;
+    while (body.skeleton->joints()[joint].parent != Joint::no_parent) {
+        joint = static_cast<std::size_t>(body.skeleton->joints()[joint].parent);
+        if (body.twins[joint] != joint) return true;
+    }
+    return false;
+}
+
+/// Every byte of a letter that is not ASCII counts as one.
 bool is_small_letter(std::string_view text, std::size_t at) {
-    return at < text.size() && text[at] >= 'a' && text[at] <= 'z';
+    return at < text.size() &&
+           ((text[at] >= 'a' && text[at] <= 'z') || static_cast<unsigned char>(text[at]) >= 0x80);
+}
+
+bool is_capital(std::string_view text, std::size_t at) {
+    return at < text.size() && text[at] >= 'A' && text[at] <= 'Z';
+}
+
+/// Whether words part just before `at`, in snake case or camel case.
+bool parts_words(std::string_view text, std::size_t at) {
+    const auto is_letter = [&](std::size_t i) { return is_small_letter(text, i) || is_capital(text, i); };
+    if (at == 0 || !is_letter(at - 1) || !is_letter(at)) return true;
+    return is_capital(text, at) && (is_small_letter(text, at - 1) || is_small_letter(text, at + 1));
+}
+
+bool has_word_at(std::string_view text, std::size_t at, std::string_view word) {
+    const std::size_t end = at + word.size();
+    // "L2" is more likely a level than a side.
+    const bool is_numbered = word.size() == 1 && end < text.size() && text[end] >= '0' && text[end] <= '9';
+    return text.substr(at).starts_with(word) && parts_words(text, at) && parts_words(text, end) &&
+           !is_numbered;
 }
 
 }  // namespace
@@ -82,11 +115,7 @@ RawClip Mirror::reflect(const RawClip& clip) const {
         const int parent = body_.skeleton->joints()[i].parent;
         const bool is_root = parent == Joint::no_parent;
         const std::size_t twin = body_.twins[i];
-        // A limb with no twin, such as a holster's, goes with the joint that carries it.
-        if (!is_root && twin == i &&
-            body_.twins[static_cast<std::size_t>(parent)] != static_cast<std::size_t>(parent)) {
-            continue;
-        }
+        if (is_one_sided(body_, i)) continue;
         const Quaternionf back =
             is_root ? Quaternionf::Identity() : inverse(fixes_[static_cast<std::size_t>(parent)]);
         for (std::size_t key = 0; key < clip.keys.size(); ++key) {
@@ -108,16 +137,12 @@ RawClip Mirror::reflect(const RawClip& clip) const {
 }
 
 std::string mirrored_name(std::string_view name) {
-    constexpr std::string_view words[] = {"left", "right", "Left", "Right"};
+    constexpr std::string_view words[] = {"left",  "right", "Left", "Right", "LEFT",
+                                          "RIGHT", "l",     "r",    "L",     "R"};
     std::string result;
     for (std::size_t at = 0; at < name.size();) {
-        const bool starts_word =
-            at == 0 || !is_small_letter(name, at) ||
-            (!is_small_letter(name, at - 1) && (name[at - 1] < 'A' || name[at - 1] > 'Z'));
-        const auto* word = std::ranges::find_if(words, [&](std::string_view each) {
-            return starts_word && name.substr(at).starts_with(each) &&
-                   !is_small_letter(name, at + each.size());
-        });
+        const auto* word =
+            std::ranges::find_if(words, [&](std::string_view each) { return has_word_at(name, at, each); });
         if (word == std::end(words)) {
             result += name[at++];
         } else {

@@ -18,7 +18,7 @@ private:
     std::vector<Quaternionf> fixes_;
 };
 
-/// With "left" and "right" swapped wherever they are whole words, as in "turn_left" and "LeftStep".
+/// With the sides swapped wherever they are whole words, as in "turn_left", "LeftStep" and "foot_l".
 std::string mirrored_name(std::string_view name);
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #include "mannequin/database.hpp"
 #include "mannequin/mannequin.hpp"
+#include "matching/mirror.hpp"
 #include "matching/takes.hpp"
 #include "support/test.hpp"
 
@@ -113,6 +114,58 @@ TEST_CASE("a mirrored take is the reflection, whatever the joints' axes and howe
     CHECK(database.tags().size() == 3);
 }
 
+TEST_CASE("a sword in one hand stays as it is held, and does not upset the mirroring of slanted axes") {
+    MatchingDescription description = no_takes();
+    description.takes.push_back({mannequin_clip("walk_forward_left"), true});
+    const Skeleton bare = description.skeleton;
+    std::vector<Joint> joints(bare.joints().begin(), bare.joints().end());
+    joints.push_back({"Sword", static_cast<int>(bare.find("RightHand").value_or(0))});
+    joints.push_back({"Guard", static_cast<int>(bare.size())});
+    joints.push_back({"Tip", static_cast<int>(bare.size()) + 1});
+    description.skeleton = must(Skeleton::create(joints));
+    const Quaternionf slant = axis_angle(normalized(Vector3f(1, 2, 3)), 0.6F);
+    const auto arm = [&](std::vector<JointTransform>& pose) {
+        JointTransform part;
+        part.position = {0.1F, 0, 0.2F};
+        part.rotation = slant;
+        pose.insert(pose.end(), 3, part);
+        const std::size_t toe = bare.find("RightToeBase").value_or(0);
+        pose[toe].rotation = compose(pose[toe].rotation, slant);
+        for (std::size_t child = 0; child < bare.size(); ++child) {
+            if (joints[child].parent == static_cast<int>(toe))
+                pose[child].position = rotate(inverse(slant), pose[child].position);
+        }
+    };
+    arm(description.reference_pose);
+    for (RawKey& key : description.takes[0].clip.keys) arm(key.pose);
+
+    const MatchingDatabase database = must(MatchingDatabase::create(description));
+    std::vector<JointTransform> own(joints.size());
+    std::vector<JointTransform> mirrored(joints.size());
+    database.clips()[0].clip.sample(0.3F, own);
+    database.clips()[1].clip.sample(0.3F, mirrored);
+    for (std::size_t part = bare.size(); part < joints.size(); ++part)
+        CHECK(std::abs(dot(mirrored[part].rotation, slant)) == within(1, 1e-4));
+    // The right toe bends as the left did, about the same axis, and keeps its slant.
+    const Quaternionf bend = own[bare.find("LeftToeBase").value_or(0)].rotation;
+    const Quaternionf wanted = compose(Quaternionf(bend.w(), bend.x(), -bend.y(), -bend.z()), slant);
+    CHECK(std::abs(dot(mirrored[bare.find("RightToeBase").value_or(0)].rotation, wanted)) == within(1, 1e-3));
+}
+
+TEST_CASE("mirroring swaps the sides in a name, however they are spelt, and nothing else") {
+    for (const auto& [one, other] :
+         {std::pair("turn_left", "turn_right"), std::pair("IKLeftFoot", "IKRightFoot"),
+          std::pair("STEP_LEFT", "STEP_RIGHT"), std::pair("footstep_l", "footstep_r"),
+          std::pair("Foot.L", "Foot.R"), std::pair("LFoot", "RFoot"), std::pair("FootL", "FootR"),
+          std::pair("L", "R"), std::pair("left2right", "right2left")}) {
+        CHECK(mirrored_name(one) == other);
+        CHECK(mirrored_name(other) == one);
+    }
+    for (const char* name :
+         {"upright", "leftover", "Land", "ROLL", "BRIGHT", "run", "L2", "r\xC3\xA1pido", ""})
+        CHECK(mirrored_name(name) == name);
+}
+
 TEST_CASE("the past and the future of a circle are measured from the frame") {
     MatchingDescription description = no_takes();
     description.takes.push_back({gliding(4, 2, 0.5F)});
@@ -207,6 +260,13 @@ TEST_CASE("an empty or faulty description is refused, with its place and cause")
                            d.takes[0].ranges.push_back({.tags = {std::to_string(i)}});
                    }),
                    "\"32\" is one too many"));
+}
+
+TEST_CASE("ankles that are named right first are refused") {
+    CHECK(contains(refusal_of([](MatchingDescription& description) {
+                       description.ankles = {"RightFoot", "LeftFoot"};
+                   }),
+                   "the first must be the left"));
 }
 
 TEST_CASE("progress rises to one") {
