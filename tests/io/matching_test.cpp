@@ -31,7 +31,7 @@ std::string gliding_bvh() {
     return text;
 }
 
-struct Studio {
+struct GlideStudio {
     TempFolder folder;
 
     std::filesystem::path describe(std::string_view keys) const {
@@ -43,7 +43,7 @@ struct Studio {
 };
 
 TEST_CASE("a description cuts, labels and copies its takes") {
-    const Studio studio;
+    const GlideStudio studio;
     std::vector<float> shares;
     const MatchingDatabase database =
         must(load_database(studio.describe(R"(
@@ -68,7 +68,7 @@ TEST_CASE("a description cuts, labels and copies its takes") {
 }
 
 TEST_CASE("a description's faults are named by their paths") {
-    const Studio studio;
+    const GlideStudio studio;
     const auto take_fault = [&](std::string_view keys) {
         return studio.fault(fmt::format(R"("takes": [{{"file": "glide.bvh", {}}}])", keys));
     };
@@ -100,11 +100,12 @@ TEST_CASE("the mannequin's description builds what its code does, and needs a mo
     CHECK(contains(refusal(load_database(path)), "model: is missing"));
     const Result<std::string> checked = check_file(path, {.model_is_optional = true});
     CHECK(must(checked) == "a matching database's description");
-    CHECK(checked.warnings().size() == 1);
+    const std::size_t warnings = checked.warnings().size();
+    CHECK(warnings == 1);
 }
 
 TEST_CASE("a character file names a database in either form, and can take its skeleton from it") {
-    const Studio studio;
+    const GlideStudio studio;
     const std::vector<std::byte> bytes =
         must(bake_database(must(load_database(studio.describe(R"("takes": [{"file": "glide.bvh"}])")))));
     const auto baked =
@@ -175,13 +176,6 @@ TEST_CASE("real takes stand on the floor, and slide no more for being mirrored",
         const auto [height, slide] = planted_toes(database, i);
         const auto [twin_height, twin_slide] =
             planted_toes(database, static_cast<std::size_t>(twin - database.clips().begin()));
-        fmt::print("{} h {:.3f} {:.3f} s {:.3f} {:.3f} c {:.2f}\n", clip, height, twin_height, slide,
-                   twin_slide,
-                   std::count_if(
-                       database.frames().begin() + twin->first_frame,
-                       database.frames().begin() + twin->first_frame + twin->frame_count,
-                       [&](auto& f) {
-            return sample(twin->clip.timing().tracks.curves[0], f.time) > 0.5F; }) *
         CAPTURE(clip);
         CHECK(std::max(height, twin_height) < 0.02F);
         CHECK(twin_slide == within(slide, 0.025));

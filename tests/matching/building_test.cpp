@@ -255,11 +255,10 @@ TEST_CASE("an empty or faulty description is refused, with its place and cause")
     CHECK(contains(refusal_of([](D& d) { d.settings.responsiveness = 2; }), "responsiveness"));
     CHECK(contains(refusal_of([](D& d) { d.reference_pose.clear(); }), "reference_pose"));
     CHECK(contains(refusal_of([](D& d) { d.ankles = {"LeftFoot", "LeftFoot"}; }), "one joint twice"));
-    CHECK(contains(refusal_of([](D& d) {
-                       for (int i = 0; i < 33; ++i)
-                           d.takes[0].ranges.push_back({.tags = {std::to_string(i)}});
-                   }),
-                   "\"32\" is one too many"));
+    const auto add_33_tags = [](D& d) {
+        for (int i = 0; i < 33; ++i) d.takes[0].ranges.push_back({.tags = {std::to_string(i)}});
+    };
+    CHECK(contains(refusal_of(add_33_tags), "\"32\" is one too many"));
 }
 
 TEST_CASE("ankles that are named right first are refused") {

@@ -82,7 +82,7 @@ public:
     MatchingQuery query(const MatchingDatabase& database) {
         MatchingQuery result;
         std::ranges::copy(database.values(frame_of(database)), result.values.begin());
-        for (std::uint32_t changes = pick<std::uint32_t>({0, 1, 100}); changes > 0; --changes)
+        for (auto changes = pick<std::uint32_t>({0, 1, 100}); changes > 0; --changes)
             result.values[below(width_)] = value();
         if (below(8) == 0) result.values[0] = 1e4F;
         return result;
