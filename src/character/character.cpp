@@ -80,6 +80,7 @@ Result<Character> Character::create(CharacterDescription description) {
         self.ragdoll_parts = ragdoll_layout(self.parts);
         self.ragdoll = self.add("ragdoll", self.ragdoll_parts);
     }
+    self.ranges = BlockRanges(self.layout, self.trajectory.offset, self.trajectory.size);
 
     Character character;
     character.definition_ = std::make_shared<const Definition>(std::move(self));
@@ -141,12 +142,17 @@ std::uint64_t Character::hash(ConstState state) const {
 const char* Character::fault(ConstState state) const {
     const Definition& self = *definition_;
     if (state.size() < self.layout.size()) return "size";
-    if (const char* name = layout_fault(self.layout, state)) return name;
+    if (!self.ranges.hold(state)) {
+        if (const char* name = layout_fault(self.layout, state)) return name;
+        if (const char* name = trajectory_fault(self.parts.trajectory->layout(), self.trajectory.of(state)))
+            return name;
+    }
     if (const char* name = body_fault(body(state))) return name;
     if (!self.own_settings.is_sound(self.settings.of(state))) return "settings";
     if (const char* name = self.parts.graph.fault(self.graph.of(state))) return name;
-    if (const char* name = trajectory_fault(self.parts.trajectory->layout(), self.trajectory.of(state)))
-        return name;
+    if (const std::optional<Rig>& rig = self.parts.ragdoll) {
+        if (const char* name = ragdoll_fault(*rig, self.ragdoll.of(state))) return name;
+    }
     return self.parts.animation ? animation_fault(*self.parts.animation, self.animation.of(state)) : nullptr;
 }
 

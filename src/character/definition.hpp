@@ -5,6 +5,7 @@
 #include "character/locomotion.hpp"
 #include "character/own_settings.hpp"
 #include "character/parameter_links.hpp"
+#include "character/soundness.hpp"
 
 namespace lope {
 
@@ -42,6 +43,7 @@ struct Character::Definition {
     Slice ragdoll;
     StateLayout ragdoll_parts;
     StateLayout ticked;  ///< All but the ragdoll.
+    BlockRanges ranges;
 
     Slice add(std::string_view name, const StateLayout& inner) {
         return {layout.add(name, inner), inner.size()};

@@ -1,5 +1,7 @@
 #include "character/identity.hpp"
 
+#include <lope/matching/database.hpp>
+
 #include "core/field_values.hpp"
 #include "core/hash.hpp"
 
@@ -120,6 +122,16 @@ private:
             timing.tracks.markers, timing.tracks.root);
     }
 
+    /// Not the features' values, which a later release may round otherwise.
+    void take(const MatchingDatabase& database) {
+        add(database.frame_rate());
+        for (const std::string& tag : database.tags()) add(tag);
+        for (const MatchingFeature& feature : database.features())
+            add(feature.kind, feature.joint, feature.time);
+        for (const MatchingClip& each : database.clips()) add(each.clip, each.frame_count);
+        for (const MatchingFrame& frame : database.frames()) add(frame.tags, frame.bias);
+    }
+
     std::uint64_t hash_ = 0;
 };
 
@@ -134,6 +146,19 @@ bool plays_clip(const StateMachine& machine, const std::string& clip) {
     return std::ranges::any_of(machine.description().layers, [&](const AnimationLayer& layer) {
         return std::ranges::any_of(layer.states, [&](const auto& state) { return plays_clip(state, clip); });
     });
+}
+
+/// In any order.
+std::uint64_t sum_of_databases(const Model& model) {
+    std::uint64_t sum = 0;
+    for (const ModelAttachment& attachment : model.attachments) {
+        const Result<MatchingDatabase> database = find_database(model, attachment.name);
+        if (!database) continue;
+        Digest digest;
+        digest.add(attachment.name, *database);
+        sum += digest.value();
+    }
+    return sum;
 }
 
 }  // namespace
@@ -153,6 +178,7 @@ std::uint64_t identity_of(const CharacterDescription& parts) {
     for (const Clip& clip : parts.model->clips) {
         if (plays_clip(*parts.animation, clip.name())) digest.add(clip);
     }
+    if (parts.animation->has_sources()) digest.add(sum_of_databases(*parts.model));
     return digest.value();
 }
 

@@ -87,16 +87,19 @@ ControllerSettings OwnSettings::settings(ConstState state) const {
     return result;
 }
 
-std::optional<Controller> OwnSettings::controller(ConstState state) const {
+bool OwnSettings::is_shared(ConstState state) const {
     const ConstState initial = initial_;
-    if (initial.empty() || std::memcmp(state.data(), initial.data(), initial.size()) == 0)
-        return std::nullopt;
+    return initial.empty() || std::memcmp(state.data(), initial.data(), initial.size()) == 0;
+}
+
+std::optional<Controller> OwnSettings::controller(ConstState state) const {
+    if (is_shared(state)) return std::nullopt;
     const Result<Controller> varied = Controller::create(settings(state));
     return varied ? std::optional(*varied) : std::nullopt;
 }
 
 bool OwnSettings::is_sound(ConstState state) const {
-    return makes_controller(settings(state));
+    return is_shared(state) || makes_controller(settings(state));
 }
 
 const char* OwnSettings::change(const Change& change, State state, const ControllerState& body,

@@ -37,6 +37,7 @@ private:
     };
 
     void store(const ControllerSettings& settings, State state) const;
+    bool is_shared(ConstState state) const;
 
     ControllerSettings shared_;
     std::vector<Entry> entries_;

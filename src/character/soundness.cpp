@@ -4,9 +4,12 @@
 #include "collision/boxes.hpp"
 #include "controller/limits.hpp"
 #include "core/field_values.hpp"
+#include "ragdoll/memory.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <set>
 
 namespace lope {
@@ -23,16 +26,31 @@ const char* first_in_layout(const StateLayout& layout, ConstState state, const F
     return nullptr;
 }
 
-/// A float so large that sums and products with it would not stay finite, or a time below zero.
+/// Beyond this, sums and products with a float would not stay finite.
+constexpr float largest_tame = 1e12F;
+
+float least_tame(const Field& field) {
+    return std::string_view(field.info.unit) == "s" ? 0 : -largest_tame;
+}
+
+/// Integers that are in the order of the floats whose bits are given, with NaNs beyond the infinities.
+std::int32_t float_order(std::int32_t bits) {
+    return bits < 0 ? bits ^ 0x7FFFFFFF : bits;
+}
+
+std::int32_t float_order(float value) {
+    return float_order(std::bit_cast<std::int32_t>(value));
+}
+
+/// A float that is too large, or a time below zero.
 const Field* first_wild(const FieldTable& table, const void* object) {
-    constexpr float largest = 1e12F;
     for (const Field& field : table.fields) {
-        const float least = std::string_view(field.info.unit) == "s" ? 0 : -largest;
+        const float least = least_tame(field);
         for (std::uint32_t i = 0; i < field.count; ++i) {
             const void* value = element(field, object, i);
             if (const Field* inner = field.record ? first_wild(field.record(), value) : nullptr) return inner;
             for (const float part : std::span(static_cast<const float*>(value), float_count(field.type))) {
-                if (part < least || part > largest) return &field;
+                if (part < least || part > largest_tame) return &field;
             }
         }
     }
@@ -119,6 +137,62 @@ const char* animation_fault(const StateMachine& machine, ConstState state) {
         if (is_phase && !is_share(state_at<StoredFloat>(state, section.offset).value)) return "phases";
     }
     return nullptr;
+}
+
+const char* ragdoll_fault(const Rig& rig, ConstState state) {
+    const std::uint64_t attached = state_at<CoreMemory>(state, 0).attached;
+    return attached >> rig.definition().modules.size() == 0 ? nullptr : "attached";
+}
+
+BlockRanges::BlockRanges(const StateLayout& layout, std::size_t trajectory_at, std::size_t trajectory_size)
+    : least_(layout.size() / sizeof(float), std::numeric_limits<std::int32_t>::min()),
+      most_(least_.size(), std::numeric_limits<std::int32_t>::max()) {
+    for (const StateLayout::Section& section : layout.sections()) {
+        const bool is_trajectory =
+            section.offset >= trajectory_at && section.offset < trajectory_at + trajectory_size;
+        for (std::uint32_t i = 0; i < section.count; ++i)
+            add(*section.table, section.offset + i * section.table->size, is_trajectory);
+    }
+}
+
+void BlockRanges::add(const FieldTable& table, std::uint32_t base, bool is_trajectory) {
+    constexpr float largest = std::numeric_limits<float>::max();
+    for (Field field : table.fields) {
+        field.offset += base;
+        if (field.record) {
+            for (std::uint32_t i = 0; i < field.count; ++i)
+                add(field.record(), field.offset + i * field.size, is_trajectory);
+        } else if (const std::size_t floats = float_count(field.type); floats > 0) {
+            const float least = std::max(field.info.min, is_trajectory ? least_tame(field) : -largest);
+            const float most = std::min(field.info.max, is_trajectory ? largest_tame : largest);
+            const std::size_t word = field.offset / sizeof(float);
+            std::fill_n(&least_[word], floats * field.count, float_order(least == 0 ? -0.0F : least));
+            std::fill_n(&most_[word], floats * field.count, float_order(most));
+            for (std::uint32_t i = 0; i < field.count && field.type == FieldType::rotation; ++i)
+                rotations_.push_back(field.offset + i * field.size);
+        } else if (field.type == FieldType::choice || field.info.min > -largest || field.info.max < largest) {
+            others_.push_back(field);
+        }
+    }
+}
+
+bool BlockRanges::hold(ConstState state) const {
+    // A block is whole groups of four words. With no branch, each group is one step of a vector unit.
+    std::array<std::int32_t, 4> outside{};
+    for (std::size_t first = 0; first < least_.size(); first += outside.size()) {
+        std::array<std::int32_t, 4> words{};
+        std::memcpy(words.data(), &state[first * sizeof(float)], sizeof(words));
+        for (std::size_t i = 0; i < words.size(); ++i) {
+            const std::int32_t order = float_order(words[i]);
+            outside[i] |= (order < least_[first + i] ? 1 : 0) | (order > most_[first + i] ? 1 : 0);
+        }
+    }
+    const auto is_unit = [&](std::uint32_t offset) {
+        const auto& rotation = state_at<Quaternionf>(state, offset);
+        return std::abs(dot(rotation, rotation) - 1) <= 0.01F;
+    };
+    return outside == std::array<std::int32_t, 4>{} && std::ranges::all_of(rotations_, is_unit) &&
+           first_faulty({.fields = others_}, state.data()) == nullptr;
 }
 
 Errors check_game(const StateLayout& game) {

@@ -17,7 +17,7 @@ void report_grip(const RagdollSenses& senses, Key type, const GripHand& hand, st
 
 /// The event that ends a hand's grip, if it ends.
 std::optional<Key> feel_grip(const RagdollSenses& senses, GripHand& hand, float half_life) {
-    if (hand.slot == no_slot) return events::grip_released;
+    if (hand.slot >= RagdollBodies::max_grips) return events::grip_released;
     const std::optional<Vector3f> force = senses.ragdoll.bodies().grip_force(hand.slot);
     if (!force) return events::grip_released;
     hand.force = *force + (hand.force - *force) * decay(half_life, senses.seconds);
