@@ -23,6 +23,12 @@ std::optional<T> unwrap(Result<T> result, const JsonNode& node, Errors& warnings
     return *std::move(result);
 }
 
+std::vector<std::string> read_names(const JsonNode& node) {
+    std::vector<std::string> names;
+    for (const JsonNode& item : node.items()) item.read(names.emplace_back());
+    return names;
+}
+
 template <typename Settings>
 std::optional<Settings> read_behaviour(const JsonNode& root, const char* key) {
     if (!root[key].exists()) return std::nullopt;
@@ -66,6 +72,7 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     if (graph && file->ok()) root.fail(graph->make_data(motion_data, overrides).errors());
     ControllerSettings controller;
     read_fields(root["controller"], controller);
+    const std::vector<std::string> own_settings = read_names(root["own_settings"]);
     const std::shared_ptr<const TrajectoryGenerator> trajectory =
         read_trajectory(root["trajectory"], sources.registry);
 
@@ -100,6 +107,7 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     if (Errors errors = file->finish(); !errors.empty() || !graph) return errors;
     CharacterDescription description{*graph,           motion_data,          controller,         trajectory,
                                      std::move(model), std::move(animation), std::move(ragdoll), overrides};
+    description.own_settings.insert(description.own_settings.end(), own_settings.begin(), own_settings.end());
     if (puppet) add_puppet(description, *puppet);
     if (wobbler) add_wobbler(description, *wobbler);
     Result<Character> character = Character::create(std::move(description));

@@ -6,6 +6,7 @@
 #include <lope/ragdoll/humanoid.hpp>
 #include <lope/trajectory/spring.hpp>
 
+#include "core/field_values.hpp"
 #include "io/json_writer.hpp"
 #include "io/trajectory_reader.hpp"
 
@@ -14,6 +15,18 @@ namespace {
 
 JsonValue list_schema(std::string_view definition) {
     return array_schema(reference_schema(definition));
+}
+
+JsonValue own_settings_schema() {
+    const ControllerSettings settings;
+    JsonValue paths = JsonValue::array();
+    for_each_value(ControllerSettings::fields(), static_cast<const void*>(&settings), "",
+                   [&](const Field& /*field*/, const void* /*value*/, const std::string& path) {
+                       paths.push(path.c_str());
+                   });
+    return array_schema(JsonValue::object({{"enum", paths}}))
+        .set("description",
+             "The controller's settings that each character holds, besides radius, height and mass");
 }
 
 JsonValue has_key_schema(const char* key) {
@@ -121,6 +134,7 @@ std::string character_schema(const Registry& registry) {
         {"motion_data", motion_data_schema("The entries that differ from the graph's own")},
         {"overrides", overrides_schema()},
         {"controller", object_schema(field_schemas(ControllerSettings::fields()))},
+        {"own_settings", own_settings_schema()},
         {"trajectory", trajectory_schema(registry)},
         {"model", plain_schema("object", "The skeleton and the clips")},
         {"databases", map_schema(plain_schema("string", "A matching database's description or baked file"))},

@@ -73,6 +73,14 @@ Status SimulationData::admits(const Snapshot& snapshot) const {
                      fmt::format("has {} characters, but max_characters is {}", snapshot.ids().size(),
                                  settings.max_characters)};
     }
+    // They are by rising id.
+    const std::vector<SnapshotParts::Queued>& queued = SnapshotParts::queued(snapshot);
+    for (std::size_t i = settings.max_changes; i < queued.size(); ++i) {
+        if (queued[i].id != queued[i - settings.max_changes].id) continue;
+        return Error{"", "snapshot",
+                     fmt::format("has more changes for character {} than max_changes, {}", queued[i].id,
+                                 settings.max_changes)};
+    }
     return success;
 }
 

@@ -180,6 +180,37 @@ TEST_CASE("a character's own settings change how it alone moves") {
     CHECK(contains(errors, "game.vitals: is added twice"));
 }
 
+TEST_CASE("a character's file opts settings in") {
+    const TempFolder folder;
+    folder.write("g.json", R"({"default": "Fall", "states": {"Fall": {"type": "fall"}}})");
+    const auto load = [&](const std::string& list) {
+        return load_character(folder.write("c.json", R"({"graph": "g.json", "own_settings": )" + list + "}"));
+    };
+    const Character character = must(load(R"(["gravity", "ground.friction", "mass"])"));
+    StateBlock state = character.spawn(Vector3f::Zero());
+    const std::array changes = {Change::set_controller("gravity", 2), Change::set_controller("radius", 0.25),
+                                Change::set_controller("ground.friction", 3)};
+    CHECK(character.tick(state, {}, changes, {World(), 0.5F, 1}).refused == nullptr);
+    CHECK(character.body(state).position.y() == within(-0.25, 1e-4));
+    CHECK(character.controller_settings(state).ground.friction == 3);
+
+    const std::string errors = refusal(load(R"(["gravty"])"));
+    CHECK(contains(errors, "c.json: own_settings"));
+    CHECK(contains(errors, "gravity"));
+    CHECK(contains(refusal(load("[3]")), "own_settings[0]"));
+    CHECK(contains(refusal(load(R"("gravity")")), "own_settings"));
+    CHECK(contains(character_schema(), R"("ground.friction")"));
+}
+
+TEST_CASE("a snapshot with more changes than a simulation has room for is refused") {
+    Arena arena(2);
+    arena.simulation.set_command(0, {.pressed = shoot_button});
+    arena.tick();
+    CHECK(must(Simulation::create({.max_changes = 1})).restore(arena.snapshot()));
+    CHECK(contains(refusal(must(Simulation::create({.max_changes = 0})).restore(arena.snapshot())),
+                   "more changes for character 1 than max_changes"));
+}
+
 TEST_CASE("a new origin moves characters, colliders and queued teleports together") {
     Arena arena(2);
     for (int i = 0; i < 30; ++i) arena.tick();
