@@ -192,6 +192,7 @@ Result<std::size_t> verify_replay(const std::filesystem::path& replay, ReplayFil
     Result<ReplayPlayer> player =
         ReplayPlayer::create({bytes.begin(), bytes.end()}, scene.characters, scene.world);
     if (!player) return located(player.errors(), name);
+    if (player->is_done()) return Error{name, "", "holds no ticks, so there is nothing to check"};
     std::size_t ticks = 0;
     for (; !player->is_done(); ++ticks) {
         const Status step = player->step();

@@ -146,7 +146,6 @@ public:
                          fmt::format("is of a definition, {:08x}, that is not here or not the same", name_)};
         }
         const Kind& kind = kinds_[row.kind];
-        if (now_.words.size() + kind.lanes.size() > Image::most_words) return Error{"", "", "is too large"};
         const std::size_t before = in_.bits_left();
         now_.add(kinds_, row.kind, row.id);
         read_row(in_, kind, {}, now_.words.data() + now_.rows.back().at);
@@ -255,6 +254,7 @@ Status read_delta(BitReader& in, const Kinds& kinds, ImagePart baseline, std::si
                 return Error{"", "", fmt::format("has more than {} characters", most_characters)};
             }
             if (Status read = reader.read(row); !read) return read;
+            if (now.words.size() > Image::most_words) return Error{"", "", "is too large"};
         }
     }
     if (in.failed()) return damaged_delta();

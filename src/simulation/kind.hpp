@@ -12,7 +12,7 @@
 namespace lope {
 
 /// What a row stands for. Files hold these numbers.
-enum class Group : std::uint8_t { character, mover, queued, command, answer, settings, count };
+enum class Group : std::uint8_t { character, mover, queued, command, answer, settings, shift, count };
 
 /// How a lane's change is written.
 enum class Coding : std::uint8_t {

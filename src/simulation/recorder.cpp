@@ -1,11 +1,39 @@
 #include <lope/simulation/replay.hpp>
 
+#include "core/hash.hpp"
 #include "simulation/replay_format.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace lope {
+namespace {
+
+/// Sums the hashes of the colliders' ids, and asks for no shapes.
+class ColliderCensus final : public ShapeSink {
+public:
+    static std::uint32_t of(const World& world, Tick tick) {
+        const Vector3f corner = Vector3f::Constant(std::numeric_limits<float>::max());
+        ColliderCensus census;
+        world.gather({{-corner, corner}}, tick, census);
+        return census.sum_;
+    }
+
+    bool begin(const Collider& collider, const ColliderMotion* /*motion*/) override {
+        sum_ += static_cast<std::uint32_t>(mix(mix(0, collider.id), 0) >> 32U);
+        return false;
+    }
+    Region local_region() const override { return {}; }
+    void add_triangle(const Vector3f& /*a*/, const Vector3f& /*b*/, const Vector3f& /*c*/) override {}
+    void add_capsule(const Vector3f& /*a*/, const Vector3f& /*b*/, float /*radius*/) override {}
+    void add_box(const Transform& /*place*/, const Vector3f& /*half_size*/) override {}
+    void add_hull(std::span<const Vector3f> /*vertices*/, std::span<const Triangle> /*triangles*/) override {}
+
+private:
+    std::uint32_t sum_ = 0;
+};
+
+}  // namespace
 
 class Recorder::Data final : public MoveWatcher {
 public:
@@ -23,6 +51,8 @@ public:
     }
 
     std::vector<std::byte> take() { return std::exchange(file_, {}); }
+
+    void on_shift(const Vector3f& offset) override { shifts_.push_back({offset}); }
 
     void before_move(const SimulationData& simulation) override {
         simulation_ = &simulation;
@@ -60,8 +90,13 @@ public:
             for (const HostAnswer& answer : list)
                 image_.add(kinds_, kinds_.of(Group::answer), index++, &answer);
         }
-        const MoveSettings settings{simulation.settings.dt, simulation.settings.crowd};
+        const MoveSettings settings{
+            simulation.settings.dt, simulation.settings.crowd,
+            simulation.world ? ColliderCensus::of(*simulation.world, image_.tick) : 0};
         image_.add(kinds_, kinds_.of(Group::settings), 0, &settings);
+        for (std::uint32_t i = 0; i < shifts_.size(); ++i)
+            image_.add(kinds_, kinds_.of(Group::shift), i, &shifts_[i]);
+        shifts_.clear();
 
         content_.clear();
         BitWriter out(content_);
@@ -86,6 +121,7 @@ private:
 
     // Of the move in hand.
     const SimulationData* simulation_ = nullptr;
+    std::vector<OriginShift> shifts_;
     Snapshot start_;
     Image image_;
     MoveHashes hashes_;

@@ -13,8 +13,14 @@ const FieldTable& HostAnswer::fields() {
 
 const FieldTable& MoveSettings::fields() {
     static constexpr Field list[] = {LOPE_FIELD(MoveSettings, dt, .unit = "s"),
-                                     LOPE_FIELD(MoveSettings, crowd)};
+                                     LOPE_FIELD(MoveSettings, crowd), LOPE_FIELD(MoveSettings, colliders)};
     static constexpr auto table = make_table<MoveSettings>(list);
+    return table;
+}
+
+const FieldTable& OriginShift::fields() {
+    static constexpr Field list[] = {LOPE_FIELD(OriginShift, offset, .unit = "m")};
+    static constexpr auto table = make_table<OriginShift>(list);
     return table;
 }
 
@@ -23,6 +29,7 @@ void add_replay_kinds(Kinds& kinds) {
     kinds.add(exact_kind(Group::command, Command::fields()));
     kinds.add(exact_kind(Group::answer, HostAnswer::fields()));
     kinds.add(exact_kind(Group::settings, MoveSettings::fields()));
+    kinds.add(exact_kind(Group::shift, OriginShift::fields()));
 }
 
 void MoveHashes::compute(const Image& image, const Kinds& kinds) {

@@ -23,6 +23,15 @@ struct HostAnswer {
 struct MoveSettings {
     float dt = 1.0F / 60;
     bool crowd = true;
+    /// A hash of the ids in the simulation's World. It only explains a mismatch.
+    std::uint32_t colliders = 0;
+
+    static const FieldTable& fields();
+};
+
+/// One `shift_origin` since the last move. Each rounds, so they are not summed.
+struct OriginShift {
+    Vector3f offset = Vector3f::Zero();
 
     static const FieldTable& fields();
 };

@@ -9,6 +9,9 @@
 namespace lope {
 namespace {
 
+/// A simulation sets room aside for each character's most changes.
+constexpr std::size_t most_change_room = std::size_t{1} << 23U;
+
 /// Takes the heading and the notes off the front.
 Result<std::vector<ReplayNote>> take_notes(std::span<const std::byte>& file) {
     if (Status heading = read_heading(replay_format, file); !heading) return heading.errors();
@@ -57,6 +60,7 @@ public:
           rest_(std::span(file_).subspan(start)),
           world_(world),
           simulation_(*Simulation::create({.max_characters = 1})) {
+        simulation_.set_world(&world_);
         known_.allow_changed = true;
         add_replay_kinds(known_.kinds);
         for (const Character& character : characters) add_definition(known_.kinds, character, exact_kind);
@@ -77,6 +81,10 @@ public:
             for (Error& error : errors) {
                 error.place =
                     fmt::format("tick {}{}{}", image_.tick, error.place.empty() ? "" : ", ", error.place);
+            }
+            if (edited_) {
+                errors.push_back({"", fmt::format("tick {}", *edited_),
+                                  "the game added or removed colliders, which a replay does not hold"});
             }
             status = std::move(errors);
         }
@@ -104,6 +112,7 @@ private:
         image_.clear(last_image_.tick + 1 + in.number());
         if (Status read = read_delta(in, kinds_, last_image_.all(), Image::most_characters, image_); !read)
             return read;
+        if (Status shifted = shift_origin(); !shifted) return shifted;
         simulation_.save(start_);
         if (Status made = make_snapshot(image_, kinds_, true, start_); !made) return made;
         if (Status begun = begin(); !begun) return begun;
@@ -116,12 +125,24 @@ private:
         return compare();
     }
 
+    Status shift_origin() {
+        for (const Row& row : image_.group(Group::shift)) {
+            const Result<OriginShift> shift = row_value<OriginShift>(image_, kinds_, row);
+            if (!shift) return shift.errors();
+            // A character that would be too far out was removed before the shift.
+            if (!simulation_.shift_origin(shift->offset)) world_.shift_origin(shift->offset);
+        }
+        return success;
+    }
+
     /// Makes the simulation again if its settings do not do for this move.
     Status fit_simulation() {
         const std::span<const Row> rows = image_.group(Group::settings);
         if (rows.size() != 1) return Error{"", "", "is damaged"};
         const Result<MoveSettings> move = row_value<MoveSettings>(image_, kinds_, rows.front());
         if (!move) return move.errors();
+        if (colliders_ && *colliders_ != move->colliders) edited_ = image_.tick;
+        colliders_ = move->colliders;
         std::uint32_t changes = 0;
         const auto& queued = SnapshotParts::queued(start_);
         for (std::size_t first = 0, i = 0; i < queued.size(); ++i) {
@@ -134,6 +155,8 @@ private:
             changes > settings.max_changes) {
             settings = {move->dt, std::bit_ceil(std::max(count, settings.max_characters)),
                         std::max(changes, settings.max_changes), std::max(4096U, 32 * count), move->crowd};
+            if (std::size_t{settings.max_characters} * settings.max_changes > most_change_room)
+                return Error{"", "", "has too many changes for so many characters"};
             Result<Simulation> made = Simulation::create(settings);
             if (!made) return made.errors();
             simulation_ = *std::move(made);
@@ -195,6 +218,9 @@ private:
     Kinds kinds_;
     Image last_image_;
     MoveHashes recorded_;
+    /// The last move's hash of which colliders there were, and the last tick in which that changed.
+    std::optional<std::uint32_t> colliders_;
+    std::optional<Tick> edited_;
 
     // Of the move in hand.
     Image image_;

@@ -129,6 +129,7 @@ bool Simulation::shift_origin(const Vector3f& offset) {
     }
     for (SnapshotParts::Queued& queued : SnapshotParts::queued(self.now)) shift_change(queued.change, offset);
     if (self.world) self.world->shift_origin(offset);
+    if (self.watcher) self.watcher->on_shift(offset);
     ++self.revision;
     return true;
 }

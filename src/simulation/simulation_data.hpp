@@ -35,6 +35,7 @@ void add_to(TickReport& total, const TickReport& part);
 /// Watches the moves. It also stands between the graphs and the host, to hear the answers.
 class MoveWatcher : public MotionHost {
 public:
+    virtual void on_shift(const Vector3f& offset) = 0;
     virtual void before_move(const SimulationData& simulation) = 0;
     virtual void after_move(const SimulationData& simulation) = 0;
 };

@@ -129,7 +129,8 @@ TEST_CASE("a new process that loads tick 1,800 gives the plain run's bits and ev
     const std::string program = std::filesystem::read_symlink("/proc/self/exe").string();
     const std::string command = std::string(folder_variable) + "='" + folder.path().string() + "' '" +
                                 program + "' '[child]' >/dev/null";
-    REQUIRE(std::system(command.c_str()) == 0);  // NOLINT(cert-env33-c, concurrency-mt-unsafe)
+    // NOLINTNEXTLINE(bugprone-command-processor, cert-env33-c, concurrency-mt-unsafe)
+    REQUIRE(std::system(command.c_str()) == 0);
     std::ifstream in(folder.path() / "hashes");
     int matches = 0;
     for (std::uint64_t hash = 0; in >> hash;) {
@@ -195,14 +196,18 @@ TEST_CASE("the first release's files still open") {
 
     const FileBytes replay = bytes_in(folder / "fall.v1.replay");
     CHECK(must(read_replay_notes(replay)).at(0).text == "a fall");
-    // A release may round otherwise than the first did, and must then say so.
-    const std::string outcome = play_back(replay, {&character, 1}, World());
-    CHECK((outcome == "30" || contains(outcome, "differs from the recording")));
     World sky;
     ReplayPlayer player = must(ReplayPlayer::create(replay, {&character, 1}, sky));
-    static_cast<void>(player.step());
-    REQUIRE(player.simulation().character(7) != nullptr);
-    CHECK(character.body(player.simulation().state(7)).position.y() == within(10 - 9.81 / 3600 / 2, 1e-5));
+    for (int tick = 1; tick <= 30; ++tick) {
+        must(player.step());
+        CHECK(character.body(player.simulation().state(7)).position.y() ==
+              within(10 - 9.81 * tick * tick / 3600 / 2, 1e-3));
+    }
+    CHECK(player.is_done());
+    // Its hashes are really read: they tell when a floor gets in the way.
+    must(sky.add(Shape::box({10, 1, 10}), {.pose = {{0, 9, 0}}}));
+    const std::string outcome = play_back(replay, {&character, 1}, std::move(sky));
+    CHECK(contains(outcome, "tick 19, character 7: controller.position"));
 
     PacketReader reader = must(PacketReader::create({&character, 1}, {PacketForm::light}));
     must(reader.read(bytes_in(folder / "fall.v1.packet")));
@@ -248,8 +253,8 @@ TEST_CASE("a replay that goes another way names the first tick and the field") {
     // The skin meets a floor 0.5 m down after 0.316 s, which is in tick 19.
     World world;
     must(world.add(Shape::box({10, 1, 10}), {.pose = {{0, 9, 0}}}));
-    CHECK(contains(play_back(replay, {&character, 1}, std::move(world)),
-                   "tick 19, character 7: controller.position (and "));
+    const std::string outcome = play_back(replay, {&character, 1}, std::move(world));
+    CHECK(contains(outcome, "tick 19, character 7: controller.position (and "));
 
     CharacterDescription parts = character.description();
     parts.controller.gravity = 5;
@@ -259,6 +264,60 @@ TEST_CASE("a replay that goes another way names the first tick and the field") {
     CHECK(play_back({replay.begin(), replay.end() - 3}, {&character, 1}, World()) == "tick 30: is cut short");
     CHECK(play_back(arena_replay(2), shooters(), yard_world()) ==
           "tick 101, collider 1: is not in the world");
+}
+
+TEST_CASE("a replay follows the origin as it shifts") {
+    Arena arena;
+    Recorder recorder;
+    arena.simulation.set_recorder(&recorder);
+    arena.play(60);
+    for (int round = 0; round < 2; ++round) {
+        REQUIRE(arena.simulation.shift_origin({100.1F, 7.3F, 0}));
+        REQUIRE(arena.simulation.shift_origin({-30.7F, 0, 0.9F}));
+        for (int i = 0; i < 30; ++i) {
+            for (const CharacterId id : arena.simulation.ids())
+                arena.simulation.set_command(id, {.move = {0, 60}});
+            arena.tick();
+        }
+    }
+    REQUIRE(
+        std::ranges::any_of(arena.simulation.ids(), [&](CharacterId id) { return arena.body(id).grounded; }));
+    CHECK(play_back(recorder.take(), shooters(), arena_world()) == "120");
+}
+
+TEST_CASE("a replay says when the game added or removed a collider, and the host can do so again") {
+    const bool adds = GENERATE(true, false);
+    const auto edit = [&](World& world) {
+        if (adds) must(world.add(Shape::box({10, 1, 10}), {.id = 5, .pose = {{0, 9, 0}}}));
+        if (!adds) world.remove(0);
+    };
+    const auto make_world = [&] {
+        World world;
+        must(world.add(Shape::box({10, 1, 10}), {.pose = {{0, adds ? 0.0F : 9.0F, 0}}}));
+        return world;
+    };
+    const Character character = faller(OldPurse::fields());
+    World world = make_world();
+    Recorder recorder;
+    Simulation simulation = must(Simulation::create());
+    must(simulation.add(7, character, {1, 10, 3}));
+    simulation.set_world(&world);
+    simulation.set_recorder(&recorder);
+    for (Tick tick = 1; tick <= 30; ++tick) {
+        if (tick == 10) edit(world);
+        simulation.tick(world);
+    }
+    const FileBytes replay = recorder.take();
+    const std::string outcome = play_back(replay, {&character, 1}, make_world());
+    CHECK(contains(outcome, "tick 19, character 7: controller.position"));
+    CHECK(contains(outcome, "tick 10: the game added or removed colliders"));
+
+    World again = make_world();
+    ReplayPlayer player = must(ReplayPlayer::create(replay, {&character, 1}, again));
+    for (Tick tick = 1; tick <= 30; ++tick) {
+        if (tick == 10) edit(again);
+        must(player.step());
+    }
 }
 
 TEST_CASE("damaged files with sound checksums crash nothing") {
@@ -301,6 +360,8 @@ TEST_CASE("a scenario's replay has its moving colliders, changes and answers, an
     write_scenario("4");
     CHECK(contains(refusal(verify_replay(replay)), "character 0: controller.position"));
     CHECK(contains(refusal(verify_replay(scenario)), "walk.json: is not a Lope replay"));
+    const auto empty = folder.write("empty.replay", as_text(Recorder({{"scenario", "walk.json"}}).take()));
+    CHECK(contains(refusal(verify_replay(empty)), "holds no ticks"));
     CHECK(contains(refusal(record_scenario(scenario, scenario)), "would replace the scenario"));
     CHECK(contains(refusal(record_scenario(source_path("examples/assets/steps.scenario.json"), replay)),
                    "bare controller"));

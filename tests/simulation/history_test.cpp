@@ -203,6 +203,25 @@ TEST_CASE("a landing that a correction moves by a few ticks is not a new one") {
     CHECK(std::ranges::count(rollback.fresh, events::land, &Event::type) == 0);
 }
 
+TEST_CASE("events up to the authority's tick stay as they were predicted") {
+    // A fall of 1 m ends in tick 27, and one of 2 m in tick 39.
+    const bool server_lands_first = GENERATE(false, true);
+    Arena server(0);
+    Arena client(0);
+    must(server.simulation.add(0, shooter(), {5, server_lands_first ? 1.0F : 2.0F, 0}));
+    must(client.simulation.add(0, shooter(), {5, server_lands_first ? 2.0F : 1.0F, 0}));
+    idle(server, 33);
+    idle(client, 50);
+    const Rollback rollback =
+        must(client.history.reconcile(client.simulation, client.world, server.snapshot()));
+    const auto landings = [](std::span<const Event> list) {
+        return std::ranges::count(list, events::land, &Event::type);
+    };
+    CHECK(landings(rollback.fresh) == (server_lands_first ? 0 : 1));
+    CHECK(landings(rollback.cancelled) == (server_lands_first ? 1 : 0));
+    CHECK(landings(client.history.confirm(50)) == (server_lands_first ? 0 : 2));
+}
+
 TEST_CASE("one who rides a lift is never corrected, whatever order the server made its colliders in") {
     Arena server(0, {}, true);
     Arena client(0);

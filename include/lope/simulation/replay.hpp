@@ -44,7 +44,9 @@ Result<std::vector<ReplayNote>> read_replay_notes(std::span<const std::byte> rep
 class ReplayPlayer {
 public:
     /// `characters` holds the definitions that the replay names, in any order. `world` has the recording's
-    /// colliders where they were added; the player moves them. It must outlive the player.
+    /// colliders where they were added, about the origin that it began with; the player moves and shifts
+    /// them. It must outlive the player. Colliders that the game added or removed meanwhile are the caller's
+    /// to add and remove, between steps.
     static Result<ReplayPlayer> create(std::vector<std::byte> replay, std::span<const Character> characters,
                                        World& world);
     ReplayPlayer(ReplayPlayer&& other) noexcept;
