@@ -62,7 +62,7 @@ public:
     void update(const std::optional<float>& contact, bool started, bool may_step) {
         const float last_ball = started ? state_.ball.y() + state_.raised : ball_.y();
         if (started) recall();
-        sense(contact, started);
+        sense(contact, started, may_step);
         if (state_.locked && state_.contact) hold();
         if (state_.locked && (!state_.contact || !body_ || (may_step && restless()) || must_step())) {
             state_.locked = false;
@@ -139,7 +139,7 @@ private:
     }
 
     /// Measures how the animation moves the foot, and decides whether it is planted.
-    void sense(const std::optional<float>& contact, bool started) {
+    void sense(const std::optional<float>& contact, bool started, bool may_step) {
         const bool timed = started && input_.dt > 0;
         const Vector3f travel = level_part(rotate(inverse(input_.place.rotation), input_.velocity));
         const auto velocity = [&](const Vector3f& now, const Vector3f& before) {
@@ -160,8 +160,15 @@ private:
         const bool slow = started && !timed ? state_.contact : speed < slack * fastest;
         const bool planted = slow && lift_ < slack * settings_.contact_height;
         bool down = contact ? *contact > 0.5F : planted;
-        // Just after a jump between clips, the curve speaks of a pose that is not showing yet.
-        if (keeps_clear()) down = planted || (down && (state_.contact || lift_ < 2 * settings_.clearance));
+        if (keeps_clear()) {
+            const bool could_stand = started && !timed ? state_.contact : speed < 3 * fastest;
+            // Just after a jump between clips, the curve speaks of a pose that is not showing yet.
+            const bool lands = could_stand && lift_ < 2 * settings_.clearance;
+            // The only foot that is down bears the body until it really leaves, or both would hover.
+            const bool bears =
+                state_.locked && !may_step && could_stand && lift_ < 1.5F * settings_.clearance;
+            down = planted || bears || (down && (state_.contact || lands));
+        }
         state_.contact = input_.grounded && down;
     }
 
@@ -195,7 +202,9 @@ private:
             state_.raised = std::max({state_.raised - most, sunk, 0.0F});
             return;
         }
-        const float wanted = std::min(leg_.ball_height + settings_.clearance, last_ball + most);
+        // A low swing keeps a third of its arc, so it meets the animation at 1.5 times the clearance.
+        const float arc = std::max(ball_.y() - leg_.ball_height, -settings_.clearance / 2) / 3;
+        const float wanted = std::min(leg_.ball_height + settings_.clearance + arc, last_ball + most);
         state_.raised = std::max(wanted - ball_.y(), 0.0F);
     }
 

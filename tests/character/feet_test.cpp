@@ -183,6 +183,36 @@ TEST_CASE("A given contact overrules the pose") {
     CHECK(distance(walker.ball("Right"), right + Vector3f(0, 0, 0.1F)) < 0.003F);
 }
 
+TEST_CASE("With a clearance, the only foot that is down stays there while the other is carried") {
+    Walker walker({.clearance = 0.03F});
+    walker.add_floor();
+    walker.input.contact = {0.0F, 0.0F};
+    walker.stand(2);
+    const Vector3f right = walker.ball("Right");
+    walker.input.velocity = {0, 0, 1};
+    walker.stand(6);
+    CHECK(walker.ball("Left").y() == within(0.03, 0.002));
+    CHECK(distance(walker.ball("Right"), right) < 0.002F);
+}
+
+TEST_CASE("With a clearance, a curve does not lock a foot in full swing") {
+    Walker walker({.clearance = 0.1F});
+    walker.add_floor();
+    walker.input.velocity = {0, 0, 1.4F};
+    walker.step("walk");
+    int swinging = 0;
+    bool fast = false;
+    for (int tick = 0; tick < 120; ++tick) {
+        const float before = walker.ball("Left").z();
+        walker.input.contact[0] = fast ? 1.0F : 0.0F;
+        walker.step("walk");
+        if (fast) CHECK(!walker.state.feet[0].locked);
+        fast = walker.ball("Left").z() - before > 3.2F * Walker::dt;
+        swinging += fast ? 1 : 0;
+    }
+    CHECK(swinging > 10);
+}
+
 TEST_CASE("Feet that are left behind step back under the body, one at a time") {
     Walker walker;
     walker.add_floor();
