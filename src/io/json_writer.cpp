@@ -42,8 +42,11 @@ JsonValue write_member(const Field& field, const void* object, const void* usual
         return write_element(field, element(field, object, i), usual ? element(field, usual, i) : nullptr);
     };
     if (field.count == 1) return one(0);
+    // A list of records has room for more than it uses, and a reader leaves the rest as they usually are.
+    std::uint32_t used = field.count;
+    while (field.record != nullptr && used > 0 && one(used - 1).text() == JsonValue().text()) --used;
     JsonValue items = JsonValue::array();
-    for (std::uint32_t i = 0; i < field.count; ++i) items.push(one(i));
+    for (std::uint32_t i = 0; i < used; ++i) items.push(one(i));
     return items;
 }
 

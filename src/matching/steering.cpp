@@ -83,6 +83,15 @@ Steering steer(const Matcher& matcher, const Matcher::Memory& memory, const Traj
     return steering;
 }
 
+/// The share of the root's move that is kept. Data with no idle stands by replaying the end of a stop, whose
+/// last creep would add up for ever.
+float share_kept(const Matcher& matcher, const Trajectory& path, float speed) {
+    const float reach = matcher.least_reach;
+    if (matcher.settings.max_stretch == 0 || length(over_ground(wished_travel(path, 1))) > 0.1F * reach)
+        return 1;
+    return std::clamp(4 * speed / reach - 1, 0.0F, 1.0F);
+}
+
 void raise_events(const ClipTiming& timing, float from, float seconds, const SourceTick& tick) {
     const float to = from + seconds;
     for (const ClipEvent& event : timing.tracks.events) {
@@ -117,7 +126,8 @@ RootMotion play_steered(const Matcher& matcher, Matcher::Memory& memory, const T
     const RootMotion move = play_clip(matcher, memory, tick);
     const Vector3f level = over_ground(move);
     const Vector3f stretch = level * steering.ahead + cross(Vector3f::UnitY(), level) * steering.aside;
-    const RootMotion velocity{(move.translation + stretch) / dt, move.yaw / dt + steering.turn};
+    const Vector3f creep = (level + stretch) * (1 - share_kept(matcher, path, length(level) / dt));
+    const RootMotion velocity{(move.translation + stretch - creep) / dt, move.yaw / dt + steering.turn};
 
     // The root is inertialised here, and not with the joints, since the character may move by it.
     RootMotion& inertia = memory.inertia;

@@ -180,6 +180,14 @@ TEST_CASE("A matcher leaves a clip before its end or an excluded range, and neve
     CHECK(matched.searches.back().cause == SearchCause::clip_end);
 }
 
+TEST_CASE("A matcher whose slowest clip creeps stands still when it is asked to, and only then") {
+    MatchingDescription takes = no_takes();
+    takes.takes = {named_take("creep", gliding(1, 0.06F))};
+    Matched matched(takes);
+    CHECK(length(matched.play(standing_path, 300).translation) < 0.001F);
+    CHECK(matched.play(going({0, 0, 0.06F}), 300).translation.z() == within(5 * 0.06, 0.01));
+}
+
 TEST_CASE("Steering turns a clip that goes straight to a heading that no clip has") {
     const float most = GENERATE(0.0F, pi);
     Matched matched(idle_and_walk(), {.max_steer = most});
@@ -259,6 +267,7 @@ TEST_CASE("A matcher's file names its faults, and is written back") {
     CHECK(contains(refusal(parse(R"("interval": -1)")), "source.interval"));
     const std::string text =
         to_json(must(parse(R"("tags": [{"tag": "walk", "parameter": "walking"}])")).description());
+    CHECK(!contains(text, "{}"));
     CHECK(contains(to_json(must(parse_state_machine(text, "b.json", model)).description()), R"("walk")"));
 }
 
