@@ -25,8 +25,8 @@ Shot shoot(const Skeleton& skeleton, std::span<const JointTransform> local, cons
 
 }  // namespace
 
-Film film_course(const Character& character, bool running, Trace* trace) {
-    CharacterView view = value_of(CharacterView::create(character));
+Film film_course(const Character& character, bool running, Trace* trace, std::optional<FootRig> feet) {
+    CharacterView view = value_of(CharacterView::create(character, {}, std::move(feet)));
     Film film;
     run_course(character, running, trace, [&](const CourseTick& tick) {
         const Appearance& shown = view.update(tick.state, tick.scene);
@@ -40,7 +40,7 @@ Film film_course(const Character& character, bool running, Trace* trace) {
     return film;
 }
 
-std::vector<Film> film_source(const MatchingDatabase& database) {
+std::vector<Film> film_source(const MatchingDatabase& database, std::string_view tag) {
     std::vector<Film> films;
     std::vector<JointTransform> local(database.skeleton().size());
     for (std::uint32_t index = 0; index < database.clips().size(); ++index) {
@@ -48,7 +48,8 @@ std::vector<Film> film_source(const MatchingDatabase& database) {
         films.emplace_back();
         for (long tick = 0; tick < std::lround(clip.timing().duration / course_dt); ++tick) {
             const float time = static_cast<float>(tick) * course_dt;
-            if (database.frames()[database.frame_at(index, time)].remaining < 0) {
+            const MatchingFrame& frame = database.frames()[database.frame_at(index, time)];
+            if (frame.remaining < 0 || (!tag.empty() && (frame.tags & database.tag(tag)) == 0)) {
                 if (!films.back().empty()) films.emplace_back();
                 continue;
             }
@@ -74,10 +75,10 @@ Toes::Toes(const Model& model) {
     }
 }
 
-bool Toes::is_planted(const Shot& before, const Shot& after, std::size_t side) const {
+bool Toes::is_planted(const Shot& before, const Shot& after, std::size_t side, float height) const {
     const float from = position(before, side).y() - standing_[side];
     const float to = position(after, side).y() - standing_[side];
-    return std::max(from, to) < planted_height && std::abs(to - from) < planted_rise * course_dt;
+    return std::max(from, to) < height && std::abs(to - from) < planted_rise * course_dt;
 }
 
 float Toes::slide(const Shot& before, const Shot& after, std::size_t side) const {

@@ -2,6 +2,7 @@
 
 #include <lope/character/character.hpp>
 #include <lope/matching/database.hpp>
+#include <lope/pose/feet.hpp>
 
 #include <array>
 #include <filesystem>
@@ -24,10 +25,11 @@ struct Shot {
 
 using Film = std::vector<Shot>;
 
-/// What a CharacterView shows on the course.
-Film film_course(const Character& character, bool running, Trace* trace);
+/// What a CharacterView shows on the course, with its usual feet unless others are given.
+Film film_course(const Character& character, bool running, Trace* trace, std::optional<FootRig> feet = {});
 /// Each stretch of the clips that is not excluded, played by its root motion with nothing done to it.
-std::vector<Film> film_source(const MatchingDatabase& database);
+/// With a tag, only those that have it.
+std::vector<Film> film_source(const MatchingDatabase& database, std::string_view tag = {});
 
 /// Judges planting from a toe's height and vertical speed. It knows nothing of contacts or locks.
 class Toes {
@@ -35,6 +37,8 @@ public:
     /// m above where the toe joint is in the reference pose, and m/s.
     static constexpr float planted_height = 0.02F;
     static constexpr float planted_rise = 0.1F;
+    /// m. A second height, over which the feet's clearance lifts no toe.
+    static constexpr float low_height = 0.05F;
 
     explicit Toes(const Model& model);
 
@@ -42,7 +46,8 @@ public:
         return shot.positions[joints_[side]];
     }
     /// Whether it is planted from one shot to the next, and its speed over the ground meanwhile.
-    bool is_planted(const Shot& before, const Shot& after, std::size_t side) const;
+    bool is_planted(const Shot& before, const Shot& after, std::size_t side,
+                    float height = planted_height) const;
     float slide(const Shot& before, const Shot& after, std::size_t side) const;
 
 private:

@@ -1,3 +1,4 @@
+#include <lope/character/feet.hpp>
 #include <lope/io/character.hpp>
 #include <lope/matching/coverage.hpp>
 #include <lope/matching/trace.hpp>
@@ -15,26 +16,49 @@
 namespace lope::bench {
 namespace {
 
+struct Average {
+    double sum = 0;
+    double count = 0;
+
+    void add(double sample) {
+        sum += sample;
+        ++count;
+    }
+    double value() const { return sum / count; }
+    std::string as_speed() const { return fmt::format("{:.2f} cm/s", 100 * value()); }
+    std::string as_share() const { return fmt::format("{:.1f}%", 100 * value()); }
+};
+
 /// What is measured in final poses.
 struct Carriage {
-    double slide_sum = 0;
-    /// Of toes in ticks.
-    double planted = 0;
-    double seen = 0;
+    /// m/s, of toes that are planted, and of those that are judged so at the greater height.
+    Average slide;
+    Average low_slide;
+    /// The share of toes that are planted, and of ticks in which neither is.
+    Average planted;
+    Average unplanted;
+    /// m/s, of whichever toe is the slower, at any height. A walk always has a foot at rest.
+    Average slower_toe;
     /// rad/s, for each joint.
     std::vector<float> fastest_turn;
 
-    double slide() const { return slide_sum / planted; }
-    std::string slide_text() const { return fmt::format("{:.2f} cm/s", 100 * slide()); }
+    void add_toes(const Shot& before, const Shot& after, const Toes& toes) {
+        bool any = false;
+        for (std::size_t side = 0; side < 2; ++side) {
+            const bool down = toes.is_planted(before, after, side);
+            const float speed = toes.slide(before, after, side);
+            any = any || down;
+            planted.add(down ? 1 : 0);
+            if (down) slide.add(speed);
+            if (toes.is_planted(before, after, side, Toes::low_height)) low_slide.add(speed);
+        }
+        unplanted.add(any ? 0 : 1);
+        slower_toe.add(std::min(toes.slide(before, after, 0), toes.slide(before, after, 1)));
+    }
 
     void add(const Film& film, const Toes& toes) {
         for (std::size_t i = 1; i < film.size(); ++i) {
-            for (std::size_t side = 0; side < 2; ++side) {
-                ++seen;
-                if (!toes.is_planted(film[i - 1], film[i], side)) continue;
-                ++planted;
-                slide_sum += toes.slide(film[i - 1], film[i], side);
-            }
+            add_toes(film[i - 1], film[i], toes);
             fastest_turn.resize(film[i].rotations.size());
             for (std::size_t joint = 0; joint < fastest_turn.size(); ++joint) {
                 const Quaternionf turn =
@@ -112,14 +136,16 @@ public:
           toes_(model_) {
         const MatchingDatabase database = value_of(find_database(model_, ""));
         for (const Film& film : film_source(database)) source_.add(film, toes_);
+        for (const Film& film : film_source(database, "walk")) walks_.add(film, toes_);
         fmt::print("\n{}: {} frames in {} clips, whose toes are planted {:.0f}% of the time\n", set.name,
-                   database.frames().size(), database.clips().size(), 100 * source_.planted / source_.seen);
+                   database.frames().size(), database.clips().size(), 100 * source_.planted.value());
         fmt::print("{}", to_string(measure_coverage(database)));
     }
 
     void run(bool running, bool root_motion) {
         JumpCounter counter;
-        const Film film = film_course(led_by(character_, root_motion), running, &counter);
+        const Character character = led_by(character_, root_motion);
+        const Film film = film_course(character, running, &counter);
         Carriage shown;
         shown.add(film, toes_);
         const char* gait = running ? "run" : "walk";
@@ -127,14 +153,21 @@ public:
         const double seconds = static_cast<double>(film.size()) * course_dt;
         fmt::print(
             "{}, {} leading: {:.1f} searches and {:.1f} jumps a second; toes planted {:.0f}% of the time\n",
-            gait, lead, counter.searches / seconds, counter.jumps / seconds,
-            100 * shown.planted / shown.seen);
+            gait, lead, counter.searches / seconds, counter.jumps / seconds, 100 * shown.planted.value());
 
         const double error = velocity_error(film);
         row("  velocity error", fmt::format("{:.3f} m/s", error), "0.3 m/s", error / 0.3,
             root_motion && !running ? 1 : 0);
-        row("  planted toe slide, of 2 cm/s", shown.slide_text(), "source " + source_.slide_text(),
-            shown.slide() / 0.02, 1);
+        row("  planted toe slide, of 2 cm/s", shown.slide.as_speed(), "source " + source_.slide.as_speed(),
+            shown.slide.value() / 0.02, 1);
+        Carriage unlifted;
+        unlifted.add(film_course(character, running, nullptr, value_of(make_foot_rig(model_, {}))), toes_);
+        compare("  the same, with no clearance", unlifted.slide, source_.slide, &Average::as_speed);
+        compare("  the same, planted under 5 cm", shown.low_slide, source_.low_slide, &Average::as_speed);
+        if (!running) {
+            compare("  ticks with no toe planted", shown.unplanted, walks_.unplanted, &Average::as_share);
+            compare("  the slower toe's speed", shown.slower_toe, walks_.slower_toe, &Average::as_speed);
+        }
         const auto [joint, ratio] = worst_joint(shown, source_);
         row("  fastest turn: " + model_.skeleton.joints()[joint].name,
             fmt::format("{:.1f} rad/s", shown.fastest_turn[joint]),
@@ -144,6 +177,11 @@ public:
     }
 
 private:
+    void compare(const std::string& what, const Average& shown, const Average& source,
+                 std::string (Average::*text)() const) {
+        scores_.note(what, (shown.*text)(), "source " + (source.*text)(), shown.value() / source.value());
+    }
+
     /// A `target` of zero is none.
     void row(const std::string& what, const std::string& figure, const std::string& peer, double ratio,
              double target) {
@@ -158,6 +196,8 @@ private:
     const Model& model_;
     Toes toes_;
     Carriage source_;
+    /// Of the source's frames that are tagged as walks.
+    Carriage walks_;
 };
 
 void matching(const Options& options, Scoreboard& scores) {
