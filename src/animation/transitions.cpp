@@ -90,10 +90,8 @@ bool LayerRun::take_first(std::span<const std::uint16_t> list, double reached, s
 void LayerRun::choose_transition(std::span<const FadeStep> steps) {
     const std::vector<std::uint16_t>& own = state_of(top()).transitions;
     const auto are_shut = [&](const std::vector<std::uint16_t>& list) {
-        for (const std::uint16_t index : list) {
-            if (!layer_.transitions[index].gate.is_shut(parameters_)) return false;
-        }
-        return true;
+        return std::ranges::all_of(
+            list, [&](std::uint16_t index) { return layer_.transitions[index].gate.is_shut(parameters_); });
     };
     if (!head_.is_fading() && context_.trace == nullptr && are_shut(layer_.from_any_state) && are_shut(own))
         return;
