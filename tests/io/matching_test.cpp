@@ -92,11 +92,18 @@ TEST_CASE("a description's faults are named by their paths") {
     CHECK(contains(refusal(check_file(modelless, {.model_is_optional = true})), R"(to have a "model")"));
 }
 
-TEST_CASE("the mannequin's description builds what its code does, and needs a model") {
+TEST_CASE("the mannequin's description has the clips of its code and more, and needs a model") {
     const Model model = examples::make_mannequin();
     const std::filesystem::path path = source_path("examples/assets/mannequin.matching.json");
-    CHECK(must(load_database(path, {&model})).frames().size() ==
-          examples::mannequin_database().frames().size());
+    const MatchingDatabase described = must(load_database(path, {&model}));
+    const auto frames_of = [&](const std::string& name) {
+        const auto found = std::ranges::find_if(
+            described.clips(), [&](const MatchingClip& each) { return each.clip.name() == name; });
+        return found == described.clips().end() ? 0U : found->frame_count;
+    };
+    const MatchingDatabase coded = examples::mannequin_database();
+    for (const MatchingClip& each : coded.clips()) CHECK(frames_of(each.clip.name()) == each.frame_count);
+    CHECK(frames_of("walk_start") > 0);
     CHECK(contains(refusal(load_database(path)), "model: is missing"));
     const Result<std::string> checked = check_file(path, {.model_is_optional = true});
     CHECK(must(checked) == "a matching database's description");
