@@ -12,6 +12,11 @@ using JPH::Vec3;
 
 /// m/s and rad/s. A sweep that finds no larger error has nothing to do.
 constexpr float settled = 1e-3F;
+/// A step was a crash if its contact impulses would give the whole ragdoll this speed, in m/s, on top of what
+/// this acceleration gives in a step. That is twice its weight, as it may lie on its own limbs.
+constexpr float crash_speed = 0.3F;
+constexpr float crash_acceleration = 20;
+constexpr JPH::uint rounds_after_crash = 20;
 
 /// Mends a row's error as far as its bounds allow, and returns the change of impulse.
 float mend(Row& row, float error, bool& busy) {
@@ -46,6 +51,7 @@ void visit_memory(Links& links, Pins& pins, Holds& holds, const Visit& visit) {
         for (auto& row : rows) visit(row.impulse);
     };
     for (auto& link : links) {
+        visit(link.outside);
         visit(link.pivot_impulse);
         visit_impulses(link.rows);
     }
@@ -134,7 +140,7 @@ Vec3 Linkage::contact_impulse(std::size_t link) const {
 
 void Linkage::ResetWarmStart() {
     for (Link& link : links) {
-        link.pivot_impulse = Vec3::sZero();
+        link.outside = link.pivot_impulse = Vec3::sZero();
         for (Row& row : link.rows) row.impulse = 0;
     }
     for (std::array<Tie, 6>& pin : pins_) {
@@ -198,11 +204,25 @@ void Linkage::store_velocities() {
     }
 }
 
+/// Jolt starts each contact from its last impulse. After a crash, one that pinches a light limb under a heavy
+/// body is taken back by only a few percent in a round, and what is left throws the body up. So the contacts
+/// first have some rounds to themselves, in which they let go quickly, and the joints then start cold.
+void Linkage::SetupVelocityConstraint(float seconds) {
+    seconds_ = seconds;
+    float impulse = 0;
+    for (const Link& link : links) impulse += link.outside.Length();
+    const bool crashed = impulse > total_mass_ * (crash_speed + crash_acceleration * seconds);
+    idle_rounds_ = crashed ? rounds_after_crash : 0;
+    const JPH::uint rounds = idle_rounds_ + 2 * physics_.GetPhysicsSettings().mNumVelocitySteps;
+    SetNumVelocityStepsOverride(crashed ? std::min(rounds, 255U) : 0);
+}
+
 /// Rows are built here and not at setup, which may not read velocities, and which runs long before, on memory
 /// that has gone cold again by now.
 void Linkage::WarmStartVelocityConstraint(float ratio) {
     solved_ = false;
     factorings_ = 0;
+    if (idle_rounds_ > 0) ResetWarmStart();
     build_rows();
     for (Row* row : rows_) row->impulse = std::clamp(row->impulse * ratio, row->least, row->most);
     for (Link& link : links) {
@@ -264,6 +284,10 @@ bool Linkage::sweep() {
 }
 
 bool Linkage::SolveVelocityConstraint(float /*seconds*/) {
+    if (idle_rounds_ > 0) {
+        --idle_rounds_;
+        return true;
+    }
     for (Link& link : links) {
         link.outside += (link.body->GetLinearVelocity() - link.velocity) * link.mass;
         link.velocity = link.body->GetLinearVelocity();

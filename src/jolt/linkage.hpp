@@ -157,7 +157,7 @@ public:
     void NotifyShapeChanged(const JPH::BodyID& /*body*/, JPH::Vec3Arg /*shift*/) override {}
     void ResetWarmStart() override;
     bool IsActive() const override;
-    void SetupVelocityConstraint(float seconds) override { seconds_ = seconds; }
+    void SetupVelocityConstraint(float seconds) override;
     void WarmStartVelocityConstraint(float ratio) override;
     bool SolveVelocityConstraint(float seconds) override;
     bool SolvePositionConstraint(float seconds, float baumgarte) override;
@@ -207,7 +207,8 @@ private:
     std::vector<Tie*> ties_;  ///< Those in use.
     std::vector<Row*> rows_;  ///< Those and the joints'.
     JPH::Mat44 root_give_;
-    int factorings_ = 0;  ///< In this step.
+    int factorings_ = 0;         ///< In this step.
+    JPH::uint idle_rounds_ = 0;  ///< Those left of this step in which contacts are solved alone.
     bool solved_ = false;
 };
 

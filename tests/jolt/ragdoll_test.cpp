@@ -9,11 +9,14 @@
 
 #include "jolt/convert.hpp"
 #include "mannequin/mannequin.hpp"
+#include "physics/doll.hpp"
 #include "support/test.hpp"
 
 #include <Jolt/Core/JobSystemThreadPool.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/StateRecorderImpl.h>
+
+#include <random>
 
 using namespace lope;
 using namespace lope::test;
@@ -227,6 +230,30 @@ TEST_CASE("with Jolt's saved state, ragdolls roll back to the same bits") {
             REQUIRE((brawl.step(tick) == first[static_cast<std::size_t>(tick)]));
         }
     }
+    // Backwards through every tick, so that some follow a crash.
+    for (int tick = Brawl::length - 1; tick >= 0; --tick) {
+        CAPTURE(tick);
+        brawl.restore(snapshots[static_cast<std::size_t>(tick)]);
+        REQUIRE((brawl.step(tick) == first[static_cast<std::size_t>(tick)]));
+    }
+}
+
+TEST_CASE("a limp mannequin that lands on its own arm does not rebound") {
+    const unsigned seed = GENERATE(35U, 77U, 94U, 127U);
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    const auto any = [&] { return static_cast<float>(random() % 2001) / 1000 - 1; };
+    Doll doll;
+    doll.scene->add_floor();
+    doll.input.strength = 0;
+    PlacedPose placed{doll.pose, {{0, 0, 0}, normalized(Quaternionf{any(), any(), any(), any()})}};
+    doll.ragdoll.start(placed, placed, doll.seconds);
+    placed.place.position.y() = 1 - doll.lowest_point();
+    doll.ragdoll.start(placed, placed, doll.seconds);
+    float rise = 0;
+    doll.run(1, [&] { rise = std::max(rise, doll.momentum().y() / doll.rig.mass()); });
+    // Nothing is elastic. This speed would be a hop of 3 mm.
+    CHECK(rise < 0.25F);
 }
 
 TEST_CASE("ragdolls give the same bits on any number of Jolt's threads") {
