@@ -8,6 +8,8 @@
 #include <BulletCollision/CollisionShapes/btTriangleShape.h>
 #include <btBulletCollisionCommon.h>
 
+#include <utility>
+
 namespace lope {
 namespace {
 
@@ -68,8 +70,10 @@ TriangleMesh hull_of(const btConvexShape& shape) {
             grown_points.emplace_back(bare.vertices[corner] + out * margin);
     }
     // Points in one plane have only their margin for a body.
-    for (std::size_t i = 0; bare.triangles.empty() && i < 6 * points.size(); ++i)
-        grown_points.emplace_back(points[i / 6] + Vector3f::Unit(i % 3) * (i % 6 < 3 ? margin : -margin));
+    for (int side = 0; bare.triangles.empty() && side < 6; ++side) {
+        const Vector3f out = Vector3f::Unit(side % 3) * (side < 3 ? margin : -margin);
+        for (const Vector3f& point : points) grown_points.emplace_back(point + out);
+    }
     return convex_hull(grown_points);
 }
 
@@ -192,7 +196,14 @@ void BulletShapes::keep(const btCollisionShape& shape, Hulls& kept) {
 }
 
 void BulletShapes::refresh(const btCollisionWorld& world) {
-    if (!missed_.exchange(false)) return;
+    std::uint64_t roster = 0;
+    for (int i = 0; i < world.getNumCollisionObjects(); ++i) {
+        const btCollisionShape* shape = world.getCollisionObjectArray()[i]->getCollisionShape();
+        if (shape->isCompound() || needs_hull(*shape))
+            roster += mix(0, reinterpret_cast<std::uintptr_t>(shape));
+    }
+    const bool changed = std::exchange(roster_, roster) != roster;
+    if (!missed_.exchange(false) && !changed) return;
     Hulls kept;
     for (int i = 0; i < world.getNumCollisionObjects(); ++i)
         keep(*world.getCollisionObjectArray()[i]->getCollisionShape(), kept);

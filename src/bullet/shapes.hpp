@@ -17,8 +17,8 @@ class BulletShapes {
 public:
     /// Gives `sink` the parts of a shape that its current collider's `local_region()` may touch.
     void gather(const btCollisionShape& shape, ShapeSink& sink) const;
-    /// Keeps the faces of all that is now in the world, if `gather` has met a shape whose faces were not
-    /// kept.
+    /// Keeps the faces of all that is now in the world, if its hulls or compounds are not those of the last
+    /// call, or `gather` has since met a shape whose faces were not kept.
     void refresh(const btCollisionWorld& world);
 
 private:
@@ -30,7 +30,8 @@ private:
     void keep(const btCollisionShape& shape, Hulls& kept);
 
     Hulls hulls_;
-    mutable std::atomic<bool> missed_ = true;
+    std::uint64_t roster_ = 0;  ///< A hash of the addresses of those shapes, in any order.
+    mutable std::atomic<bool> missed_ = false;
 };
 
 }  // namespace lope

@@ -118,9 +118,9 @@ btCollisionObject* BulletWorld::find(ColliderId id) const {
         });
     }
     const std::optional<EngineColliders::Handle> handle = data_->colliders.handle_of(id);
-    auto* object =
-        reinterpret_cast<btCollisionObject*>(handle.value_or(0));  // NOLINT(performance-no-int-to-ptr)
-    return object != nullptr && object->getBroadphaseHandle() != nullptr ? object : nullptr;
+    if (!handle) return nullptr;
+    // The host may have destroyed it, so its address is looked for and not followed.
+    return data_->search([&](const btCollisionObject& object) { return handle_of(object) == *handle; });
 }
 
 void BulletWorld::begin_tick(Tick tick, float seconds) {
@@ -146,6 +146,7 @@ void BulletWorld::begin_tick(Tick tick, float seconds) {
     data_->colliders.end_movers();
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the world, which no query may do.
 void BulletWorld::push(std::span<const Event> events) {
     for (const Event& event : events) {
         if (event.type != events::push || !is_finite(event.vector) || !is_finite(event.point)) continue;

@@ -11,6 +11,7 @@
 #include <btBulletDynamicsCommon.h>
 
 #include <deque>
+#include <thread>
 
 using namespace lope;
 using namespace lope::test;
@@ -142,6 +143,51 @@ TEST_CASE("a Bullet hull that is new or has changed is seen at once, and is free
     const float kept = underside();
     CHECK(allocation_count() == before);
     CHECK(kept == fresh);
+}
+
+TEST_CASE("a Bullet hull that is added before a tick begins costs its queries no allocation") {
+    BulletHost host;
+    host.add(host.wedge(), {{9, 0, 0}});
+    host.world.begin_tick(1, frame_time);
+    host.add(host.shape_called(GENERATE("cone", "scaled hull", "compound")));
+    host.world.begin_tick(2, frame_time);
+    const std::size_t before = allocation_count();
+    const bool hit = cast_ray(host.world, {0, -5, 0}, {0, 5, 0}).has_value();
+    CHECK(allocation_count() == before);
+    CHECK(hit);
+}
+
+TEST_CASE("many threads may query Bullet's world at once, even for a hull whose faces are not kept") {
+    BulletHost host;
+    host.add(host.shape_called("scaled mesh"), {{0, 9, 0}});
+    host.add(host.shape_called("compound"), {{0, 4, 0}});
+    host.world.begin_tick(1, frame_time);
+    host.add(host.wedge());
+    std::array<int, 4> right{};
+    std::vector<std::thread> threads;
+    threads.reserve(right.size());
+    for (int& count : right) {
+        threads.emplace_back([&host, &count] {
+            for (int i = 0; i < 50; ++i) {
+                const float found = cast_ray(host.world, {0, -5, 0}, {0, 20, 0}).value_or(Hit{}).distance;
+                if (std::abs(found - 4.46F) < 1e-3F && overlap(host.world, {.radius = 20}) == 3) ++count;
+            }
+        });
+    }
+    for (std::thread& thread : threads) thread.join();
+    CHECK(std::count(right.begin(), right.end(), 50) == 4);
+}
+
+TEST_CASE("a described Bullet body that is destroyed and not forgotten is neither found nor pushed") {
+    BulletHost host;
+    auto body = std::make_unique<btRigidBody>(1.0F, nullptr, host.wedge());
+    host.physics.addRigidBody(body.get());
+    must(host.world.describe(*body, {.id = 8}));
+    host.physics.removeRigidBody(body.get());
+    body.reset();
+    const Event shove{.type = events::push, .subject = 8};
+    host.world.push({&shove, 1});
+    CHECK(host.world.find(8) == nullptr);
 }
 
 TEST_CASE("a Bullet object has an id before it is described, and a mask hides it") {

@@ -32,7 +32,7 @@ public:
     /// Gives an object its id, layers, surface and processor. Its pose and mass are Bullet's, and one with no
     /// contact response is always a trigger. Refuses an id that is taken, or is 2³¹ or more.
     Status describe(const btCollisionObject& object, const Collider& collider);
-    /// Call this before a described object is destroyed.
+    /// Call this before a described object is destroyed, or the next one at its address takes its place.
     void forget(const btCollisionObject& object);
     /// One that was never described has its broad phase number, plus 2³¹.
     ColliderId id_of(const btCollisionObject& object) const;
