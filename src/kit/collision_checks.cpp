@@ -227,6 +227,18 @@ std::optional<Vector3f> position_of(Trial& trial, ColliderId id) {
     return entry != nullptr ? std::optional(entry->collider.pose.position) : std::nullopt;
 }
 
+void check_lost_ground(Trial& trial) {
+    trial.add(BoxGeometry{{6, 1, 6}}, {.id = 1, .pose = {{0, -2.5F, 0}}});
+    trial.add(BoxGeometry{{2, 1, 2}}, {.id = 2, .pose = {{0, -0.5F, 0}}}, true);
+    const ControllerState state = walk_on(trial, {0, 0.01F, 0}, Vector3f::Zero(), 90, [&] {
+        const float along = 0.01F * static_cast<float>(trial.tick);
+        if (trial.tick <= 20) trial.stage->move(2, {{along, -0.5F, 0}}, trial.tick + 1, trial.seconds);
+        if (trial.tick == 20) trial.stage->remove(2);
+    });
+    trial.expect(state.grounded && state.ground.collider == 1,
+                 "a rider did not fall to the floor when its platform was removed");
+}
+
 void check_pushing(Trial& trial) {
     if (!trial.stage->has_dynamics()) return;
     trial.add(BoxGeometry{{40, 1, 40}}, {.id = 1, .pose = {{0, -0.5F, 0}}});
@@ -286,6 +298,7 @@ const NamedCheck collision_checks[] = {
     {"changes", check_changes},
     {"movers", check_movers},
     {"riding", check_riding},
+    {"lost ground", check_lost_ground},
     {"pushing", check_pushing},
     {"standing", check_standing},
 };

@@ -19,6 +19,10 @@ constexpr JointLimits wide_limits{JointType::ball, -pi / 2, pi / 2, 130 * degree
 /// A ball at the origin, and a rod 0.3 m long from there along +X. The joint's axes are the world's. The ball
 /// starts kinematic, and the rod limp.
 class Rod {
+    // Before the bodies, which may keep a reference to the rig.
+    Trial& trial_;
+    std::optional<Rig> rig_;
+
 public:
     explicit Rod(Trial& trial, const JointLimits& limits = wide_limits) : trial_(trial) {
         RigDefinition definition;
@@ -81,10 +85,6 @@ public:
     std::array<BodyOrder, 2> orders;
     std::vector<BodyGrip> grips;
     std::unique_ptr<RagdollBodies> bodies;
-
-private:
-    Trial& trial_;
-    std::optional<Rig> rig_;
 };
 
 void check_placing(Trial& trial) {

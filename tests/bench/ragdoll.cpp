@@ -143,7 +143,7 @@ double mean_error(const Routine& routine, const TroupeMaker& make, std::size_t c
     return sum / samples / degree;
 }
 
-Contender timed(const TroupeMaker& make) {
+[[maybe_unused]] Contender timed(const TroupeMaker& make) {
     return [make]() -> Ticker {
         return [troupe = std::shared_ptr(make(full_troupe)), tick = 0]() mutable { troupe->step(++tick); };
     };
@@ -235,8 +235,9 @@ void bench_ragdoll(const Options& options, Scoreboard& scores) {
         if (!rig) return scores.unmeasured(name, rig.errors().front().message());
         run_ragdoll_case({name + " swing", routine_of(*rig, nullptr), 2, name == "mannequin"}, options,
                          scores);
-        run_ragdoll_case({name + " walk", routine_of(*rig, model->find_clip("walk")), 3, name == "ACCAD"},
-                         options, scores);
+        const Clip* walk = model->find_clip("walk");
+        if (walk == nullptr) return scores.unmeasured(name + " walk", "it has no such clip");
+        run_ragdoll_case({name + " walk", routine_of(*rig, walk), 3, name == "ACCAD"}, options, scores);
     };
     const std::filesystem::path source = LOPE_SOURCE_DIR;
     const std::filesystem::path data = options.data / "data";
