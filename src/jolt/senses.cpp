@@ -80,7 +80,7 @@ bool Senses::CanCollide(const JPH::CollisionGroup& own, const JPH::CollisionGrou
     return theirs != nullptr && allows(link, other) && theirs->allows(other.GetSubGroupID(), own);
 }
 
-bool Senses::may_touch(const Link& link, const JPH::Body& other) const {
+bool Senses::may_touch(const Link& link, const JPH::Body& other) {
     return link.body->GetCollisionGroup().CanCollide(other.GetCollisionGroup());
 }
 

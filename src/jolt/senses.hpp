@@ -41,7 +41,7 @@ private:
     };
 
     bool allows(std::size_t link, const JPH::CollisionGroup& other) const;
-    bool may_touch(const Link& link, const JPH::Body& other) const;
+    static bool may_touch(const Link& link, const JPH::Body& other);
     /// Lists the solid bodies of others that are near the ragdoll's bounds.
     void find_neighbours(Neighbours& dynamic, Neighbours& fixed) const;
     void look_ahead(std::size_t index, const Neighbours& fixed, float reach, float seconds);

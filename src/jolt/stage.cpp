@@ -113,7 +113,7 @@ JoltStage::~JoltStage() = default;
 Status JoltStage::add(const Geometry& geometry, const Collider& collider, bool kinematic) {
     if (Status admitted = admit(geometry, collider); !admitted) return admitted;
     const JoltShapeMaker::Made shape = std::visit(JoltShapeMaker(), geometry);
-    if (shape.HasError()) return Error{"", "", std::string("Jolt refuses it: ") + shape.GetError().c_str()};
+    if (shape.HasError()) return Error{"", "", std::string("Jolt refuses it: ").append(shape.GetError())};
     JPH::BodyCreationSettings settings(shape.Get(), to_place(collider.pose.position),
                                        to_jolt(collider.pose.rotation).Normalized(), JPH::EMotionType::Static,
                                        still_layer);
