@@ -211,12 +211,29 @@ TEST_CASE("A rider and its feet stay on a lift as that is drawn, through reversa
         const Transform now = compose(inverse(game.drawn_deck()), game.shown().place);
         slip = std::max(slip, distance(now.position, seat.position));
         twist = std::max(twist, angle_between(now.rotation, seat.rotation));
-        const float lower = std::min(game.ball().y(), game.ball("RightToeBase").y());
-        hover = std::max(hover, std::abs(lower - game.drawn_deck().position.y() - 0.1F));
+        for (const char* ball : {"LeftToeBase", "RightToeBase"})
+            hover = std::max(hover, std::abs(game.ball(ball).y() - game.drawn_deck().position.y() - 0.1F));
     }
     CHECK(slip < 0.002F);
     CHECK(twist < 0.001F);
     CHECK(hover < 0.005F);
+}
+
+TEST_CASE("A turntable's turn is not fed to the animation, from its first tick to its last") {
+    const float own_turn = GENERATE(0.0F, -0.01F);
+    Showing game(true, {GENERATE(0.0F, 1.5F), 1.1F, -4});
+    game.add_deck([](Tick tick) {
+        const float yaw = 0.02F * static_cast<float>(std::clamp<Tick>(tick, 40, 70) - 40);
+        return Transform{{0, 1, -4}, axis_angle(Vector3f::UnitY(), yaw)};
+    });
+    const Parameter turn_rate = game.hero.description().graph.parameters().find("turn_rate");
+    for (int i = 0; i < 100; ++i) {
+        game.frame(1.0 / 60, {own_turn, 0});
+        CAPTURE(own_turn, i);
+        const float fed = get_float(game.hero.parameters(game.state), turn_rate);
+        if (i > 0) REQUIRE(fed == within(own_turn * 60 / degree, 0.5));
+    }
+    CHECK(game.body().facing == within(0.6 + 100 * own_turn, 1e-3));
 }
 
 TEST_CASE("Jumping on a moving deck, and landing on it, is drawn with no jolt") {

@@ -2,12 +2,28 @@
 
 #include "core/sin_cos.hpp"
 #include "motion/behaviours/named.hpp"
+#include "motion/probes.hpp"
 #include "motion/senses.hpp"
 
 #include <cmath>
 #include <cstring>
 
 namespace lope {
+namespace {
+
+/// rad. How far the ground under the body turns left in this tick.
+float turn_by_ground(const MotionTick& tick) {
+    const ControllerState& body = tick.body();
+    if (!body.grounded) return 0;
+    const Vector3f& point = body.ground.point;
+    const Vector3f reach = Vector3f::Constant(body.radius);
+    // Far cheaper than finding the collider, and nearly all ground stands still.
+    if (tick.world().revision({point - reach, point + reach}, tick.query().tick) != 0) return 0;
+    const Placement ground = locate(tick, body.ground.collider, point, body.radius);
+    return ground.moves ? dot(to_rotation_vector(ground.turn()), up_direction(body)) : 0.0F;
+}
+
+}  // namespace
 
 const FieldTable& FeedBehaviour::Memory::fields() {
     static constexpr Field list[] = {LOPE_FIELD(Memory, facing, .unit = "rad")};
@@ -75,8 +91,9 @@ void FeedBehaviour::update(MotionTick& tick, Memory& memory) const {
     feed(look_pitch, [&] { return look_pitch_now(tick) / degree; });
     feed(look_turn, [&] { return wrap_angle(body.look_yaw - body.facing) / degree; });
     feed(turn_rate, [&] { return wrap_angle(body.facing - memory.facing) / (degree * tick.dt()); });
-    // A facing that game code gave it is no turn.
+    // A facing that game code gave it is no turn, and nor is keeping up with the ground.
     memory.facing = body.facing + tick.input().turn;
+    if (turn_rate.handle) memory.facing += turn_by_ground(tick);
 }
 
 const FieldTable& LandingBehaviour::Memory::fields() {
