@@ -25,7 +25,8 @@ struct ViewInput {
     float fraction = 1;
     /// For the local character, `InputAccumulator::pending()`: it is then predicted. Others are interpolated.
     std::optional<Command> pending;
-    /// Answers the graph's `host` conditions in a prediction.
+    /// Answers the graph's `host` conditions in a prediction. `correct` asks it too, so it must last until
+    /// the next `update`.
     const MotionHost* host = nullptr;
     /// Clips are sampled once in this many ticks, staggered by the character's id, and blended in between.
     /// At 1 they are sampled in each frame. Zero makes no pose.
