@@ -2,7 +2,9 @@
 
 function(lope_add_network_test name prints)
   add_test(NAME network-${name} COMMAND lope-network ${ARGN})
-  set_tests_properties(network-${name} PROPERTIES LABELS network PASS_REGULAR_EXPRESSION "${prints}")
+  # With a pattern to pass by, CTest ignores the exit status, and so a sanitizer's verdict.
+  set_tests_properties(network-${name} PROPERTIES
+    LABELS network PASS_REGULAR_EXPRESSION "${prints}" FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error:")
 endfunction()
 
 lope_add_network_test(match "every client is on the server's state"

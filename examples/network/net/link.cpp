@@ -31,6 +31,8 @@ Result<ENetAddress> resolve(const Address& address) {
 void ignore_wall_clock(ENetPeer* peer) {
     constexpr enet_uint32 hour = 3'600'000;
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, 0, 0);
+    // A slow handshake may have lowered it already, and it would now never rise.
+    peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
     enet_peer_timeout(peer, 0, hour, hour);
 }
 

@@ -10,9 +10,10 @@
 namespace lope::network {
 namespace {
 
-/// Sockets are the one thing here that runs by the wall clock.
+/// Sockets are the one thing here that runs by the wall clock. To give up on a message changes how the match
+/// goes, so a busy system gets at least 10 s. Counting tries leaves out any time that the process is stopped.
 bool wait_until(const std::function<bool()>& done) {
-    for (int tries = 0; tries < 500; ++tries) {
+    for (int tries = 0; tries < 10000; ++tries) {
         if (done()) return true;
         if (tries > 4) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
@@ -98,7 +99,8 @@ void Match::step(double seconds) {
         const double own = seconds * member.clock_rate;
         member.client.advance(own, member.pilot ? member.pilot(member.client, own) : Controls{});
         // Before the socket's buffer can fill.
-        if (++count % 64 == 0 || count == members_.size()) timed([&] { server_.link().pump(); });
+        ++count;
+        if (count % 64 == 0 || count == members_.size()) timed([&] { server_.link().pump(); });
     }
     deliver();
     timed([&] { server_.advance(seconds); });
