@@ -24,4 +24,7 @@ endif()
 # Optimising CLI11 takes longer than compiling the rest of the program.
 set_source_files_properties(program/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/assets ${PROJECT_BINARY_DIR}/assets RESULT link_error SYMBOLIC)
+if(NOT link_error STREQUAL "0")
+  message(STATUS "Lope: no link to the assets, so lope-network needs --assets")
+endif()
