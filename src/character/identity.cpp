@@ -171,6 +171,8 @@ std::uint64_t identity_of(const CharacterDescription& parts) {
     const TrajectoryGenerator& generator = *parts.trajectory;
     digest.add(generator.settings(), generator.sampling().model_yaw(), generator.profile().hysteresis());
     digest.add(generator.rehearses());
+    // Default settings add nothing, and so do not tell it from a spring.
+    if (generator.path_follower()) digest.add(std::string("path"));
     for (const float time : generator.sampling().times()) digest.add(time);
     for (const InputBand& band : generator.profile().bands()) digest.add(band);
     if (!parts.animation || !parts.model) return digest.value();
