@@ -18,7 +18,7 @@ constexpr float firming_time = 0.3F;
 constexpr float gather_speed = 0.7F;
 constexpr float drag_speed = 0.6F;
 /// Of the drives. The pins do the work, and a stiff limb that was caught on something would whip free.
-constexpr float rising_strength = 0.25F;
+constexpr float rising_strength = 0.15F;
 /// The share of the clip after which the player has control.
 constexpr float release_share = 0.95F;
 
@@ -95,6 +95,46 @@ Transform fitted_place(const PuppetView& puppet, const ControllerContext& scene,
     return {root - rotate(tilted, get_up.bodies[0]), tilted};
 }
 
+/// If the clip, laid at a place, has its trunk or head under something that it would sit up into: the level
+/// way from there to the clip's origin, which leads out.
+std::optional<Vector3f> way_from_cover(const PuppetView& puppet, const ControllerContext& scene,
+                                       const Transform& place) {
+    const Vector3f up = up_direction(puppet.capsule);
+    const float height = puppet.capsule.wished_height;
+    const Query query = capsule_query(puppet.definition.character.description().controller, scene);
+    const std::vector<Vector3f>& bodies = chosen(puppet).bodies;
+    const BodySet upper = puppet.definition.trunk | puppet.rig.part("head");
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        if (!has_body(upper, i)) continue;
+        const Vector3f point = transform_point(place, bodies[i]);
+        const std::optional<Hit> hit =
+            cast_sphere(scene.world, point + up * (height / 10), height / 12, up * (0.6F * height), query);
+        if (hit && hit->distance > 0 && dot(hit->normal, up) < -0.1F)
+            return normalized(flatten(place.position - point, up));
+    }
+    return std::nullopt;
+}
+
+/// Room for the capsule is not enough, since the clip starts with its head a body's length from there. This
+/// drags the puppet on until the clip has room too, if that can be had.
+void clear_cover(PuppetView& puppet, const ControllerContext& scene, Vector3f& feet) {
+    PuppetState& state = puppet.state;
+    const std::optional<Vector3f> way =
+        way_from_cover(puppet, scene, {state.dragging ? feet : state.lie.position, state.lie.rotation});
+    if (!way) return;
+    const Vector3f root = puppet.actor.bodies.body(0).pose.position;
+    const float stride = puppet.capsule.wished_height / 6;
+    for (int strides = 0; strides <= 6; ++strides) {
+        const Vector3f wanted = feet + *way * (stride * static_cast<float>(strides));
+        const std::optional<Vector3f> further =
+            find_standing_room(puppet.definition.character, puppet.actor.state, scene, {root, wanted});
+        if (!further || way_from_cover(puppet, scene, {*further, state.lie.rotation})) continue;
+        feet = *further;
+        state.dragging = true;
+        return;
+    }
+}
+
 /// In the first tick, once the capsule is in place. `input` has the pose that the rise starts towards.
 void read_lying_pose(PuppetView& puppet, float seconds, const RagdollInput& input) {
     PuppetState& state = puppet.state;
@@ -149,13 +189,13 @@ bool try_to_rise(PuppetView& puppet, const ControllerContext& scene) {
     const GetUp& get_up = chosen(puppet);
     state.yaw = get_up.has_clip ? fitted_yaw(puppet, get_up) : nearest_yaw(puppet);
     state.lie = get_up.has_clip ? fitted_place(puppet, scene, get_up) : Transform{root};
-    const std::optional<Vector3f> feet =
-        find_standing_room(puppet.definition.character, puppet.actor.state, scene,
-                           {root, state.lie.position, puppet.settings.room_range});
+    std::optional<Vector3f> feet = find_standing_room(puppet.definition.character, puppet.actor.state, scene,
+                                                      {root, state.lie.position, puppet.settings.room_range});
     if (!feet) return false;
     if (!get_up.has_clip) state.lie.position += up * dot(*feet - root, up);
 
     state.dragging = length(flatten(*feet - state.lie.position, up)) > 0.45F * puppet.capsule.wished_height;
+    clear_cover(puppet, scene, *feet);
     state.lie.position -= *feet;
     state.escort.destination = *feet;
     state.escort.moves = true;

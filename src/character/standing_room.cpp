@@ -83,7 +83,7 @@ private:
         const float drop = settings_.step_height + radius_;
         const std::optional<Hit> hit = cast_sphere(world_, upper.a, radius_, up_ * -drop, query_);
         if (!hit) return std::nullopt;
-        const Vector3f feet = upper.a - up_ * (hit->distance + settings_.radius);
+        Vector3f feet = upper.a - up_ * (hit->distance + settings_.radius);
         const Capsule whole{feet + up_ * settings_.radius, feet + up_ * (settings_.height - settings_.radius),
                             settings_.radius};
         if (overlap(world_, whole, {}, query_) > 0) return std::nullopt;

@@ -191,6 +191,15 @@ TEST_CASE("A puppet that lies 4 m from where it fell, 0.15 m from a wall, gets u
     CHECK(std::ranges::count(stage.events, clip.hash, &Event::subject) == 1);
 }
 
+TEST_CASE("A puppet that was struck from the side gets up, with an arm under it") {
+    const float yaw = GENERATE(1.38F, 1.61F, -1.61F);
+    CAPTURE(yaw);
+    Stage stage(as_puppet);
+    stage.run(0.5F);
+    stage.hit("chest", rotate(axis_angle(Vector3f::UnitY(), yaw), {0, 0, -100}));
+    check_gets_up(stage);
+}
+
 TEST_CASE("A puppet gets up in a corner") {
     const bool face_up = GENERATE(true, false);
     const float end = GENERATE(1.0F, -1.0F);
@@ -210,7 +219,7 @@ TEST_CASE("A puppet gets up on a slope and on stairs, whichever way it fell") {
     Stage stage(as_puppet);
     constexpr float slope = 25 * degree;
     for (int i = 0; stairs && i < 24; ++i) {
-        const float step = static_cast<float>(i);
+        const auto step = static_cast<float>(i);
         stage.block({-4, 0, 1 + 0.3F * step}, {4, 0.14F * (step + 1), 9});
     }
     const Quaternionf tilt = axis_angle(Vector3f::UnitX(), -slope);
@@ -250,8 +259,7 @@ TEST_CASE("A puppet drags itself from under a low roof, and stays down where the
     const Vector3f lies = flatten(stage.body("pelvis").pose.position, Vector3f::UnitY());
     stage.block(lies + Vector3f(-half, 0.7F, -half), lies + Vector3f(half, 0.9F, half));
     if (half < 2) {
-        // A looser bound, which docs/ragdoll-behaviours.md lists as a limit.
-        check_gets_up(stage, 0.15F);
+        check_gets_up(stage);
         CHECK(stage.capsule().position.y() < 0.05F);
     } else {
         stage.puppet.set_limp(stage.actor(), false);
