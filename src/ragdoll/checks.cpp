@@ -20,6 +20,7 @@ public:
         for (const std::array<std::string, 2>& pair : definition_.no_collision) {
             for (const std::string& name : pair) check_name(name, "no_collision");
         }
+        if (errors_.empty()) check_order();
         check_parts();
         if (!(definition_.max_joint_gap > 0) || !std::isfinite(definition_.max_joint_gap)) {
             fail("max_joint_gap", "it must be above zero");
@@ -69,6 +70,16 @@ private:
             if (at != start) continue;
             fail(body_place(names_[start]), "its parents form a cycle: " + path);
             return;
+        }
+    }
+
+    /// Only for a tree, since a cycle is out of order too.
+    void check_order() {
+        for (std::size_t i = 0; i < names_.size(); ++i) {
+            const std::string& parent = definition_.bodies[i].parent;
+            if (parent.empty() || index_of(parent) < i) continue;
+            fail(body_place(parent),
+                 fmt::format("it must come before \"{}\", which hangs from it", names_[i]));
         }
     }
 

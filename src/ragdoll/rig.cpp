@@ -29,6 +29,15 @@ Transform capsule_place(const BodyDefinition& body) {
     return {(body.from + body.to) / 2, rotation_between(Vector3f::UnitY(), axis)};
 }
 
+/// The last of some bodies whose joint is above `joint`.
+std::optional<std::size_t> body_above(const Skeleton& skeleton, std::span<const RigBody> bodies,
+                                      std::size_t joint) {
+    for (std::size_t i = bodies.size(); i-- > 0;) {
+        if (is_ancestor(skeleton, bodies[i].joint, joint)) return i;
+    }
+    return std::nullopt;
+}
+
 /// Gives each body its joint and its parent, or says what is wrong with the tree.
 Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDefinition> definitions,
                    std::vector<RigBody>& bodies) {
@@ -42,14 +51,12 @@ Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDefinition> def
             errors.push_back(joint.errors().front());
             return errors;
         }
-        std::optional<std::size_t> parent;
-        for (std::size_t i = 0; i < bodies.size(); ++i) {
-            const RigBody& other = bodies[i];
+        for (const RigBody& other : bodies) {
             if (is_ancestor(skeleton, *joint, other.joint)) {
                 fail(fmt::format("it must come before \"{}\", which hangs from it", other.name));
             }
-            if (is_ancestor(skeleton, other.joint, *joint)) parent = i;
         }
+        const std::optional<std::size_t> parent = body_above(skeleton, bodies, *joint);
         if (!parent && !bodies.empty()) {
             fail(fmt::format("its joint is not below that of the root, \"{}\"", bodies[0].name));
         }

@@ -40,6 +40,13 @@ TEST_CASE("a character file names a rig's file") {
     CHECK((rig ? rig->mass() : 0) == within(27.2, 1e-3));
 }
 
+TEST_CASE("a body that comes before its parent is refused with no skeleton at hand") {
+    const TempFolder folder;
+    const auto path = folder.write(
+        "x.rig.json", R"({"bodies": [{"name": "a", "mass": 1, "parent": "b"}, {"name": "b", "mass": 1}]})");
+    CHECK(contains(refusal(load_rig_definition(path)), R"(body "b": it must come before "a")"));
+}
+
 TEST_CASE("a bad rig file is refused with the body's name and the cause") {
     const TempFolder folder;
     const Skeleton skeleton = must(Skeleton::create({{"a"}, {"b", 0}}));
