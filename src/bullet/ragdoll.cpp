@@ -16,6 +16,8 @@ namespace {
 
 /// Metres. Bullet keeps a contact until it is 2 cm open.
 constexpr btScalar touching_distance = 0.005F;
+/// The most in a step. Only a hard landing takes many, and with 8 some of those end 7 degrees past a limit.
+constexpr int mending_passes = 24;
 
 /// A weld that is in the world only for the step, so that the host may delete what it holds at any other
 /// time.
@@ -87,7 +89,7 @@ struct BulletRagdoll::Assembly final : btActionInterface {
     /// Bullet corrects positions only through velocities, which is too slow for a blow and adds energy.
     void mend_joints() {
         bool mended = true;
-        for (int pass = 0; pass < 8 && mended; ++pass) {
+        for (int pass = 0; pass < mending_passes && mended; ++pass) {
             mended = false;
             for (const auto& part : parts) {
                 if (part->joint && part->joint->isEnabled() && part->body.isActive() && part->joint->mend())
@@ -109,7 +111,9 @@ struct BulletRagdoll::Assembly final : btActionInterface {
     }
 
     void restore_iterations() {
-        if (host_iterations) world.getSolverInfo().m_numIterations = *host_iterations;
+        // What this one found may have been raised already, by a ragdoll that has since put it back.
+        int& iterations = world.getSolverInfo().m_numIterations;
+        iterations = std::min(iterations, host_iterations.value_or(iterations));
         host_iterations.reset();
     }
 
