@@ -11,8 +11,11 @@ namespace lope {
 namespace {
 
 /// A limp joint keeps these shares of its drive's damping and torque, as friction that brings it to rest.
-constexpr float limp_damping = 0.1F;
+/// With less damping, a body that lies off balance creeps for seconds.
+constexpr float limp_damping = 0.4F;
 constexpr float limp_torque = 0.02F;
+/// Below this strength, damping turns from the drive's into that friction.
+constexpr float least_driven_strength = 0.1F;
 /// Below this strength a body starts to look limp, and it takes this many seconds to.
 constexpr float least_toned_strength = 0.25F;
 constexpr float tone_time = 0.2F;
@@ -153,10 +156,12 @@ private:
         const Spring& full = rig_.bodies()[index].drive;
         JointDrive& drive = order.drive;
         drive.rotation = twin_.targets[index];
-        drive.spring = {full.stiffness * strength * strength, full.damping * std::max(strength, limp_damping),
+        const float driven = std::min(1.0F, strength / least_driven_strength);
+        const float damping = strength + limp_damping * (1 - driven);
+        drive.spring = {full.stiffness * strength * strength, full.damping * damping,
                         full.limit * std::max(strength, limp_torque)};
         // The damping that is only friction must not drag the joint along with the animation.
-        const float share = input_.cut ? 0 : std::min(1.0F, strength / limp_damping);
+        const float share = input_.cut ? 0 : strength / damping;
         drive.angular_velocity = turn_rate(memory.target, drive.rotation, seconds_) * share;
     }
 

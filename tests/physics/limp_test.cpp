@@ -76,6 +76,10 @@ TEST_CASE("dropped limp from 1 m, the mannequin gains no energy, keeps its limit
     check_drop(GENERATE(range(0U, 20U)));
 }
 
+TEST_CASE("more limp drops, to measure how often one misses", "[.drops]") {
+    check_drop(GENERATE(range(20U, 200U)));
+}
+
 TEST_CASE("a limp mannequin that falls 15 m stays on top of a floor of triangles") {
     Doll doll;
     hold_over_floor(doll, axis_angle(Vector3f::UnitX(), GENERATE(0.0F, 1.0F, 1.6F, 3.0F)), 15);
