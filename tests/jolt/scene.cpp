@@ -1,10 +1,11 @@
-#include "physics/scene.hpp"
+#include "jolt/scene.hpp"
 
 #include <lope/jolt/stage.hpp>
 
 #include "jolt/convert.hpp"
 
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/StateRecorderImpl.h>
 
 namespace lope::test {
 namespace {
@@ -45,6 +46,8 @@ public:
     std::unique_ptr<RagdollBodies> add_ragdoll(const Rig& rig) override { return stage_.add_ragdoll(rig); }
     void step(float seconds) override { stage_.end_tick({}, seconds); }
 
+    JPH::PhysicsSystem& physics() { return stage_.world().physics(); }
+
 private:
     void add(const Geometry& geometry, const Collider& collider, bool kinematic) {
         if (!stage_.add(geometry, collider, kinematic)) std::abort();
@@ -57,6 +60,18 @@ private:
 
 std::unique_ptr<PhysicsScene> make_scene() {
     return std::make_unique<JoltScene>();
+}
+
+std::string save_scene(PhysicsScene& scene) {
+    JPH::StateRecorderImpl recorder;
+    static_cast<JoltScene&>(scene).physics().SaveState(recorder);
+    return recorder.GetData();
+}
+
+bool restore_scene(PhysicsScene& scene, const std::string& saved) {
+    JPH::StateRecorderImpl recorder;
+    recorder.WriteBytes(saved.data(), saved.size());
+    return static_cast<JoltScene&>(scene).physics().RestoreState(recorder);
 }
 
 }  // namespace lope::test
