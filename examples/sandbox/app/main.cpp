@@ -1,0 +1,78 @@
+#include "app/options.hpp"
+#include "app/screen.hpp"
+#include "tour/tour.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+namespace lope::sandbox {
+namespace {
+
+void print_warnings(const Errors& warnings) {
+    for (const Error& warning : warnings) fmt::print(stderr, "warning: {}\n", warning.message());
+}
+
+/// The build links the assets beside the program's folder, so that no path is compiled in.
+std::filesystem::path asset_folder() {
+    const std::unique_ptr<char, decltype(&SDL_free)> folder(SDL_GetBasePath(), SDL_free);
+    return (std::filesystem::path(folder ? folder.get() : "") / "../assets").lexically_normal();
+}
+
+Result<std::unique_ptr<Game>> load_game(const Options& options) {
+    Result<Workshop> workshop = Workshop::open(options.character.empty() ? "sandbox" : options.character,
+                                               asset_folder(), options.data);
+    if (!workshop) return workshop.errors();
+    print_warnings(workshop->warnings());
+
+    Result<Level> level = open_level(options.level, workshop->character().description().controller);
+    if (!level) return level.errors();
+    print_warnings(level.warnings());
+    return Game::create(*std::move(level), *std::move(workshop));
+}
+
+void play_by_hand(Game& game, Screen& screen) {
+    Controls controls(game);
+    auto last = std::chrono::steady_clock::now();
+    while (screen.poll(&controls)) {
+        const auto now = std::chrono::steady_clock::now();
+        const double seconds = std::chrono::duration<double>(now - last).count();
+        last = now;
+        controls.play(seconds);
+        screen.show(static_cast<float>(seconds));
+    }
+}
+
+Status run_sandbox(const Options& options) {
+    // Files come first, so that a bad one is told of before any window opens.
+    const Result<std::unique_ptr<Game>> loaded = load_game(options);
+    if (!loaded) return loaded.errors();
+    Game* game = loaded->get();
+    const Result<std::unique_ptr<Window>> opened = Window::open();
+    if (!opened) return opened.errors();
+    Window& window = **opened;
+    const Result<Renderer> renderer = Renderer::create(game->level().mesh);
+    if (!renderer) return renderer.errors();
+
+    Screen screen(window, *renderer, *game);
+    if (!screen.visible()) fmt::print("There is no display, so the tour plays off screen.\n");
+    if (options.tour || !screen.visible()) {
+        return (options.library_tour ? play_library_tour : play_tour)(*game, screen, options.screenshot);
+    }
+    play_by_hand(*game, screen);
+    return success;
+}
+
+}  // namespace
+}  // namespace lope::sandbox
+
+int main(int argc, char** argv) {
+    using namespace lope::sandbox;
+    Options options;
+    if (const std::optional<int> status = read_options(argc, argv, options)) return *status;
+    const lope::Status status = run_sandbox(options);
+    if (status) return 0;
+    std::fflush(stdout);
+    std::fprintf(stderr, "%s\n", lope::to_string(status.errors()).c_str());
+    return 1;
+}

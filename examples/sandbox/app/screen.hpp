@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/controls.hpp"
+#include "draw/renderer.hpp"
+#include "draw/skin.hpp"
+#include "panels/panel.hpp"
+
+namespace lope::sandbox {
+
+/// Shows a Game in a Window. Both must outlive it.
+class Screen {
+public:
+    Screen(Window& window, const Renderer& renderer, Game& game);
+
+    bool visible() const { return window_.on_screen(); }
+    /// Takes the waiting events, and gives those that play the game to `controls`, if there are any. False
+    /// once the window has been closed.
+    bool poll(Controls* controls);
+    /// Draws a frame from the orbit camera, `seconds` after the last.
+    void show(float seconds);
+    /// Saves a picture of the figure from the front.
+    Status photograph(const std::filesystem::path& path);
+
+private:
+    void handle(const SDL_Event& event);
+    Vector3f subject(const Stance& stance, float share_of_height) const;
+    void draw(const Stance& stance, const View& view, bool live);
+
+    Window& window_;
+    Renderer renderer_;
+    Game& game_;
+    Skin skin_;
+    Panel panel_;
+    OrbitCamera camera_;
+    Shown shown_;
+};
+
+}  // namespace lope::sandbox

@@ -1,0 +1,101 @@
+#include "app/window.hpp"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <backends/imgui_impl_sdl.h>
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <string_view>
+
+#ifdef LOPE_SANDBOX_KEEP_LIBRARIES
+// Mesa is unloaded with the window, and what its globals point to then looks leaked, by no module that a
+// suppression could name. While it stays loaded, nothing needs suppressing.
+extern "C" int dlclose(void* /*library*/) noexcept {
+    return 0;
+}
+#endif
+
+namespace lope::sandbox {
+namespace {
+
+Error sdl_failure(std::string_view what) {
+    return {"lope-sandbox", "", fmt::format("cannot {}: {}", what, SDL_GetError())};
+}
+
+void style_interface() {
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGuiStyle& style = ImGui::GetStyle();
+    style.WindowRounding = 6;
+    style.FrameRounding = 3;
+    style.GrabRounding = 3;
+    style.WindowBorderSize = 0;
+    style.WindowPadding = {10, 10};
+    style.Colors[ImGuiCol_WindowBg] = {0.07F, 0.09F, 0.12F, 0.88F};
+    style.Colors[ImGuiCol_TextDisabled] = {0.66F, 0.72F, 0.8F, 1};
+    style.Colors[ImGuiCol_PlotHistogram] = {0.78F, 0.42F, 0.14F, 1};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Window>> Window::open() {
+    std::unique_ptr<Window> self(new Window);
+    // Left to itself SDL would take over the console where there is no desktop. SDL_VIDEODRIVER overrides
+    // this.
+    SDL_SetHintWithPriority(
+        "SDL_VIDEODRIVER",
+        SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") ? "x11,wayland,offscreen" : "offscreen",
+        SDL_HINT_DEFAULT);
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) return sdl_failure("start SDL");
+    self->on_screen_ = std::string_view(SDL_GetCurrentVideoDriver()) != "offscreen";
+
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    self->window_ =
+        SDL_CreateWindow("Lope sandbox", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 1280, 720,
+                         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (!self->window_) return sdl_failure("open a window");
+    self->context_ = SDL_GL_CreateContext(self->window_);
+    if (!self->context_) return sdl_failure("start OpenGL 3.3");
+    SDL_GL_SetSwapInterval(1);
+
+    ImGui::CreateContext();
+    style_interface();
+    ImGui_ImplSDL2_InitForOpenGL(self->window_, self->context_);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    return self;
+}
+
+Window::~Window() {
+    if (context_) {
+        ImGui_ImplOpenGL3_Shutdown();
+        ImGui_ImplSDL2_Shutdown();
+        ImGui::DestroyContext();
+        SDL_GL_DeleteContext(context_);
+    }
+    if (window_) SDL_DestroyWindow(window_);
+    SDL_Quit();
+}
+
+Size Window::size() const {
+    Size size;
+    SDL_GL_GetDrawableSize(window_, &size.width, &size.height);
+    return {SDL_max(size.width, 1), SDL_max(size.height, 1)};
+}
+
+void Window::present() const {
+    SDL_GL_SwapWindow(window_);
+}
+
+void Window::begin_interface() {
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplSDL2_NewFrame();
+    ImGui::NewFrame();
+}
+
+void Window::draw_interface() {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+}  // namespace lope::sandbox

@@ -1,0 +1,129 @@
+#include "game/doll.hpp"
+
+#include <lope/pose/blend.hpp>
+#include <lope/ragdoll/humanoid.hpp>
+#include <lope/ragdoll/ragdoll.hpp>
+
+#include <algorithm>
+
+namespace lope::sandbox {
+
+Result<Character> with_ragdoll(const Character& character) {
+    CharacterDescription parts = character.description();
+    if (!parts.ragdoll) {
+        const Result<Rig> rig = make_humanoid_rig(parts.model->skeleton, parts.model->reference_pose);
+        if (!rig) {
+            Result<Character> unchanged = character;
+            unchanged.warn({"", "model", "it has no ragdoll: " + rig.errors().front().message()});
+            return unchanged;
+        }
+        parts.ragdoll = *rig;
+    }
+    if (!find_behaviour(parts, "puppet")) add_puppet(parts);
+    if (!find_behaviour(parts, "wobbler")) add_wobbler(parts);
+    return Character::create(std::move(parts));
+}
+
+Doll::Doll(Simulation& simulation, CharacterId id, Physics& physics)
+    : simulation_(simulation), id_(id), physics_(physics), character_(*simulation.character(id)) {
+    physics_.set_ragdoll(&rig());
+    StateBlock fresh = character_.spawn(Vector3f::Zero());
+    std::ranges::copy(character_.ragdoll_state(fresh), simulation.ragdoll_state(id).begin());
+}
+
+Doll::~Doll() {
+    physics_.set_ragdoll(nullptr);
+}
+
+std::unique_ptr<Doll> Doll::create(DollMode mode, Simulation& simulation, CharacterId id, Physics* physics) {
+    const Character& character = *simulation.character(id);
+    if (mode == DollMode::off || !physics || !character.description().ragdoll) return nullptr;
+    std::unique_ptr<Doll> doll(new Doll(simulation, id, *physics));
+    if (mode == DollMode::wobbler) {
+        if (const Result<Wobbler> made = Wobbler::create(character)) doll->wobbler_ = *made;
+    } else if (const Result<Puppet> made = Puppet::create(character)) {
+        doll->puppet_ = *made;
+    }
+    if (!doll->puppet_ && !doll->wobbler_) doll.reset();
+    return doll;
+}
+
+ChangeList Doll::changes() const {
+    return puppet_ ? puppet_->changes(actor()) : wobbler_->changes(actor());
+}
+
+void Doll::drive(const ControllerContext& scene, std::span<const JointTransform> target, WobblerInput input) {
+    target_.assign(target.begin(), target.end());
+    pose_ = target_;
+    const std::size_t earlier = scene.events->events().size();
+    if (puppet_) puppet_->set_limp(actor(), state_.limp);
+    input.strength = state_.limp ? 0 : 1;
+    const bool driven =
+        puppet_ ? puppet_->drive(actor(), scene, pose_) : wobbler_->drive(actor(), scene, pose_, input);
+    state_.lost = !driven || std::ranges::count(scene.events->events().subspan(earlier),
+                                                events::ragdoll_reset, &Event::type) > 0;
+}
+
+void Doll::sense(const ControllerContext& scene, bool cut) {
+    if (puppet_) puppet_->sense(actor(), scene, pose_);
+    if (wobbler_) wobbler_->sense(actor(), scene, pose_);
+    state_.lost =
+        state_.lost || std::ranges::count(scene.events->events(), events::ragdoll_reset, &Event::type) > 0;
+    state_.down = puppet_ ? puppet_->phase(actor()) >= PuppetPhase::fallen : state_.limp;
+    state_.tracking_error = furthest_joint();
+
+    state_.bodies.resize(rig().bodies().size());
+    for (std::size_t index = 0; index < state_.bodies.size(); ++index)
+        state_.bodies[index] = bodies().body(index);
+    state_.previous_sway = std::exchange(state_.sway, target_);
+    difference(pose_, target_, state_.sway);
+    if (cut || state_.previous_sway.empty()) state_.previous_sway = state_.sway;
+}
+
+float Doll::furthest_joint() const {
+    std::vector<JointTransform> animated(target_.size());
+    std::vector<JointTransform> physical(target_.size());
+    local_to_model(rig().skeleton(), target_, animated);
+    local_to_model(rig().skeleton(), pose_, physical);
+    float furthest = 0;
+    for (const RigBody& body : rig().bodies()) {
+        furthest = std::max(furthest,
+                            length(Vector3f(physical[body.joint].position - animated[body.joint].position)));
+    }
+    return furthest;
+}
+
+void Doll::reset() {
+    state_.limp = false;
+    if (puppet_) puppet_->reset(actor());
+}
+
+std::optional<PuppetPhase> Doll::phase() const {
+    return puppet_ ? std::optional(puppet_->phase(actor())) : std::nullopt;
+}
+
+int Doll::hands_on(ColliderId collider) const {
+    int hands = 0;
+    for (std::size_t side = 0; wobbler_ && side < 2; ++side) {
+        const GripHand hand = wobbler_->hand(actor(), side);
+        if (hand.holding && hand.collider == collider) ++hands;
+    }
+    return hands;
+}
+
+void Doll::restore(const DollState& state) {
+    if (state.bodies.size() != rig().bodies().size() || state.sway.size() != rig().skeleton().size()) return;
+    state_ = state;
+    for (std::size_t index = 0; index < state.bodies.size(); ++index) {
+        physics_.ragdoll()->place(index, state.bodies[index]);
+    }
+}
+
+void Doll::add_sway(std::span<JointTransform> pose, float fraction) const {
+    if (state_.sway.empty()) return;
+    std::vector<JointTransform> sway(pose.size());
+    blend(state_.previous_sway, state_.sway, fraction, sway);
+    add_difference(pose, sway, 1, pose);
+}
+
+}  // namespace lope::sandbox
