@@ -178,6 +178,8 @@ struct MachineDefinition {
     std::uint32_t parameters_size = 0;
     std::uint32_t head_at = 0;
     StateLayout inertia_layout;
+
+    static const MachineDefinition& of(const StateMachine& machine) { return *machine.definition_; }
 };
 
 /// With no model, it checks what it can, and the result is not for running.

@@ -169,6 +169,8 @@ struct MotionDefinition {
     std::uint32_t parameters_offset = 0;
     MotionGraphDescription description;
 
+    static const MotionDefinition& of(const MotionGraph& graph) { return *graph.definition_; }
+
     bool is_sub_graph(Index node) const { return nodes[node].state.type == nullptr; }
     /// Whether `inner` is `outer`, or lies within it.
     bool contains(Index outer, Index inner) const { return outer <= inner && inner < nodes[outer].end; }

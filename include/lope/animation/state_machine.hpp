@@ -109,6 +109,8 @@ public:
     std::string_view name_of(std::uint32_t subject) const;
 
 private:
+    friend struct MachineDefinition;
+
     StateMachine() = default;
 
     std::shared_ptr<const MachineDefinition> definition_;

@@ -87,6 +87,9 @@ public:
     /// Fills a block with a character at rest, with its feet at `position`, facing along `yaw`.
     void spawn(State state, const Vector3f& position, float yaw = 0) const;
     StateBlock spawn(const Vector3f& position, float yaw = 0) const;
+    /// For hot reload: a block of this definition that goes on from a sound block of another, with all that
+    /// still exists by name. docs/character.md lists what is kept. From an equal definition, it is a copy.
+    StateBlock carry_over(const Character& from, ConstState state) const;
 
     /// One tick, with `changes` applied first and in order. It allocates nothing, and changes only the block
     /// and the scene's cache and events. A change that is not finite, or that fits no parameter or override

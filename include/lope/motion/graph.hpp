@@ -90,6 +90,8 @@ public:
     std::string_view state_name(std::uint32_t subject) const;
 
 private:
+    friend struct MotionDefinition;
+
     MotionGraph() = default;
 
     std::shared_ptr<const MotionDefinition> definition_;

@@ -55,8 +55,8 @@ public:
 };
 
 /// Many characters that tick together. Between ticks, give each its command and changes; after a tick, read
-/// the events and the states. Only `add`, `remove`, a `save` or `restore` across them, tracing and recording
-/// allocate. The caller owns all that the `set_` functions are given, and null turns each off.
+/// the events and the states. Only `add`, `remove`, `redefine`, a `save` or `restore` across them, tracing
+/// and recording allocate. The caller owns all that the `set_` functions are given, and null turns each off.
 class Simulation {
 public:
     static Result<Simulation> create(const SimulationSettings& settings = {});
@@ -70,6 +70,9 @@ public:
     Status add(CharacterId id, const Character& character, const Vector3f& position, float yaw = 0);
     /// False if there is no such character.
     bool remove(CharacterId id);
+    /// Gives a character another definition in place, by `Character::carry_over`. Its command and changes
+    /// stay. False if there is no such character.
+    bool redefine(CharacterId id, const Character& character);
 
     /// For the next move only: a character with no command asks for nothing. False for an unknown id, and in
     /// the phases after the move.
@@ -107,8 +110,8 @@ public:
     /// `tick` or `restore`.
     std::span<const Event> events() const;
 
-    // What these give lasts until the next `add`, `remove` or `restore`. For an unknown id it is null or
-    // empty.
+    // What these give lasts until the next `add`, `remove`, `redefine` or `restore`. For an unknown id it is
+    // null or empty.
     /// Rising.
     std::span<const CharacterId> ids() const;
     const Character* character(CharacterId id) const;
