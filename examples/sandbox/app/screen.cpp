@@ -1,6 +1,7 @@
 #include "app/screen.hpp"
 
 #include "draw/figure.hpp"
+#include "panels/overlays.hpp"
 
 #include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
@@ -39,8 +40,7 @@ Screen::Screen(Window& window, const Renderer& renderer, Game& game)
     : window_(window),
       renderer_(renderer),
       game_(game),
-      skin_(game.rig() ? make_human_figure(game.model(), *game.rig()) : make_stick_figure(game.model())),
-      panel_(game) {}
+      skin_(game.rig() ? make_human_figure(game.model(), *game.rig()) : make_stick_figure(game.model())) {}
 
 bool Screen::poll(Controls* controls) {
     // ImGui learns where a click was only as it draws, so the scene's clicks are known a frame late.
@@ -63,7 +63,7 @@ void Screen::handle(const SDL_Event& event) {
     const SDL_Scancode key = event.key.keysym.scancode;
     if (key == SDL_SCANCODE_ESCAPE) capture_mouse(false);
     if (key == SDL_SCANCODE_P) shown_.physical = !shown_.physical;
-    if (key == SDL_SCANCODE_H) shown_.panel = !shown_.panel;
+    if (key == SDL_SCANCODE_H) shown_.panels = !shown_.panels;
 }
 
 /// On the capsule's axis, which is steady and clear of walls; or over a ragdoll that has fallen away from it.
@@ -79,10 +79,10 @@ Vector3f Screen::subject(const Stance& stance, float share_of_height) const {
 
 void Screen::draw(const Stance& stance, const View& view, bool live) {
     Window::begin_interface();
-    if (shown_.panel) panel_.show(shown_);
+    panels_.show(game_, shown_);
 
     Lines lines;
-    draw_overlays(lines, game_, stance, shown_);
+    draw_overlays(lines, game_, shown_);
     const bool physical = shown_.physical || (game_.doll() && game_.doll()->state().down ? 0.0F : 1.0F) < 1;
     const Mesh nothing;
     const Mesh& figure = shown_.figure
@@ -103,7 +103,7 @@ void Screen::show(float seconds) {
 Status Screen::photograph(const std::filesystem::path& path) {
     // ImGui hides a new window for a frame, while it measures it.
     Window::begin_interface();
-    panel_.show(shown_);
+    panels_.show(game_, shown_);
     ImGui::EndFrame();
 
     const Stance stance = game_.stance();

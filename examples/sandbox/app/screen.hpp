@@ -3,7 +3,7 @@
 #include "app/controls.hpp"
 #include "draw/renderer.hpp"
 #include "draw/skin.hpp"
-#include "panels/panel.hpp"
+#include "panels/panels.hpp"
 
 namespace lope::sandbox {
 
@@ -30,7 +30,7 @@ private:
     Renderer renderer_;
     Game& game_;
     Skin skin_;
-    Panel panel_;
+    Panels panels_;
     OrbitCamera camera_;
     Shown shown_;
 };

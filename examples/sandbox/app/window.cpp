@@ -1,5 +1,7 @@
 #include "app/window.hpp"
 
+#include "panels/style.hpp"
+
 #include <backends/imgui_impl_opengl3.h>
 #include <backends/imgui_impl_sdl.h>
 #include <fmt/core.h>
@@ -20,19 +22,6 @@ namespace {
 
 Error sdl_failure(std::string_view what) {
     return {"lope-sandbox", "", fmt::format("cannot {}: {}", what, SDL_GetError())};
-}
-
-void style_interface() {
-    ImGui::GetIO().IniFilename = nullptr;
-    ImGuiStyle& style = ImGui::GetStyle();
-    style.WindowRounding = 6;
-    style.FrameRounding = 3;
-    style.GrabRounding = 3;
-    style.WindowBorderSize = 0;
-    style.WindowPadding = {10, 10};
-    style.Colors[ImGuiCol_WindowBg] = {0.07F, 0.09F, 0.12F, 0.88F};
-    style.Colors[ImGuiCol_TextDisabled] = {0.66F, 0.72F, 0.8F, 1};
-    style.Colors[ImGuiCol_PlotHistogram] = {0.78F, 0.42F, 0.14F, 1};
 }
 
 }  // namespace

@@ -41,10 +41,11 @@ void draw_skeleton(DebugDraw& draw, const Skeleton& skeleton, const Stance& stan
 
 }  // namespace
 
-void draw_overlays(DebugDraw& draw, const Game& game, const Stance& stance, const Shown& shown) {
+void draw_overlays(DebugDraw& draw, const Game& game, const Shown& shown) {
+    const Stance& stance = game.stance();
     if (shown.trajectory) draw_trajectory(draw, game.character().trajectory(game.state()), stance.place);
     if (shown.skeleton) draw_skeleton(draw, game.model().skeleton, stance);
-    if (shown.bodies && game.doll()) draw_ragdoll(draw, game.doll()->rig(), game.doll()->bodies(), 0xE0249A);
+    if (shown.drives && game.doll()) draw_ragdoll(draw, game.doll()->rig(), game.doll()->bodies(), 0xE0249A);
     if (shown.capsule) {
         const ControllerState& body = game.body();
         const Vector3f up = up_direction(body);
