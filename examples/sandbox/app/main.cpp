@@ -51,10 +51,10 @@ Status run_sandbox(const Options& options) {
     const Result<std::unique_ptr<Window>> opened = Window::open();
     if (!opened) return opened.errors();
     Window& window = **opened;
-    const Result<Renderer> renderer = Renderer::create(game->level().mesh);
-    if (!renderer) return renderer.errors();
+    Result<Scene> scene = Scene::create(*game);
+    if (!scene) return scene.errors();
 
-    Screen screen(window, *renderer, *game);
+    Screen screen(window, *std::move(scene), *game);
     if (!screen.visible()) fmt::print("There is no display, so the tour plays off screen.\n");
     if (options.tour || !screen.visible()) {
         return (options.library_tour ? play_library_tour : play_tour)(*game, screen, options.screenshot);

@@ -1,6 +1,6 @@
 #include "app/screen.hpp"
 
-#include "draw/figure.hpp"
+#include "draw/film.hpp"
 #include "panels/overlays.hpp"
 
 #include <backends/imgui_impl_sdl.h>
@@ -36,11 +36,8 @@ bool for_panel(const SDL_Event& event) {
 
 }  // namespace
 
-Screen::Screen(Window& window, const Renderer& renderer, Game& game)
-    : window_(window),
-      renderer_(renderer),
-      game_(game),
-      skin_(game.rig() ? make_human_figure(game.model(), *game.rig()) : make_stick_figure(game.model())) {}
+Screen::Screen(Window& window, Scene scene, Game& game)
+    : window_(window), scene_(std::move(scene)), game_(game) {}
 
 bool Screen::poll(Controls* controls) {
     // ImGui learns where a click was only as it draws, so the scene's clicks are known a frame late.
@@ -66,37 +63,19 @@ void Screen::handle(const SDL_Event& event) {
     if (key == SDL_SCANCODE_H) shown_.panels = !shown_.panels;
 }
 
-/// On the capsule's axis, which is steady and clear of walls; or over a ragdoll that has fallen away from it.
-Vector3f Screen::subject(const Stance& stance, float share_of_height) const {
-    Vector3f point = share_of_height * game_.body().height * Vector3f::UnitY();
-    if (game_.doll()) {
-        const Vector3f pelvis = stance.physical[game_.rig()->bodies().front().joint].position;
-        point += (1 - (game_.doll() && game_.doll()->state().down ? 0.0F : 1.0F)) *
-                 (pelvis + 0.35F * Vector3f::UnitY() - point);
-    }
-    return transform_point(stance.place, point);
-}
-
-void Screen::draw(const Stance& stance, const View& view, bool live) {
+void Screen::draw(const View& view, bool live) {
     Window::begin_interface();
     panels_.show(game_, shown_);
 
     Lines lines;
     draw_overlays(lines, game_, shown_);
-    const bool physical = shown_.physical || (game_.doll() && game_.doll()->state().down ? 0.0F : 1.0F) < 1;
-    const Mesh nothing;
-    const Mesh& figure = shown_.figure
-                             ? skin_.pose(physical ? stance.physical : stance.animated, stance.place.rotation)
-                             : nothing;
-    renderer_.draw({view, figure, stance.place.position, lines, live}, window_.size());
+    scene_.draw(game_, view, {.figure = shown_.figure, .physical = shown_.physical, .live = live}, lines,
+                window_.size());
     Window::draw_interface();
 }
 
 void Screen::show(float seconds) {
-    const Stance stance = game_.stance();
-    const Vector2f look = game_.look();
-    draw(stance, camera_.update(game_.level().world, subject(stance, 0.72F), look.x(), look.y(), seconds),
-         true);
+    draw(camera_.update(game_, false, seconds), true);
     window_.present();
 }
 
@@ -106,8 +85,7 @@ Status Screen::photograph(const std::filesystem::path& path) {
     panels_.show(game_, shown_);
     ImGui::EndFrame();
 
-    const Stance stance = game_.stance();
-    draw(stance, portrait(game_.level().world, subject(stance, 0.55F), game_.body().facing), false);
+    draw(portrait(game_), false);
     return save_screenshot(path, window_.size());
 }
 

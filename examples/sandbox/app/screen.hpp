@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/controls.hpp"
-#include "draw/renderer.hpp"
-#include "draw/skin.hpp"
+#include "draw/camera.hpp"
+#include "draw/scene.hpp"
 #include "panels/panels.hpp"
 
 namespace lope::sandbox {
@@ -10,7 +10,7 @@ namespace lope::sandbox {
 /// Shows a Game in a Window. Both must outlive it.
 class Screen {
 public:
-    Screen(Window& window, const Renderer& renderer, Game& game);
+    Screen(Window& window, Scene scene, Game& game);
 
     bool visible() const { return window_.on_screen(); }
     /// Takes the waiting events, and gives those that play the game to `controls`, if there are any. False
@@ -23,15 +23,13 @@ public:
 
 private:
     void handle(const SDL_Event& event);
-    Vector3f subject(const Stance& stance, float share_of_height) const;
-    void draw(const Stance& stance, const View& view, bool live);
+    void draw(const View& view, bool live);
 
     Window& window_;
-    Renderer renderer_;
+    Scene scene_;
     Game& game_;
-    Skin skin_;
     Panels panels_;
-    OrbitCamera camera_;
+    Camera camera_;
     Shown shown_;
 };
 

@@ -1,35 +1,33 @@
 #pragma once
 
-#include <lope/collision/collision_world.hpp>
+#include "draw/view.hpp"
+#include "game/game.hpp"
 
 namespace lope::sandbox {
 
-/// Where a picture is taken from, and what it is of.
-struct View {
-    Vector3f eye = Vector3f::Zero();
-    Vector3f forward = Vector3f::UnitZ();
-    /// Shadows are kept around this point.
-    Vector3f subject = Vector3f::Zero();
-    /// rad, from top to bottom.
-    float field_of_view = 50 * degree;
-};
-
-/// Circles a point. It comes in at once when a wall is in the way, and eases back out.
-class OrbitCamera {
+/// Follows the player. From outside, it comes in at once when a wall is in the way, and eases back out.
+class Camera {
 public:
-    /// Each step is a notch of a mouse wheel, towards the subject.
+    /// Each step is a notch of a mouse wheel, towards the player.
     void zoom(float steps);
-    View update(const CollisionWorld& world, const Vector3f& subject, float yaw, float pitch, float seconds);
+    /// `seconds` is the real time since the last call.
+    View update(const Game& game, bool first_person, float seconds);
 
 private:
     float wished_distance_ = 4;
     float distance_ = 4;
 };
 
-/// A view of a figure that faces along `yaw`: from the front and one side, where the level allows.
-View portrait(const CollisionWorld& world, const Vector3f& subject, float yaw);
+/// Where a portrait is taken from, relative to the body.
+struct Angle {
+    /// rad that the camera looks to the left of the way that the body faces: 0 is from behind, and pi from
+    /// the front.
+    float yaw = 0;
+    float pitch = -9 * degree;  ///< Negative looks down.
+    float distance = 4.4F;      ///< m, or less if a wall is in the way.
+};
 
-/// The unit vector towards the sun.
-Vector3f sun_direction();
+/// A view of the player. With no angle it is from the front and one side, where the level allows.
+View portrait(const Game& game, const std::optional<Angle>& angle = std::nullopt);
 
 }  // namespace lope::sandbox

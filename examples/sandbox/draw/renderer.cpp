@@ -1,5 +1,6 @@
 #include "draw/renderer.hpp"
 
+#include "draw/film.hpp"
 #include "draw/shaders.hpp"
 
 #define GL_GLEXT_PROTOTYPES
@@ -62,8 +63,8 @@ void use_program(GLuint program, const Matrix4f& projection) {
 }
 
 /// The rows are a viewer's right, up and forward.
-Matrix3f viewer_axes(const Vector3f& forward) {
-    const Vector3f right = normalized(cross(forward, Vector3f::UnitY()));
+Matrix3f viewer_axes(const Vector3f& forward, const Vector3f& up = Vector3f::UnitY()) {
+    const Vector3f right = normalized(cross(forward, up));
     Matrix3f axes;
     axes << right.transpose(), cross(right, forward).transpose(), forward.transpose();
     return axes;
@@ -74,7 +75,7 @@ Matrix4f perspective(const View& view, Size size) {
     constexpr float near_plane = 0.08F;
     const float zoom = 1 / tan(view.field_of_view / 2);
     const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
-    const Matrix3f axes = viewer_axes(view.forward);
+    const Matrix3f axes = viewer_axes(view.forward, view.up);
     Matrix4f matrix;
     matrix << axes.row(0) * (zoom / aspect), 0, axes.row(1) * zoom, 0, axes.row(2), -2 * near_plane,
         axes.row(2), 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window.hpp"
-#include "draw/camera.hpp"
+#include "draw/view.hpp"
 #include "world/mesh.hpp"
 
 #include <filesystem>
@@ -72,8 +72,5 @@ private:
     unsigned colour_buffer_ = 0;
     unsigned depth_buffer_ = 0;
 };
-
-/// Writes what has been drawn, and not yet presented, as a PNG file.
-Status save_screenshot(const std::filesystem::path& path, Size size);
 
 }  // namespace lope::sandbox

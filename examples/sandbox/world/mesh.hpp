@@ -8,10 +8,21 @@
 
 namespace lope::sandbox {
 
+/// What a surface is made of, as far as its looks go.
+enum class Finish : std::uint32_t {
+    grid,     ///< Ruled in metres, along the world's axes.
+    plain,    ///< For paint, rails and whatever else is too small to rule.
+    ice,      ///< Glossy and cracked.
+    stripes,  ///< Its colour and black, as a warning.
+    glow,     ///< Gives its own light.
+    globe,    ///< Chequered by the way that it faces, for a ball with smooth normals.
+};
+
 struct Vertex {
     Vector3f position = Vector3f::Zero();
     Vector3f normal = Vector3f::UnitY();
     Colour colour = 0;
+    Finish finish = Finish::grid;
 };
 
 /// Triangles to draw. Their normals are on the side from which they are anticlockwise.
