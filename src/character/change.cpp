@@ -8,10 +8,10 @@
 namespace lope {
 namespace {
 
-constexpr const char* change_type_names[] = {"impulse",   "add_velocity",   "teleport",     "face",
-                                             "set_float", "set_int",        "set_vector",   "set_transform",
-                                             "block",     "unblock",        "add_override", "remove_override",
-                                             "play",      "set_controller", "add_waypoint", "clear_path"};
+constexpr const char* change_type_names[] = {
+    "impulse",    "add_velocity",   "teleport",     "face",       "set_float",    "set_int",
+    "set_vector", "set_transform",  "block",        "unblock",    "add_override", "remove_override",
+    "play",       "set_controller", "add_waypoint", "clear_path", "set_up"};
 
 const char* first_not_finite(const Change& change) {
     if (!is_finite(change.rotation)) return "change.rotation";
@@ -53,6 +53,10 @@ Change Change::add_velocity(const Vector3f& velocity) {
 
 Change Change::teleport(const Vector3f& position) {
     return {.vector = position, .type = ChangeType::teleport};
+}
+
+Change Change::set_up(const Vector3f& up) {
+    return {.vector = up, .type = ChangeType::set_up};
 }
 
 Change Change::face(float yaw) {
@@ -151,6 +155,9 @@ const char* change_body(const Change& change, const ControllerState& body, Contr
         input.impulse = input.add_velocity = Vector3f::Zero();
         input.teleport = true;
         input.destination = change.vector;
+    } else if (change.type == ChangeType::set_up) {
+        if (length_squared(change.vector) == 0) return "change.vector";
+        input.up = change.vector;
     } else {
         if (change.integer == 0) input.look_yaw = wrap_angle(change.real - body.look_yaw);
         input.turn = wrap_angle(change.real - body.facing);

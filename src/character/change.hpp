@@ -9,7 +9,7 @@
 namespace lope {
 
 inline bool names_parameter(const Change& change) {
-    return change.type >= ChangeType::set_float;
+    return change.type >= ChangeType::set_float && change.type != ChangeType::set_up;
 }
 
 const char* change_body(const Change& change, const ControllerState& body, ControllerInput& input);

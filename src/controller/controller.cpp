@@ -67,10 +67,16 @@ private:
     /// What the input does before the character looks at the world.
     void change_posture() {
         const ControllerInput& input = plan_.input;
-        if (input.teleport) teleport(state_, input.destination);
-        if (length_squared(input.up) > 0) turn_up(state_, input.up);
+        take_place();
         const bool sized = state_.height <= state_.wished_height && state_.radius <= state_.wished_radius;
         if (input.height > 0 || input.radius > 0 || !sized) shrink(state_, input);
+    }
+
+    /// A turn shifts the feet, so it comes first: a teleport has the last word on where they are.
+    void take_place() {
+        const ControllerInput& input = plan_.input;
+        if (length_squared(input.up) > 0) turn_up(state_, input.up);
+        if (input.teleport) teleport(state_, input.destination);
     }
 
     void begin() {
@@ -112,6 +118,10 @@ private:
         pipeline_.run(&Processor::prepare, plan_);
         if (const char* name = refuse_faults(plan_, before); !report_.refused) report_.refused = name;
         report_.overflow = pipeline_.overflow();
+        if (plan_.input.up == before.input.up) return;
+        // The world was gathered in the frame of the old up.
+        take_place();
+        begin();
     }
 
     /// Advances the velocities, and returns the way that they would take the character.

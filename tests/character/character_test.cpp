@@ -175,6 +175,15 @@ TEST_CASE("the trajectory leads with the stick, trails the walk, and forgets it 
         CHECK(length(point.position) < 0.02F);
 }
 
+TEST_CASE("a change of up turns gravity, and leaves the feet where a teleport puts them") {
+    Actor actor;
+    actor.tick({}, {Change::teleport({0, 50, 0}), Change::set_up({0, 0, 2})});
+    actor.play(59);
+    CHECK(distance(up_direction(actor.body()), {0, 0, 1}) < 1e-5F);
+    CHECK(distance(actor.body().position, {0, 50, -9.81F / 2}) < 0.01F);
+    CHECK(actor.tick({}, {Change::set_up(Vector3f::Zero())}).refused == std::string("change.vector"));
+}
+
 TEST_CASE("pushes add up, by mass, and a bad one spoils no other") {
     Actor actor(mannequin(), {0, 5, -4});
     const MoveReport report = actor.tick(

@@ -61,6 +61,25 @@ std::string story_of(const Rig& rig, ColliderId id) {
 
 }  // namespace
 
+TEST_CASE("a processor's up direction holds it to the underside of a planet") {
+    Hooks gravity;
+    gravity.on_prepare = [](const ProcessorCall& call, MovePlan& plan) {
+        plan.input.up = call.state.position + call.state.radius * up_direction(call.state);
+    };
+    Rig rig;
+    rig.sphere(3, {});
+    rig.sphere(6, {.trigger = true, .processor = &gravity});
+    rig.stand({0, 3, 0});
+    // The centre of the bottom sphere is what moves at the wished speed.
+    for (int i = 0; i < rig.ticks_in(pi * 3.31F / 2); ++i) {
+        rig.walk(cross(up_direction(rig.state), Vector3f(-2, 0, 0)));
+        rig.step();
+        REQUIRE(rig.state.grounded);
+    }
+    CHECK(distance(rig.feet(), {0, -3, 0}) < 0.1F);
+    CHECK(distance(up_direction(rig.state), {0, -1, 0}) < 0.05F);
+}
+
 TEST_CASE("layers, the ignore list and a custom filter each let it through a wall it has met") {
     struct NotGlass final : ColliderFilter {
         bool accepts(const Collider& collider) const override { return collider.surface != 7; }

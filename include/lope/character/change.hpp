@@ -23,6 +23,7 @@ enum class ChangeType : std::uint8_t {
     set_controller,
     add_waypoint,
     clear_path,
+    set_up,
 };
 
 /// Something that game code does to a character. It is an input of one tick, as a Command is, and plain
@@ -46,6 +47,8 @@ struct Change {
     static Change face(float yaw);
     /// Turns the body alone, so that the camera stays.
     static Change face_body(float yaw);
+    /// A new up direction, which gravity follows. The character takes the least turn that gives it.
+    static Change set_up(const Vector3f& up);
 
     // Each names a parameter of the motion graph, or failing that one of the state machine.
     static Change set_float(Key parameter, float value);
