@@ -96,6 +96,7 @@ lope_add_tests(mannequin lope_mannequin)
 target_link_libraries(lope-test-io PRIVATE lope_mannequin)
 
 if(TARGET lope-sandbox)
+  lope_add_tests(sandbox lope_sandbox_game)
   add_subdirectory(sandbox)
 endif()
 if(TARGET lope-network)

@@ -42,3 +42,5 @@ lope_add_sandbox_test(character-that-cannot-jump REFUSES "^tour: jump: " WITH --
 lope_add_sandbox_test(library PRINTS "ok +jumps.*ok +swim" WITH --character parkour)
 lope_add_sandbox_test(library-as-a-character-that-lacks-it REFUSES "^tour: jumps: " WITH --library-tour --character grounded.json)
 lope_add_sandbox_test(unknown-character REFUSES "assets/absent.json: .+" WITH --character absent)
+
+include(${CMAKE_CURRENT_SOURCE_DIR}/window.cmake OPTIONAL)

@@ -249,7 +249,11 @@ void Game::go_to(const Start& start) {
     if (doll_) doll_->reset();
     props_.drop();
     queue(Change::teleport(start.position));
-    queue(Change::face(start.yaw));
+    queue(Change::set_up(Vector3f::UnitY()));
+    // A walk on a planet can leave the yaw of zero pointing anywhere.
+    const Quaternionf righting = rotation_between(up_direction(body()), Vector3f::UnitY());
+    const Vector3f zero = rotate(compose(righting, body().frame), Vector3f::UnitZ());
+    queue(Change::face(start.yaw - atan2(zero.x(), zero.z())));
     if (graph_state() == "Down") queue(Change::set_bool("revive", true));
 }
 

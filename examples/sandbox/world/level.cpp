@@ -12,54 +12,38 @@
 namespace lope::sandbox {
 namespace {
 
-/// Gives each triangle corners of its own, so that it is shaded flat. Without `colours`, it is coloured by
-/// whether it can be walked on.
-void add_facets(Mesh& mesh, const TriangleMesh& source, std::span<const Colour> colours, float max_slope) {
+/// Gives each triangle corners of its own, so that it is shaded flat. It is coloured by whether it can be
+/// walked on.
+void add_facets(Mesh& mesh, const TriangleMesh& source, float max_slope) {
     constexpr Colour floor_colour = 0x9AA3AD;
     constexpr Colour wall_colour = 0xCDBFA8;
-    for (std::size_t index = 0; index < source.triangles.size(); ++index) {
-        const Triangle& corners = source.triangles[index];
+    for (const Triangle& corners : source.triangles) {
         const Vector3f normal = normalized(area_vector(source, corners), Vector3f::UnitY());
         const Colour by_slope = std::abs(normal.y()) >= cos(max_slope) ? floor_colour : wall_colour;
         const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
         for (const std::uint32_t corner : corners) {
-            mesh.vertices.push_back(
-                {source.vertices[corner], normal, colours.empty() ? by_slope : colours[index]});
+            mesh.vertices.push_back({source.vertices[corner], normal, by_slope});
         }
         mesh.triangles.push_back({first, first + 1, first + 2});
     }
 }
 
-Result<Level> make_level(TriangleMesh triangles, std::span<const Colour> colours, float max_slope) {
+Result<Level> make_level(TriangleMesh triangles, float max_slope) {
     Level level{.triangles = std::move(triangles)};
     const Result<Shape> shape = Shape::mesh(level.triangles);
     if (const Status added = level.world.add(shape); !added) return added.errors();
     level.lowest = shape->bounds().min.y();
-    add_facets(level.mesh, level.triangles, colours, max_slope);
-    return level;
-}
-
-Result<Level> open_course(float max_slope) {
-    Course course = make_course();
-    Result<Level> level = make_level(std::move(course.solid.triangles), course.solid.colours, max_slope);
-    if (!level) return level;
-    for (const Volume& volume : course.triggers) {
-        if (const Status added = level->world.add(Shape::box(volume.size), volume.collider); !added)
-            return added.errors();
-    }
-    add_facets(level->mesh, course.marks.triangles, course.marks.colours, max_slope);
-    level->start = course.start;
-    level->stations = std::move(course.stations);
+    add_facets(level.mesh, level.triangles, max_slope);
     return level;
 }
 
 }  // namespace
 
 Result<Level> open_level(const std::filesystem::path& path, const ControllerSettings& character) {
-    if (path.empty()) return open_course(character.max_slope);
+    if (path.empty()) return make_course();
     const Result<TriangleMesh> triangles = load_level(path);
     if (!triangles) return triangles.errors();
-    Result<Level> level = make_level(*triangles, {}, character.max_slope);
+    Result<Level> level = make_level(*triangles, character.max_slope);
     if (!level) return located(level.errors(), path.string());
     for (const Error& warning : triangles.warnings()) level.warn(warning);
 

@@ -40,7 +40,8 @@ struct Prop {
     Form form = Form::box;
     /// Of the box around it. A disc's axis is Y.
     Vector3f size = Vector3f::Ones();
-    Colour colour = 0;
+    /// What it looks like, in its own space.
+    Mesh mesh;
     Transform home;
     /// kg
     float mass = 0;
