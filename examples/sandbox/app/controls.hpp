@@ -1,32 +1,14 @@
 #pragma once
 
-#include <lope/input/smoothing.hpp>
-
+#include "app/bindings.hpp"
 #include "game/game.hpp"
-
-#include <SDL.h>
 
 #include <bitset>
 
 namespace lope::sandbox {
 
-/// A key for whichever button the motion graph binds to a parameter.
-struct ButtonKey {
-    SDL_Scancode key;
-    const char* label;
-    const char* parameter;
-};
-
-inline constexpr ButtonKey button_keys[] = {
-    {SDL_SCANCODE_LSHIFT, "Shift", "run"}, {SDL_SCANCODE_SPACE, "Space", "jump"},
-    {SDL_SCANCODE_C, "C", "crouch"},       {SDL_SCANCODE_Q, "Q", "dash"},
-    {SDL_SCANCODE_E, "E", "dodge"},        {SDL_SCANCODE_G, "G", "grapple"},
-    {SDL_SCANCODE_F, "F", "jet"},          {SDL_SCANCODE_X, "X", "ski"},
-    {SDL_SCANCODE_V, "V", "fly"},          {SDL_SCANCODE_T, "T", "recall"},
-    {SDL_SCANCODE_M, "M", "animated"},
-};
-
-/// Turns keys and the mouse into a Game's input. A person's events and the tour's both come through here.
+/// Turns keys, the mouse and a gamepad into a Game's input. A person's events and the tour's both come
+/// through here.
 class Controls {
 public:
     static constexpr float radians_per_count = 0.0025F;
@@ -38,12 +20,23 @@ public:
     void play(double seconds, const std::function<void()>& after_tick = {});
 
 private:
-    void handle_key(SDL_Scancode key, bool down);
+    void note_held(const SDL_Event& event);
+    void set_buttons();
+    void act(Action action);
+    void go_to_station(std::ptrdiff_t offset);
+    void rewind(double seconds);
+    Vector2f stick(SDL_GameControllerAxis x, SDL_GameControllerAxis y) const;
 
     Game& game_;
-    std::bitset<SDL_NUM_SCANCODES> held_;
+    std::bitset<SDL_NUM_SCANCODES> keys_;
+    std::bitset<SDL_BUTTON_RIGHT + 1> mouse_buttons_;
+    std::bitset<SDL_CONTROLLER_BUTTON_MAX> pad_buttons_;
+    /// From -1 to 1.
+    std::array<float, SDL_CONTROLLER_AXIS_MAX> pad_axes_{};
     Vector2f mouse_ = Vector2f::Zero();
-    Vector2f stick_ = Vector2f::Zero();
+    Vector2f eased_keys_ = Vector2f::Zero();
+    /// While it rewinds, the part of a tick that it has yet to go back.
+    std::optional<double> rewinding_;
 };
 
 }  // namespace lope::sandbox

@@ -227,8 +227,9 @@ Vector2f Game::look() const {
     return {shown.look_yaw + free_look_.x(), std::clamp(shown.look_pitch + free_look_.y(), -pi / 2, pi / 2)};
 }
 
-void Game::set_button(Key parameter, bool down) {
-    input_.set_button(character_.description().graph.button(parameter), down);
+void Game::set_buttons(Buttons down) {
+    input_.set_button(down, true);
+    input_.set_button(static_cast<Buttons>(~down), false);
 }
 
 void Game::go_to_station(std::size_t index) {

@@ -55,8 +55,8 @@ public:
                  const std::function<void()>& after_tick = {});
 
     // Each takes effect in the next tick.
-    /// Presses or releases whichever button the motion graph binds to a parameter.
-    void set_button(Key parameter, bool down);
+    /// All that are down. Call it for each change, so that a tap within a frame is seen.
+    void set_buttons(Buttons down);
     void queue(const Change& change) { changes_.push_back(change); }
     /// Also takes the character that the station needs.
     void go_to_station(std::size_t index);

@@ -215,7 +215,7 @@ private:
         step_name_ = name;
         const std::vector<Station>& stations = game_.level().stations;
         const auto index = std::ranges::find(stations, station, &Station::name) - stations.begin();
-        tap(static_cast<SDL_Scancode>(SDL_SCANCODE_1 + index));
+        game_.go_to_station(static_cast<std::size_t>(index));
         wait(0.5F);
         look_towards(0);
         spells_.clear();
