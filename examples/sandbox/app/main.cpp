@@ -1,5 +1,7 @@
+#include "app/log.hpp"
 #include "app/options.hpp"
 #include "app/screen.hpp"
+#include "game/replay_file.hpp"
 #include "tour/tour.hpp"
 
 #include <fmt/core.h>
@@ -19,6 +21,15 @@ std::filesystem::path asset_folder() {
     return (std::filesystem::path(folder ? folder.get() : "") / "../assets").lexically_normal();
 }
 
+Result<std::size_t> find_station(const Level& level, const std::string& name) {
+    std::string names;
+    for (std::size_t index = 0; index < level.stations.size(); ++index) {
+        if (SDL_strcasecmp(level.stations[index].name.c_str(), name.c_str()) == 0) return index;
+        names += (names.empty() ? "" : ", ") + level.stations[index].name;
+    }
+    return Error{"--station", "", fmt::format("there is no \"{}\". There are: {}", name, names)};
+}
+
 Result<std::unique_ptr<Game>> load_game(const Options& options) {
     Result<Workshop> workshop = Workshop::open(options.character.empty() ? "sandbox" : options.character,
                                                asset_folder(), options.data);
@@ -28,22 +39,41 @@ Result<std::unique_ptr<Game>> load_game(const Options& options) {
     Result<Level> level = open_level(options.level, workshop->character().description().controller);
     if (!level) return level.errors();
     print_warnings(level.warnings());
-    return Game::create(*std::move(level), *std::move(workshop));
+    Result<std::unique_ptr<Game>> game = Game::create(*std::move(level), *std::move(workshop));
+    if (!game || options.station.empty()) return game;
+    const Result<std::size_t> station = find_station((*game)->level(), options.station);
+    if (!station) return station.errors();
+    (*game)->go_to_station(*station);
+    return game;
 }
 
-void play_by_hand(Game& game, Screen& screen) {
+void play_by_hand(Game& game, Screen& screen, bool logs) {
     Controls controls(game);
+    Log log;
+    const auto write_log = [&] {
+        if (logs) log.write(game, screen.shown());
+    };
     auto last = std::chrono::steady_clock::now();
     while (screen.poll(&controls)) {
         const auto now = std::chrono::steady_clock::now();
         const double seconds = std::chrono::duration<double>(now - last).count();
         last = now;
-        controls.play(seconds);
+        controls.play(seconds, write_log);
         screen.show(static_cast<float>(seconds));
+        write_log();
     }
 }
 
+Status verify(const Options& options) {
+    const Result<std::size_t> ticks = check_replay(options.replay, asset_folder(), options.data);
+    if (!ticks) return ticks.errors();
+    print_warnings(ticks.warnings());
+    fmt::print("{}: {} ticks match\n", options.replay, *ticks);
+    return success;
+}
+
 Status run_sandbox(const Options& options) {
+    if (!options.replay.empty()) return verify(options);
     // Files come first, so that a bad one is told of before any window opens.
     const Result<std::unique_ptr<Game>> loaded = load_game(options);
     if (!loaded) return loaded.errors();
@@ -59,7 +89,7 @@ Status run_sandbox(const Options& options) {
     if (options.tour || !screen.visible()) {
         return (options.library_tour ? play_library_tour : play_tour)(*game, screen, options.screenshot);
     }
-    play_by_hand(*game, screen);
+    play_by_hand(*game, screen, options.log);
     return success;
 }
 

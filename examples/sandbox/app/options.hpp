@@ -12,6 +12,12 @@ struct Options {
     std::string character;
     std::string data;
     std::string screenshot = "lope-tour.png";
+    /// A folder for a picture of each station.
+    std::string screenshots;
+    std::string station;
+    /// A replay to check, in place of playing.
+    std::string replay;
+    bool log = false;
     bool tour = false;
     /// Whether the tour is the one of the stations.
     bool library_tour = false;

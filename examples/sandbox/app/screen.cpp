@@ -19,19 +19,45 @@ void capture_mouse(bool capture) {
     flags = mouse_captured() ? flags | ImGuiConfigFlags_NoMouse : flags & ~ImGuiConfigFlags_NoMouse;
 }
 
-/// Whether an event is the panel's. A release never is, or a key could stick.
-bool for_panel(const SDL_Event& event) {
+/// Whether an event is the panels'. A release never is, or a key could stick.
+bool for_panels(const SDL_Event& event) {
     const ImGuiIO& io = ImGui::GetIO();
     switch (event.type) {
         case SDL_KEYDOWN:
             return io.WantTextInput;
         case SDL_MOUSEMOTION:
+        case SDL_MOUSEBUTTONDOWN:
             return !mouse_captured();
         case SDL_MOUSEWHEEL:
             return io.WantCaptureMouse;
         default:
             return false;
     }
+}
+
+bool asks_to_quit(const SDL_Event& event) {
+    const bool control_q = event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_q &&
+                           (event.key.keysym.mod & KMOD_CTRL) != 0;
+    return event.type == SDL_QUIT || control_q;
+}
+
+/// SDL tells of the pads that are there at the start in the same way as of later ones.
+void attend_to_pads(const SDL_Event& event) {
+    if (event.type == SDL_CONTROLLERDEVICEADDED) SDL_GameControllerOpen(event.cdevice.which);
+    if (event.type == SDL_CONTROLLERDEVICEREMOVED)
+        SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event.cdevice.which));
+}
+
+LiveView after(LiveView view) {
+    return view == LiveView::plots ? LiveView::none : static_cast<LiveView>(static_cast<int>(view) + 1);
+}
+
+/// Turns a view so that its subject is in the middle of what a panel on the right leaves.
+View beside_panel(View view, float covered, Size window) {
+    const float half_width =
+        tan(view.field_of_view / 2) * static_cast<float>(window.width) / static_cast<float>(window.height);
+    view.forward = rotate(axis_angle(normalized(view.up), -atan2(covered * half_width, 1)), view.forward);
+    return view;
 }
 
 }  // namespace
@@ -45,9 +71,10 @@ bool Screen::poll(Controls* controls) {
         capture_mouse(true);
     SDL_Event event;
     while (SDL_PollEvent(&event) != 0) {
-        if (event.type == SDL_QUIT) return false;
+        if (asks_to_quit(event)) return false;
+        attend_to_pads(event);
         ImGui_ImplSDL2_ProcessEvent(&event);
-        if (!controls || for_panel(event)) continue;
+        if (!controls || for_panels(event)) continue;
         handle(event);
         controls->handle(event);
     }
@@ -56,37 +83,50 @@ bool Screen::poll(Controls* controls) {
 
 void Screen::handle(const SDL_Event& event) {
     if (event.type == SDL_MOUSEWHEEL) camera_.zoom(static_cast<float>(event.wheel.y));
-    if (event.type != SDL_KEYDOWN || event.key.repeat != 0) return;
-    const SDL_Scancode key = event.key.keysym.scancode;
-    if (key == SDL_SCANCODE_ESCAPE) capture_mouse(false);
-    if (key == SDL_SCANCODE_P) shown_.physical = !shown_.physical;
-    if (key == SDL_SCANCODE_H) shown_.panels = !shown_.panels;
+    const Action action = is_press(event) ? action_of(event) : Action::none;
+    if (action == Action::free_mouse) capture_mouse(false);
+    if (action == Action::first_person) shown_.first_person = !shown_.first_person;
+    if (action == Action::save_replay) panels_.save_replay(game_);
+    if (action == Action::next_view) shown_.view = after(shown_.view);
+    if (action == Action::help) shown_.help = !shown_.help;
+    if (action == Action::hide) shown_.help = shown_.panels = !shown_.panels;
 }
 
-void Screen::draw(const View& view, bool live) {
+/// The view is asked for after the panels, which may have gone to another tick.
+void Screen::draw(const std::function<View()>& view, Shown& shown, bool live) {
     Window::begin_interface();
-    panels_.show(game_, shown_);
+    panels_.show(game_, shown);
 
     Lines lines;
-    draw_overlays(lines, game_, shown_);
-    scene_.draw(game_, view, {.figure = shown_.figure, .physical = shown_.physical, .live = live}, lines,
-                window_.size());
+    draw_overlays(lines, game_, shown);
+    const SceneOptions options{shown.figure, shown.physical, shown.first_person, live};
+    scene_.draw(game_, beside_panel(view(), shown.first_person ? 0 : shown.covered, size()), options, lines,
+                size());
     Window::draw_interface();
 }
 
 void Screen::show(float seconds) {
-    draw(camera_.update(game_, false, seconds), true);
-    window_.present();
+    draw([&] { return camera_.update(game_, shown_.first_person, seconds); }, shown_, true);
+    window_.present(shown_.frame_cap);
 }
 
-Status Screen::photograph(const std::filesystem::path& path) {
-    // ImGui hides a new window for a frame, while it measures it.
-    Window::begin_interface();
-    panels_.show(game_, shown_);
-    ImGui::EndFrame();
+void Screen::compose(const std::function<View()>& view, Shown shown) {
+    // ImGui takes some frames to measure a new window.
+    for (int frame = 0; frame < 3; ++frame) {
+        Window::begin_interface();
+        panels_.show(game_, shown);
+        ImGui::EndFrame();
+    }
+    draw(view, shown, false);
+}
 
-    draw(portrait(game_), false);
-    return save_screenshot(path, window_.size());
+Status Screen::photograph(const std::filesystem::path& path, const Shot& shot) {
+    compose(
+        [&] {
+            return shot.shown.first_person ? Camera().update(game_, true, 0) : portrait(game_, shot.angle);
+        },
+        shot.shown);
+    return save_screenshot(path, size());
 }
 
 }  // namespace lope::sandbox

@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 #include <imgui.h>
 
+#include <algorithm>
 #include <string_view>
+#include <thread>
 
 #ifdef LOPE_SANDBOX_KEEP_LIBRARIES
 // Mesa is unloaded with the window, and what its globals point to then looks leaked, by no module that a
@@ -35,6 +37,8 @@ Result<std::unique_ptr<Window>> Window::open() {
         SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") ? "x11,wayland,offscreen" : "offscreen",
         SDL_HINT_DEFAULT);
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return sdl_failure("start SDL");
+    // Without this there is merely no gamepad.
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
     self->on_screen_ = std::string_view(SDL_GetCurrentVideoDriver()) != "offscreen";
 
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
@@ -72,8 +76,15 @@ Size Window::size() const {
     return {SDL_max(size.width, 1), SDL_max(size.height, 1)};
 }
 
-void Window::present() const {
+void Window::present(int frame_cap) {
+    const int interval = frame_cap > 0 ? 0 : 1;
+    if (SDL_GL_GetSwapInterval() != interval) SDL_GL_SetSwapInterval(interval);
     SDL_GL_SwapWindow(window_);
+    if (frame_cap <= 0) return;
+    // A late frame is not made up for.
+    due_ = std::max(due_ + std::chrono::nanoseconds(1'000'000'000 / frame_cap),
+                    std::chrono::steady_clock::now());
+    std::this_thread::sleep_until(due_);
 }
 
 void Window::begin_interface() {

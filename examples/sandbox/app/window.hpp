@@ -4,6 +4,7 @@
 
 #include <SDL.h>
 
+#include <chrono>
 #include <memory>
 
 namespace lope::sandbox {
@@ -27,7 +28,9 @@ public:
     bool on_screen() const { return on_screen_; }
     /// In pixels.
     Size size() const;
-    void present() const;
+    /// Waits for the display; or with a cap above zero, until there have been no more frames a second than
+    /// that.
+    void present(int frame_cap);
 
     /// ImGui's calls go between these two.
     static void begin_interface();
@@ -39,6 +42,7 @@ private:
     SDL_Window* window_ = nullptr;
     SDL_GLContext context_ = nullptr;
     bool on_screen_ = false;
+    std::chrono::steady_clock::time_point due_;
 };
 
 }  // namespace lope::sandbox
