@@ -19,6 +19,13 @@ function(lope_configure target)
   endif()
 endfunction()
 
+# For a program whose own code takes far longer to optimise than to run. Debug builds are left alone.
+function(lope_optimise_less target level)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O${level}>)
+  endif()
+endfunction()
+
 # Adds every source file under the given folders, so that a new file needs no line here.
 function(lope_add_folders target)
   foreach(folder IN LISTS ARGN)

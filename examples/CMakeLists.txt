@@ -2,6 +2,7 @@
 
 add_library(lope_mannequin STATIC)
 lope_configure(lope_mannequin)
+lope_optimise_less(lope_mannequin 1)
 lope_add_folders(lope_mannequin mannequin)
 target_include_directories(lope_mannequin PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lope_mannequin PUBLIC lope::lope)
@@ -18,6 +19,7 @@ if(LOPE_BUILD_EXAMPLES)
     string(REPLACE _ - name example-${name})
     add_executable(lope-${name} ${source})
     lope_configure(lope-${name})
+    lope_optimise_less(lope-${name} 0)
     target_link_libraries(lope-${name} PRIVATE lope::io lope_mannequin)
     if(name MATCHES "^example-jolt-")
       # As a host does, flags and all. Jolt has no RTTI.

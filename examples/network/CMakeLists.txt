@@ -14,6 +14,7 @@ lope_add_folders(lope_network game net)
 target_link_libraries(lope_network PUBLIC lope::io lope_mannequin fmt::fmt PRIVATE PkgConfig::lope_enet_package)
 
 lope_add_program(lope-network program)
+lope_optimise_less(lope-network 1)
 target_link_libraries(lope-network PRIVATE lope_network CLI11::CLI11)
 if(lope_sdl_package_FOUND)
   target_link_libraries(lope-network PRIVATE PkgConfig::lope_sdl_package)

@@ -39,7 +39,9 @@ void Server::advance(double seconds) {
 void Server::receive(const Arrival& arrival) {
     std::optional<Seat>& seat = seats_[arrival.peer];
     if (arrival.type == Arrival::Type::joined) {
-        seat = {.player = {arrival.peer}, .heard_in = now()};
+        seat = Seat();
+        seat->player.id = arrival.peer;
+        seat->heard_in = now();
         seats_used_ = std::max<std::size_t>(seats_used_, arrival.peer + 1U);
     }
     if (arrival.type == Arrival::Type::left && seat) dismiss(arrival.peer, Refusal::none);
