@@ -2,30 +2,68 @@
 
 #include <lope/collision/queries.hpp>
 
+#include "draw/anatomy.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 namespace lope::sandbox {
 namespace {
 
-Vector3f look_along(float yaw, float pitch) {
-    return {cos(pitch) * sin(yaw), sin(pitch), cos(pitch) * cos(yaw)};
+/// It is a ball, so that no corner of the picture is in a wall.
+constexpr float camera_radius = 0.14F;
+
+/// Takes +Z to that direction.
+Quaternionf turn_by(float yaw, float pitch) {
+    return compose(axis_angle(Vector3f::UnitY(), yaw), axis_angle(Vector3f::UnitX(), -pitch));
 }
 
-/// How far a camera can back away. It is a ball, so that no corner of the picture is in a wall.
-float room_behind(const CollisionWorld& world, const Vector3f& subject, const Vector3f& forward,
-                  float limit) {
-    constexpr float camera_radius = 0.15F;
-    const std::optional<Hit> hit = cast_sphere(world, subject, camera_radius, -limit * forward);
+/// How far a camera can go in a direction. Loose props do not stop it, or it would jump at each crate.
+float room_along(const Game& game, const Vector3f& from, const Vector3f& direction, float limit) {
+    std::vector<ColliderId> loose;
+    for (const Prop& prop : game.level().props) {
+        if (prop.mass > 0) loose.push_back(prop.id);
+    }
+    const std::optional<Hit> hit = cast_sphere(game.level().world, from, camera_radius, limit * direction,
+                                               {.filter = {.ignore = loose}});
     return hit ? hit->distance : limit;
 }
 
+/// As near to `to` as a camera can get from `from`.
+Vector3f go_towards(const Game& game, const Vector3f& from, const Vector3f& to) {
+    const Vector3f direction = normalized(to - from, Vector3f::UnitY());
+    // Stopping short leaves room for the next cast to start.
+    const float wanted = length(Vector3f(to - from));
+    return from + std::max(room_along(game, from, direction, wanted + 0.02F) - 0.02F, 0.0F) * direction;
+}
+
+bool is_down(const Game& game) {
+    return game.doll() && game.doll()->state().down;
+}
+
+/// A point in the world that is clear of walls, and from which the body can be seen: on the capsule's axis,
+/// or over a ragdoll that has fallen away from it.
 Vector3f subject_of(const Game& game, float share_of_height) {
     const Stance& stance = game.stance();
-    Vector3f point = share_of_height * stance.height * Vector3f::UnitY();
-    if (game.doll() && game.doll()->state().down)
-        point = stance.physical[game.rig()->bodies().front().joint].position + 0.35F * Vector3f::UnitY();
-    return transform_point(stance.place, point);
+    if (!is_down(game)) return transform_point(stance.place, Vector3f(0, share_of_height * stance.height, 0));
+    const Vector3f root = stance.physical[game.rig()->bodies().front().joint].position;
+    return transform_point(stance.place, root + Vector3f(0, 0.3F, 0));
+}
+
+/// In the world. It follows the head, or a body that leans would be seen from behind.
+Vector3f eye_of(const Game& game) {
+    const Stance& stance = game.stance();
+    const std::optional<Transform> head = body_place(game, stance.physical, "head");
+    const Vector3f middle =
+        transform_point(stance.place, head ? head->position : Vector3f(0, 0.92F * stance.height, 0));
+    // As a neck does, it leans out to look down.
+    const Vector3f crown = rotate(stance.look, Vector3f(0, 0.13F, 0.1F));
+    return middle + crown - rotate(stance.place.rotation, Vector3f(0, 0.1F, 0));
+}
+
+View view_from_outside(const Vector3f& subject, const Quaternionf& look, float distance) {
+    const Vector3f forward = rotate(look, Vector3f::UnitZ());
+    return {subject - distance * forward, forward, rotate(look, Vector3f::UnitY()), subject};
 }
 
 }  // namespace
@@ -34,21 +72,66 @@ void Camera::zoom(float steps) {
     wished_distance_ = std::clamp(wished_distance_ * std::pow(0.88F, steps), 1.2F, 20.0F);
 }
 
-View Camera::update(const Game& game, bool /*first_person*/, float seconds) {
-    const Vector3f subject = subject_of(game, 0.72F);
-    const Vector3f forward = rotate(game.stance().look, look_along(0, -14 * degree));
-    const float eased = std::lerp(wished_distance_, distance_, decay(0.15F, seconds));
-    distance_ = room_behind(game.level().world, subject, forward, eased);
-    return {subject - distance_ * forward, forward, rotate(game.stance().look, Vector3f::UnitY()), subject};
+View Camera::update(const Game& game, bool first_person, float seconds) {
+    const Stance& stance = game.stance();
+    const Vector3f safe = subject_of(game, 0.72F);
+    const Vector3f goal = first_person ? eye_of(game) : safe;
+    const bool down = is_down(game);
+    // A seek along the timeline, or a long frame, is a cut too.
+    const bool cut =
+        !goal_ || stance.cut || first_person != first_person_ || length(Vector3f(goal - *goal_)) > 4;
+
+    // It eases in the body's own space, so it never trails a fast body. That space jumps as a ragdoll falls
+    // or gets up, so then it eases from where it was in the world.
+    const Transform to_body = inverse(stance.place);
+    if (down || down_) offset_ = transform_point(to_body, focus_);
+    const float kept = cut ? 0 : decay(first_person ? 0.04F : 0.09F, seconds);
+    const Vector3f wanted = transform_point(to_body, goal);
+    offset_ = wanted + kept * (offset_ - wanted);
+    focus_ = go_towards(game, safe, transform_point(stance.place, offset_));
+    goal_ = goal;
+    down_ = down;
+    first_person_ = first_person;
+
+    if (first_person) {
+        View view = view_from_outside(focus_, stance.look, 0);
+        view.field_of_view = 68 * degree;
+        return view;
+    }
+    // A level look is seen from a little above, so that the ground ahead shows.
+    const float tilt = -12 * degree * cos(game.look().y());
+    const Quaternionf look = compose(stance.look, turn_by(0, tilt));
+    const float eased = std::lerp(wished_distance_, distance_, cut ? 0 : decay(0.15F, seconds));
+    distance_ = room_along(game, focus_, rotate(look, -Vector3f::UnitZ()), eased);
+    return view_from_outside(focus_, look, distance_);
 }
 
 View portrait(const Game& game, const std::optional<Angle>& angle) {
-    const Angle from = angle.value_or(Angle{120 * degree});
-    const Vector3f subject = subject_of(game, 0.55F);
-    const Quaternionf& body = game.stance().place.rotation;
-    const Vector3f forward = rotate(body, look_along(from.yaw, from.pitch));
-    const float room = room_behind(game.level().world, subject, forward, from.distance);
-    return {subject - room * forward, forward, rotate(body, Vector3f::UnitY()), subject, 40 * degree};
+    const Vector3f subject = subject_of(game, 0.6F);
+    const auto take = [&](const Angle& from) {
+        const Quaternionf look = compose(game.stance().place.rotation, turn_by(from.yaw, from.pitch));
+        const float room = room_along(game, subject, rotate(look, -Vector3f::UnitZ()), from.distance);
+        View view = view_from_outside(subject, look, room);
+        // Against a wall, a wider lens takes in as much.
+        view.field_of_view =
+            2 * atan2(tan(20 * degree) * from.distance, std::max(room, 0.4F * from.distance));
+        return view;
+    };
+    if (angle) return take(*angle);
+
+    View best;
+    float best_score = std::numeric_limits<float>::lowest();
+    for (const float turn : {120.0F, -120.0F, 95.0F, -95.0F, 145.0F, -145.0F, 60.0F, -60.0F, 180.0F, 0.0F}) {
+        for (const float pitch : {-9.0F, -25.0F}) {
+            const View view = take({turn * degree, pitch * degree});
+            const float lit = -dot(view.forward, sun_direction());
+            const float score = length(Vector3f(view.eye - subject)) + 0.2F * lit -
+                                std::abs(std::abs(turn) - 120) / 100 + pitch / 50;
+            if (score > best_score) best = view;
+            best_score = std::max(best_score, score);
+        }
+    }
+    return best;
 }
 
 }  // namespace lope::sandbox

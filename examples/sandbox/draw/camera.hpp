@@ -16,6 +16,12 @@ public:
 private:
     float wished_distance_ = 4;
     float distance_ = 4;
+    /// What it looks at, or from: in the world, in the body's space, and where it is heading.
+    Vector3f focus_ = Vector3f::Zero();
+    Vector3f offset_ = Vector3f::Zero();
+    std::optional<Vector3f> goal_;
+    bool down_ = false;
+    bool first_person_ = false;
 };
 
 /// Where a portrait is taken from, relative to the body.

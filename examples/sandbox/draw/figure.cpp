@@ -5,9 +5,6 @@
 namespace lope::sandbox {
 namespace {
 
-constexpr Colour shell = 0xF08A3C;
-constexpr Colour graphite = 0x3A3F4A;
-
 std::vector<JointTransform> reference_in_model_space(const Model& model) {
     std::vector<JointTransform> reference(model.skeleton.size());
     local_to_model(model.skeleton, model.reference_pose, reference);
@@ -46,7 +43,7 @@ private:
     /// The joints from `first` out to its descendant `last`.
     std::vector<std::size_t> chain(std::size_t first, std::size_t last) const {
         std::vector<std::size_t> joints;
-        for (auto index = static_cast<int>(last); index >= static_cast<int>(first);
+        for (auto index = static_cast<int>(last); index >= static_cast<int>(std::min(first, last));
              index = rig_.skeleton().joints()[joints.back()].parent) {
             joints.push_back(static_cast<std::size_t>(index));
         }
@@ -70,34 +67,36 @@ private:
              at(name) + half,
              {{0, narrow, narrow}, {0.29F, radius, radius}, {0.71F, radius, radius}, {1, narrow, narrow}},
              {joint(name)},
-             graphite});
+             Dye::trim});
+        lofts_.back().slight =
+            name.find("shin") == std::string::npos && name.find("forearm") == std::string::npos;
     }
 
     void add_trunk() {
         const float hips = std::max(half_span("thigh") + 0.075F, 0.15F);
         const float chest = std::max(half_span("upper_arm") - 0.015F, 0.14F);
         const std::vector<std::size_t> spine = chain(joint("pelvis"), joint("chest"));
-        const auto add = [&](Colour colour, std::vector<Section> sections) {
+        const auto add = [&](Dye dye, std::vector<Section> sections) {
             lofts_.push_back({.from = midway("thigh"),
                               .to = midway("upper_arm"),
                               .sections = std::move(sections),
                               .joints = spine,
-                              .colour = colour,
+                              .dye = dye,
                               .squareness = 0.18F});
         };
-        add(shell, {{-0.2F, 0.05F, 0.06F, -0.005F},
-                    {-0.06F, hips, 0.112F, -0.012F},
-                    {0.1F, hips, 0.112F, -0.008F},
-                    {0.23F, 0.88F * hips, 0.098F},
-                    {0.25F, 0.85F * hips, 0.094F}});
-        add(graphite,
+        add(Dye::legs, {{-0.2F, 0.05F, 0.06F, -0.005F},
+                        {-0.06F, hips, 0.112F, -0.012F},
+                        {0.1F, hips, 0.112F, -0.008F},
+                        {0.23F, 0.88F * hips, 0.098F},
+                        {0.25F, 0.85F * hips, 0.094F}});
+        add(Dye::trim,
             {{0.15F, 0.13F, 0.09F}, {0.33F, 0.122F, 0.085F, 0.004F}, {0.55F, 0.13F, 0.09F, 0.008F}});
-        add(shell, {{0.39F, 0.128F, 0.092F, 0.006F},
-                    {0.42F, 0.134F, 0.097F, 0.006F},
-                    {0.6F, 0.87F * chest, 0.115F, 0.012F},
-                    {0.8F, chest, 0.128F, 0.016F},
-                    {1.03F, 1.04F * chest, 0.09F},
-                    {1.13F, 0.07F, 0.055F, -0.008F}});
+        add(Dye::top, {{0.39F, 0.128F, 0.092F, 0.006F},
+                       {0.42F, 0.134F, 0.097F, 0.006F},
+                       {0.6F, 0.87F * chest, 0.115F, 0.012F},
+                       {0.8F, chest, 0.128F, 0.016F},
+                       {1.03F, 1.04F * chest, 0.09F},
+                       {1.13F, 0.07F, 0.055F, -0.008F}});
     }
 
     void add_head() {
@@ -109,7 +108,7 @@ private:
              middle - Vector3f::UnitZ() * (0.015F * unit_),
              {{0, 0.06F, 0.055F}, {0.3F, 0.048F, 0.05F}, {0.6F, 0.044F, 0.047F}, {1, 0.045F, 0.048F}},
              chain(joint("chest"), head),
-             graphite});
+             Dye::trim});
         lofts_.push_back({middle - half,
                           middle + half,
                           {{0, 0.03F, 0.03F, 0.05F},
@@ -118,7 +117,7 @@ private:
                            {0.82F, 0.082F, 0.1F},
                            {1, 0.042F, 0.052F, -0.004F}},
                           {head},
-                          shell});
+                          Dye::skin});
         // A visor shows which way it looks.
         lofts_.push_back({middle - half,
                           middle + half,
@@ -127,23 +126,23 @@ private:
                            {0.62F, 0.075F, 0.07F, 0.04F},
                            {0.66F, 0.07F, 0.066F, 0.04F}},
                           {head},
-                          graphite});
+                          Dye::trim});
     }
 
-    void add_bone(const std::string& name, const std::string& next, std::vector<Section> sections) {
-        lofts_.push_back({at(name), at(next), std::move(sections), {joint(name)}, shell});
+    void add_bone(const std::string& name, const std::string& next, Dye dye, std::vector<Section> sections) {
+        lofts_.push_back({at(name), at(next), std::move(sections), {joint(name)}, dye});
     }
 
     void add_arm(const std::string& side) {
         add_ball(side + "upper_arm", 0.054F);
-        add_bone(side + "upper_arm", side + "forearm",
+        add_bone(side + "upper_arm", side + "forearm", Dye::top,
                  {{0.04F, 0.048F, 0.05F},
                   {0.2F, 0.054F, 0.057F},
                   {0.55F, 0.045F, 0.052F, 0.003F},
                   {0.86F, 0.038F, 0.04F},
                   {0.95F, 0.036F, 0.037F}});
         add_ball(side + "forearm", 0.038F);
-        add_bone(side + "forearm", side + "hand",
+        add_bone(side + "forearm", side + "hand", Dye::skin,
                  {{0.05F, 0.036F, 0.037F},
                   {0.25F, 0.043F, 0.046F},
                   {0.7F, 0.028F, 0.033F},
@@ -158,25 +157,26 @@ private:
              wrist + 0.165F * reach,
              {{0.06F, 0.018F, 0.026F}, {0.35F, 0.022F, 0.045F}, {0.7F, 0.02F, 0.044F}, {1, 0.012F, 0.028F}},
              {hand},
-             shell});
+             Dye::skin});
         lofts_.push_back(
             {wrist + 0.025F * reach,
              wrist + 0.105F * reach,
              {{0, 0.017F, 0.02F, 0.016F}, {0.5F, 0.014F, 0.016F, 0.046F}, {1, 0.01F, 0.011F, 0.058F}},
              {hand},
-             shell});
+             Dye::skin});
+        lofts_.back().slight = true;
     }
 
     void add_leg(const std::string& side) {
         add_ball(side + "thigh", 0.07F);
-        add_bone(side + "thigh", side + "shin",
+        add_bone(side + "thigh", side + "shin", Dye::legs,
                  {{-0.04F, 0.066F, 0.072F},
                   {0.18F, 0.086F, 0.095F, 0.004F},
                   {0.55F, 0.072F, 0.08F, 0.008F},
                   {0.87F, 0.054F, 0.057F},
                   {0.96F, 0.051F, 0.053F}});
         add_ball(side + "shin", 0.054F);
-        add_bone(side + "shin", side + "foot",
+        add_bone(side + "shin", side + "foot", Dye::legs,
                  {{0.04F, 0.049F, 0.051F},
                   {0.12F, 0.051F, 0.053F},
                   {0.3F, 0.059F, 0.067F, -0.013F},
@@ -201,7 +201,7 @@ private:
                                        {0.82F, 0.05F, 0.022F, 0.022F},
                                        {1, 0.032F, 0.015F, 0.016F}},
                           .joints = joints,
-                          .colour = graphite,
+                          .dye = Dye::trim,
                           .front = Vector3f::UnitY(),
                           .squareness = 0.3F});
     }
@@ -212,29 +212,39 @@ private:
     std::vector<Loft> lofts_;
 };
 
-}  // namespace
-
-Skin make_human_figure(const Model& model, const Rig& humanoid) {
-    const std::vector<JointTransform> reference = reference_in_model_space(model);
-    return {reference, Sculptor(humanoid, reference).sculpt()};
-}
-
-Skin make_stick_figure(const Model& model) {
-    const std::vector<JointTransform> reference = reference_in_model_space(model);
+std::vector<Loft> rods_of(const Skeleton& skeleton, std::span<const JointTransform> reference) {
     std::vector<Loft> lofts;
     for (std::size_t index = 0; index < reference.size(); ++index) {
-        if (model.skeleton.joints()[index].parent == Joint::no_parent) continue;
-        const auto parent = static_cast<std::size_t>(model.skeleton.joints()[index].parent);
+        if (skeleton.joints()[index].parent == Joint::no_parent) continue;
+        const auto parent = static_cast<std::size_t>(skeleton.joints()[index].parent);
         const Vector3f& from = reference[parent].position;
         const Vector3f& to = reference[index].position;
         lofts.push_back({from,
                          to,
                          {{0, 0.1F, 0.1F}, {0.2F, 0.15F, 0.15F}, {1, 0.06F, 0.06F}},
                          {parent},
-                         shell,
+                         Dye::top,
                          length(Vector3f(to - from))});
     }
-    return {reference, lofts};
+    return lofts;
+}
+
+}  // namespace
+
+bool is_humanoid(const Rig* rig) {
+    const auto has = [&](const std::string& name) { return rig->find(name).has_value(); };
+    const auto has_both = [&](const std::string& limb) {
+        return has("left_" + limb) && has("right_" + limb);
+    };
+    return rig && has("pelvis") && has("chest") && has("head") &&
+           std::ranges::all_of(std::array{"upper_arm", "forearm", "hand", "thigh", "shin", "foot"}, has_both);
+}
+
+SkinnedMesh make_figure(const Model& model, const Rig* rig, Detail detail) {
+    const std::vector<JointTransform> reference = reference_in_model_space(model);
+    return make_skin(
+        reference, is_humanoid(rig) ? Sculptor(*rig, reference).sculpt() : rods_of(model.skeleton, reference),
+        detail);
 }
 
 }  // namespace lope::sandbox

@@ -7,11 +7,11 @@
 
 namespace lope::sandbox {
 
-/// A solid human figure for a model. `humanoid`, from `make_humanoid_rig`, says which joint is which. Only
-/// the places of the joints count, since a captured skeleton's axes can point anywhere.
-Skin make_human_figure(const Model& model, const Rig& humanoid);
+/// Whether a rig has the bodies of `make_humanoid_rig`, by their names.
+bool is_humanoid(const Rig* rig);
 
-/// A rod along each bone, for a model that is not human.
-Skin make_stick_figure(const Model& model);
+/// A solid figure for a model that has no mesh. If the rig is not humanoid, or null, it is a rod along each
+/// bone. Only the places of the joints count, since a captured skeleton's axes can point anywhere.
+SkinnedMesh make_figure(const Model& model, const Rig* rig, Detail detail);
 
 }  // namespace lope::sandbox

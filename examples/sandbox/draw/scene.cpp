@@ -1,14 +1,167 @@
 #include "draw/scene.hpp"
 
-#include "draw/figure.hpp"
-#include "draw/renderer.hpp"
+#include "draw/anatomy.hpp"
+#include "draw/cast.hpp"
+#include "draw/gear.hpp"
+#include "draw/lighting.hpp"
+#include "draw/shaders.hpp"
+#include "draw/signs.hpp"
+#include "draw/targets.hpp"
+
+#include <cmath>
 
 namespace lope::sandbox {
+namespace {
 
-struct Scene::Parts {
-    Renderer renderer;
-    std::optional<Character> character;
-    std::optional<Skin> skin;
+bool draws_by_cpu() {
+    const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    return name.find("llvmpipe") != std::string_view::npos || name.find("softpipe") != std::string_view::npos;
+}
+
+/// From its surface down to the level's lowest point.
+Eigen::AlignedBox3f water_box(const Level& level) {
+    if (level.water.vertices.empty()) return {Vector3f::Zero(), Vector3f::Zero()};
+    Eigen::AlignedBox3f box;
+    for (const Vertex& vertex : level.water.vertices) box.extend(vertex.position);
+    box.min().y() = level.lowest;
+    return box;
+}
+
+/// All that one drawing of the window is of.
+struct Frame {
+    const Game& game;
+    const View& view;
+    Matrix4f projection;
+    bool draft;
+};
+
+}  // namespace
+
+class Scene::Parts {
+public:
+    Parts(const Level& level, Errors& errors)
+        : mesh_depth_({shaders::mesh_vertex, shaders::depth_fragment}, errors),
+          figure_depth_({shaders::figure_vertex, shaders::depth_fragment}, errors),
+          surface_({shaders::mesh_vertex, shaders::surface_fragment, nullptr, shaders::light}, errors),
+          figure_({shaders::figure_vertex, shaders::figure_fragment, nullptr, shaders::light}, errors),
+          ripples_({shaders::mesh_vertex, shaders::water_fragment, nullptr, shaders::light}, errors),
+          sky_({shaders::screen_vertex, shaders::sky_fragment, nullptr, shaders::light}, errors),
+          level_(level.mesh),
+          water_(level.water),
+          water_box_(water_box(level)),
+          labels_(level.stations, errors),
+          pen_(errors),
+          occlusion_(errors) {
+        for (const Prop& prop : level.props) props_.emplace_back(prop.mesh);
+    }
+
+    void draw(const Game& game, const View& view, const SceneOptions& options, const Lines& lines,
+              Size window) {
+        const bool draft = options.live && by_cpu_;
+        const Size size = draft ? Size{(window.width + 1) / 2, (window.height + 1) / 2} : window;
+        const Frame frame{
+            game, view, view.projection(static_cast<float>(window.width) / static_cast<float>(window.height)),
+            draft};
+        cast_.pose(game, view, options, draft);
+        const Mesh gear = make_gear(game, shown_pose(game, options.physical));
+        gear_.fill(std::as_bytes(std::span(gear.vertices)), gear.triangles, GL_STREAM_DRAW);
+
+        glEnable(GL_DEPTH_TEST);
+        glDepthFunc(GL_LEQUAL);
+        draw_shadows(frame);
+        if (!draft) {
+            occlusion_.begin(size);
+            draw_solids(frame, {frame.projection, std::nullopt}, mesh_depth_, figure_depth_);
+            occlusion_.finish(view);
+        }
+        canvas_.begin(size, draft ? 0 : 4);
+        draw_lit(frame);
+
+        // The window's alpha stays at 1, or a desktop would show through.
+        glEnable(GL_BLEND);
+        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+        glDepthMask(GL_FALSE);
+        ripples_.use().set("projection", frame.projection);
+        ripples_.set("place", seen_from(view.eye));
+        water_.draw();
+        labels_.draw(view, frame.projection);
+        pen_.draw(lines, view, frame.projection, window);
+        glDepthMask(GL_TRUE);
+        glDisable(GL_BLEND);
+        canvas_.finish(window);
+        glActiveTexture(GL_TEXTURE0);
+    }
+
+private:
+    void draw_solids(const Frame& frame, const Pass& pass, const Program& meshes,
+                     const Program& figures) const {
+        const Vector3f& eye = frame.view.eye;
+        figures.use().set("projection", pass.projection);
+        cast_.draw(figures, pass);
+
+        meshes.use().set("projection", pass.projection);
+        meshes.set("ruled_from", Vector3f(0, 0, 0));
+        meshes.set("place", seen_from(eye, frame.game.stance().place));
+        gear_.draw();
+        for (std::size_t index = 0; index < props_.size(); ++index) {
+            meshes.set("place", seen_from(eye, frame.game.prop_pose(index)));
+            props_[index].draw();
+        }
+        // The ice's cracks do not repeat, so this must stay put on any level that has some.
+        constexpr float stride = 1024;
+        meshes.set("ruled_from", Vector3f(stride * (eye / stride).array().round()));
+        meshes.set("place", seen_from(eye));
+        level_.draw();
+    }
+
+    void draw_shadows(const Frame& frame) {
+        shadows_.aim(frame.view, frame.draft ? 512 : 2048);
+        // What is nearer to the sun than a map reaches still casts into it.
+        glEnable(GL_DEPTH_CLAMP);
+        glEnable(GL_POLYGON_OFFSET_FILL);
+        glPolygonOffset(1, 4);
+        for (std::size_t map = 0; map < ShadowMaps::count; ++map)
+            draw_solids(frame, {shadows_.begin(map), map}, mesh_depth_, figure_depth_);
+        glDisable(GL_POLYGON_OFFSET_FILL);
+        glDisable(GL_DEPTH_CLAMP);
+    }
+
+    void draw_lit(const Frame& frame) const {
+        for (const Program* program : {&surface_, &figure_, &ripples_, &sky_}) {
+            program->use().set("sun", sun_direction());
+            program->set("draft", frame.draft ? 1 : 0);
+            program->set("seconds", static_cast<float>(std::fmod(frame.game.props().state().seconds, 3600)));
+            program->set("water_low", Vector3f(water_box_.min() - frame.view.eye));
+            program->set("water_high", Vector3f(water_box_.max() - frame.view.eye));
+            shadows_.lend_to(*program);
+        }
+        draw_solids(frame, {frame.projection, std::nullopt}, surface_, figure_);
+        sky_.use().set("to_direction", Matrix4f(frame.projection.inverse()));
+        nothing_.bind();
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+
+    bool by_cpu_ = draws_by_cpu();
+    Program mesh_depth_;
+    Program figure_depth_;
+    Program surface_;
+    Program figure_;
+    Program ripples_;
+    Program sky_;
+
+    Geometry level_;
+    Geometry water_;
+    Eigen::AlignedBox3f water_box_;
+    std::vector<Geometry> props_;
+    Geometry gear_;
+    Geometry nothing_{0, {}};
+    Cast cast_;
+    Labels labels_;
+    LinePen pen_;
+
+    ShadowMaps shadows_;
+    Occlusion occlusion_;
+    Canvas canvas_;
 };
 
 Scene::Scene(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -17,25 +170,17 @@ Scene& Scene::operator=(Scene&&) noexcept = default;
 Scene::~Scene() = default;
 
 Result<Scene> Scene::create(const Game& game) {
-    const Result<Renderer> renderer = Renderer::create(game.level().mesh);
-    if (!renderer) return renderer.errors();
-    return Scene(std::make_unique<Parts>(Parts{*renderer, std::nullopt, std::nullopt}));
+    Errors errors;
+    auto parts = std::make_unique<Parts>(game.level(), errors);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glActiveTexture(GL_TEXTURE0);
+    if (!errors.empty()) return errors;
+    return Scene(std::move(parts));
 }
 
 void Scene::draw(const Game& game, const View& view, const SceneOptions& options, const Lines& lines,
                  Size window) {
-    if (!parts_->character || &parts_->character->description() != &game.character().description()) {
-        parts_->character = game.character();
-        parts_->skin =
-            game.rig() ? make_human_figure(game.model(), *game.rig()) : make_stick_figure(game.model());
-    }
-    const Stance& stance = game.stance();
-    const bool physical = options.physical || (game.doll() && game.doll()->state().down);
-    const Mesh nothing;
-    const Mesh& figure = options.figure ? parts_->skin->pose(physical ? stance.physical : stance.animated,
-                                                             stance.place.rotation)
-                                        : nothing;
-    parts_->renderer.draw({view, figure, stance.place.position, lines, options.live}, window);
+    parts_->draw(game, view, options, lines, window);
 }
 
 }  // namespace lope::sandbox

@@ -17,7 +17,7 @@ struct SceneOptions {
     bool live = true;
 };
 
-/// Draws a Game's world. It needs the Window's context, and its OpenGL objects go with that.
+/// Draws a Game's world. It needs the Window's context, and must go before that does.
 class Scene {
 public:
     static Result<Scene> create(const Game& game);
@@ -31,7 +31,7 @@ public:
               Size window);
 
 private:
-    struct Parts;
+    class Parts;
     explicit Scene(std::unique_ptr<Parts> parts);
 
     std::unique_ptr<Parts> parts_;

@@ -1,10 +1,16 @@
 #pragma once
 
-#include <lope/pose/skeleton.hpp>
+#include <lope/pose/mesh.hpp>
 
-#include "world/mesh.hpp"
+#include <cstdint>
 
 namespace lope::sandbox {
+
+/// Which of a figure's colours a part takes.
+enum class Dye : std::uint8_t { top, legs, skin, trim };
+
+/// About 30,000, 8,000 and 1,500 triangles for a person.
+enum class Detail : std::uint8_t { fine, medium, coarse };
 
 /// A cross-section of a Loft. Its lengths are half sizes, in the loft's `unit`.
 struct Section {
@@ -22,36 +28,17 @@ struct Loft {
     std::vector<Section> sections;
     /// The joints that move it, in order along it. Each takes over where it lies.
     std::vector<std::size_t> joints;
-    Colour colour = 0;
+    Dye dye = Dye::top;
     float unit = 1;
     Vector3f front = Vector3f::UnitZ();
     /// From 0, for elliptical sections, towards 1, for rectangles.
     float squareness = 0;
+    /// Whether it is too small to see from afar.
+    bool slight = false;
 };
 
-/// A surface that follows a skeleton.
-class Skin {
-public:
-    /// `reference` is the model-space pose that the lofts are made in.
-    Skin(std::span<const JointTransform> reference, std::span<const Loft> lofts);
-
-    /// The surface in a model-space pose, turned by `rotation`. It lasts until the next call.
-    const Mesh& pose(std::span<const JointTransform> model, const Quaternionf& rotation);
-
-private:
-    struct Binding {
-        std::size_t first = 0;
-        std::size_t second = 0;
-        float blend = 0;  ///< The second joint's share.
-    };
-
-    void add(const Loft& loft);
-    Binding bind(const Loft& loft, const Vector3f& point) const;
-
-    std::vector<JointTransform> reference_;
-    std::vector<Vertex> rest_;
-    std::vector<Binding> bindings_;
-    Mesh posed_;
-};
+/// A mesh with a part for each Dye, and a binding for each joint. `reference` is the model-space pose that
+/// the lofts are made in.
+SkinnedMesh make_skin(std::span<const JointTransform> reference, std::span<const Loft> lofts, Detail detail);
 
 }  // namespace lope::sandbox

@@ -1,11 +1,6 @@
 #include "draw/view.hpp"
 
 namespace lope::sandbox {
-namespace {
-
-constexpr float near_plane = 0.06F;
-
-}  // namespace
 
 Eigen::Matrix3f View::axes() const {
     const Vector3f right = normalized(cross(forward, up), forward.unitOrthogonal());
@@ -25,7 +20,7 @@ Eigen::Matrix4f View::projection(float aspect) const {
 
 std::optional<Vector2f> project(const View& view, const Vector3f& point, const Vector2f& window) {
     const Vector3f seen = view.axes() * (point - view.eye);
-    if (!(seen.z() > near_plane)) return std::nullopt;
+    if (!(seen.z() > View::near_plane)) return std::nullopt;
     const float scale = window.y() / (2 * tan(view.field_of_view / 2) * seen.z());
     return window / 2 + scale * Vector2f(seen.x(), -seen.y());
 }

@@ -8,6 +8,8 @@ namespace lope::sandbox {
 
 /// Where a picture is taken from, and what it is of.
 struct View {
+    static constexpr float near_plane = 0.06F;  ///< m
+
     Vector3f eye = Vector3f::Zero();
     Vector3f forward = Vector3f::UnitZ();
     /// Towards the top of the picture. It need not be square to `forward`.
