@@ -14,6 +14,8 @@ constexpr float foot_foresight = 0.07F;
 constexpr float foothold_steepest = 0.5F;
 /// s. A foot that has rested this long away from its animated place steps back to it.
 constexpr float foot_patience = 0.12F;
+/// The share of a leg's length by which a sole may be animated below the floor, and be left there.
+constexpr float foot_give = 0.003F;
 /// s in which a foot rises to its clearance, or comes down from it.
 constexpr float clearance_time = 0.06F;
 
@@ -196,9 +198,14 @@ private:
 
     /// `last_ball` is how high the ball was shown.
     void keep_clear(float last_ball) {
+        if (!keeps_clear()) {
+            // A blend of a straight leg and a bent one is too long, and puts the foot through the floor.
+            state_.raised = state_.on_ground ? std::max(-lift_ - foot_give * leg_.length, 0.0F) : 0.0F;
+            return;
+        }
         const float most = settings_.clearance / clearance_time * input_.dt;
-        if (!keeps_clear() || state_.locked || !state_.on_ground) {
-            const float sunk = keeps_clear() && state_.on_ground ? leg_.ball_height - ball_.y() : 0.0F;
+        if (state_.locked || !state_.on_ground) {
+            const float sunk = state_.on_ground ? leg_.ball_height - ball_.y() : 0.0F;
             state_.raised = std::max({state_.raised - most, sunk, 0.0F});
             return;
         }

@@ -124,6 +124,18 @@ TEST_CASE("The pelvis sinks to let a foot reach a lower step, as far as it may")
     CHECK(walker.at("LeftLeg").z() >= (sinks > 0 ? 0.2F : -0.001F));
 }
 
+TEST_CASE("A pose that is sunk into the floor bends its knees, and stands on it") {
+    Walker walker;
+    walker.add_floor();
+    walker.stand(5);
+    walker.local = examples::make_mannequin().reference_pose;
+    walker.local[0].position.y() -= 0.06F;
+    REQUIRE(walker.place());
+    CHECK(walker.at("Hips").y() == within(0.94, 0.002));
+    CHECK(walker.ball("Left").y() == within(0, 0.003));
+    CHECK(walker.heel("Right").y() == within(0, 0.003));
+}
+
 TEST_CASE("On level ground at the clip's own speed, foot placement leaves the walk alone") {
     Walker placed;
     Walker plain;
