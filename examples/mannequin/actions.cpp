@@ -7,10 +7,6 @@
 namespace lope::examples {
 namespace {
 
-Quaternionf leaning(float degrees) {
-    return yaw_pitch_roll(0, degrees * degree, 0);
-}
-
 /// The legs hang bent and tread slowly, and the arms circle out wide for balance.
 Posture falling(float phase) {
     const float angle = 2 * pi * phase;
@@ -182,88 +178,6 @@ Take look_take(const char* name, float yaw, float pitch) {
     return {.name = name, .postures = {posture}, .overlay = true};
 }
 
-/// A breaststroke with a flutter kick. The head is where a floating capsule's is.
-Posture swimming(float phase) {
-    const float angle = 2 * pi * phase;
-    const float rise = lope::sin(angle - 1);
-    Posture posture;
-    posture.pelvis = {{0, 1.2F + 0.015F * rise, -0.2F}, leaning(74)};
-    posture.chest = leaning(62 - 6 * rise);
-    posture.head = leaning(18);
-    for (std::size_t side = 0; side < 2; ++side) {
-        const float out = outwards[side];
-        const float kick = lope::sin(2 * angle) * out;
-        posture.feet[side] = {{0.11F * out, 1.04F + 0.15F * kick, -1.06F}, 0, (140 + 12 * kick) * degree};
-        const float reach = lope::cos(angle);
-        posture.arms[side].grip = 1;
-        posture.arms[side].wrist = {
-            {(0.26F + 0.17F * lope::sin(angle)) * out, 1.24F + 0.07F * reach, 0.5F + 0.18F * reach},
-            compose(yaw_pitch_roll(0, 0, 1.1F * out), leaning(-85))};
-    }
-    return posture;
-}
-
-/// Upright in the water: the legs pedal, and the hands scull.
-Posture treading(float phase) {
-    const float angle = 2 * pi * phase;
-    Posture posture;
-    posture.pelvis = {{0, standing_height + 0.012F * lope::cos(2 * angle), -0.05F}, leaning(10)};
-    posture.chest = leaning(12);
-    for (std::size_t side = 0; side < 2; ++side) {
-        const float out = outwards[side];
-        posture.feet[side] = {
-            {0.19F * out, 0.32F + 0.11F * lope::cos(angle) * out, -0.08F + 0.14F * lope::sin(angle) * out},
-            15 * degree * out,
-            45 * degree};
-        posture.arms[side] = {(35 + 18 * lope::sin(angle)) * degree, 52 * degree,
-                              (50 + 18 * lope::cos(angle)) * degree};
-    }
-    return posture;
-}
-
-/// Up a ladder 0.33 m ahead, by two rungs 0.3 m apart. Each hand moves with the opposite foot.
-Take climb_take() {
-    constexpr float period = 0.6F;
-    constexpr float rise = 0.6F;
-    Take take = record_loop("climb", period, 30, [](float phase) {
-        const auto height = [&](std::size_t side) {
-            const float since = std::fmod(phase + (side == 0 ? 0.25F : 0.75F), 1.0F);
-            return rise * (0.25F - since + ease(2 * since - 1));
-        };
-        const auto away = [&](std::size_t side) {
-            return std::max(-lope::cos(2 * pi * phase) * outwards[side], 0.0F);
-        };
-        Posture posture;
-        posture.pelvis = {{0.02F * lope::cos(2 * pi * phase), standing_height - 0.03F, -0.1F}, leaning(8)};
-        posture.chest = leaning(6);
-        posture.head = leaning(-15);
-        for (std::size_t side = 0; side < 2; ++side) {
-            const float out = outwards[side];
-            posture.feet[side] = {{0.13F * out, 0.33F + height(side), 0.17F - 0.09F * away(side)},
-                                  14 * degree * out};
-            posture.arms[side].grip = 1;
-            posture.arms[side].wrist = {{0.2F * out, 1.6F + height(1 - side), 0.27F - 0.06F * away(1 - side)},
-                                        compose(yaw_pitch_roll(0, -55 * degree, pi / 2 * out), leaning(-90))};
-        }
-        return posture;
-    });
-    take.speed = rise / period;
-    take.tracks.root = {{}, {period, {{0, rise, 0}}}};
-    return take;
-}
-
-/// Feet first on the right hip, with that hand trailing.
-Take slide_take() {
-    Posture posture;
-    posture.pelvis = {{0, 0.24F, -0.12F}, yaw_pitch_roll(-14 * degree, -42 * degree, 0)};
-    posture.chest = yaw_pitch_roll(-20 * degree, -24 * degree, 6 * degree);
-    posture.feet[0] = {{0.12F, 0.11F, 0.72F}, 6 * degree, -40 * degree};
-    posture.feet[1] = {{-0.12F, ankle_height, 0.36F}, -25 * degree};
-    posture.arms[0] = {30 * degree, 25 * degree, 50 * degree};
-    posture.arms[1] = {-50 * degree, 35 * degree, 25 * degree};
-    return {"slide", 0, false, {posture}};
-}
-
 }  // namespace
 
 void add_actions(std::vector<Take>& takes) {
@@ -285,11 +199,6 @@ void add_actions(std::vector<Take>& takes) {
     takes.push_back(look_take("look_right", -75, 0));
     takes.push_back(look_take("look_up", 0, 60));
     takes.push_back(look_take("look_down", 0, -60));
-
-    takes.push_back(record_loop("swim", 1.3F, 40, swimming));
-    takes.push_back(record_loop("tread", 1.4F, 30, treading));
-    takes.push_back(climb_take());
-    takes.push_back(slide_take());
 }
 
 }  // namespace lope::examples

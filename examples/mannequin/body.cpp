@@ -89,6 +89,10 @@ Quaternionf yaw_pitch_roll(float yaw, float pitch, float roll) {
                    compose(pitched(pitch), axis_angle(Vector3f::UnitZ(), roll)));
 }
 
+Quaternionf leaning(float degrees) {
+    return yaw_pitch_roll(0, degrees * degree, 0);
+}
+
 Skeleton make_skeleton() {
     std::vector<Joint> joints;
     const auto add = [&](std::string name, int parent, const Vector3f& offset) {
@@ -141,6 +145,7 @@ std::vector<JointTransform> solve_pose(const Skeleton& skeleton, const Posture& 
         solve_arm(posture.arms[side], side, limbs);
         solve_grip(skeleton, posture.arms[side], side, pose);
     }
+    pose[hips].rotation = compose(posture.tilt, pose[hips].rotation);
     return pose;
 }
 

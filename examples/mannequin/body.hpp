@@ -49,6 +49,8 @@ struct Posture {
     Quaternionf head = Quaternionf::Identity();
     std::array<FootPosture, 2> feet;
     std::array<ArmPosture, 2> arms;
+    /// Then turns all of that about the pelvis.
+    Quaternionf tilt = Quaternionf::Identity();
 };
 
 /// Upright and at ease, with the feet where the idle has them.
@@ -65,5 +67,7 @@ std::vector<JointTransform> solve_pose(const Skeleton& skeleton, const Posture& 
 
 /// Rolls about Z, pitches about X, then yaws about Y.
 Quaternionf yaw_pitch_roll(float yaw, float pitch, float roll);
+/// Forwards.
+Quaternionf leaning(float degrees);
 
 }  // namespace lope::examples

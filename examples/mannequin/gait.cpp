@@ -40,9 +40,50 @@ Vector3f hermite(const Knot& a, const Knot& b, float at) {
     return a.value + (b.value - a.value) * ease(t) + (a.slope * (1 - t) - b.slope * t) * (span * t * (1 - t));
 }
 
+/// A side-stepping foot, with X along the way that it travels and about the middle of its range.
+FootPosture sidling_foot(const Gait& gait, std::size_t side, float phase) {
+    const float duty = gait.feet.duty;
+    const float since = std::fmod(phase + passing_share * duty + (side == 0 ? 0 : 0.5F), 1.0F);
+    const float swing = std::max(since - duty, 0.0F) / (1 - duty);
+    const float lift = lope::sin(pi * swing);
+    const float onwards = gait.speed * gait.period * (duty / 2 - since + ease(swing));
+    FootPosture foot{.ankle = {onwards, ankle_height + (0.03F + 0.02F * gait.speed) * lift, -0.03F},
+                     .yaw = gait.feet.toe_out * outwards[side],
+                     .planted = swing <= 0};
+    // The ankle's place along the way is mirrored for the right, so the heel's rise must leave it alone.
+    rise_on_ball(foot, 18 * degree * lift * lift);
+    foot.ankle.x() = onwards;
+    return foot;
+}
+
+/// One foot steps out, and the other closes up to it.
+Posture sidling_posture(const Gait& gait, float phase) {
+    const float way = gait.heading > 0 ? 1.0F : -1.0F;
+    const float yaw = gait.heading - way * pi / 2;
+    const Quaternionf turn = yaw_pitch_roll(yaw, 0, 0);
+    // The feet are furthest from their middles a quarter of a cycle after the body passes one.
+    const float stride = sidling_foot(gait, 1, 0.25F).ankle.x() - sidling_foot(gait, 0, 0.25F).ankle.x();
+    const float closed = way * lope::sin(2 * pi * phase);
+    Posture posture = gait_posture(gait, phase);
+    posture.pelvis = {rotate(turn, Vector3f(0, 0.3F * stride * stride * closed, -gait.body.setback)),
+                      yaw_pitch_roll(yaw, gait.body.lean, 0)};
+    posture.chest = yaw_pitch_roll(0.3F * yaw, gait.body.lean + gait.body.hunch, 0);
+    posture.head = slerp(Quaternionf::Identity(), posture.chest, 0.2F);
+    for (std::size_t side = 0; side < 2; ++side) {
+        FootPosture& foot = posture.feet[side] = sidling_foot(gait, side, phase);
+        foot.ankle.x() = way * foot.ankle.x() + (gait.gap + stride) / 2 * outwards[side];
+        foot.ankle = rotate(turn, foot.ankle);
+        foot.yaw += yaw;
+        posture.arms[side] = gait.arms.mean;
+        posture.arms[side].spread += 0.2F * stride * (1.5F - closed);
+    }
+    return posture;
+}
+
 /// Turns a posture that travels along Z to the gait's heading. The hips go most of the way, and the chest
 /// stays nearly ahead.
 Posture headed_posture(const Gait& gait, float phase) {
+    if (gait.gap > 0) return sidling_posture(gait, phase);
     // Walking backwards is very nearly walking forwards, played in reverse.
     Posture posture = gait_posture(gait, steps_backwards(gait) ? 1 - phase : phase);
     const float yaw = path_yaw(gait);

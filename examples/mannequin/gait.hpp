@@ -62,6 +62,9 @@ struct Gait {
     float period = 1;  ///< Of two steps, in seconds.
     /// The way that it travels, turning left from straight ahead. Beyond a right angle it steps backwards.
     float heading = 0;
+    /// Above zero, it side-steps with its hips square to the heading, and its ankles come no closer than
+    /// this.
+    float gap = 0;
     Footwork feet;
     Carriage body;
     ArmSwing arms;

@@ -4,6 +4,7 @@
 #include "mannequin/gait.hpp"
 #include "mannequin/get_up.hpp"
 #include "mannequin/manoeuvre.hpp"
+#include "mannequin/stunts.hpp"
 
 #include <cmath>
 #include <utility>
@@ -79,6 +80,34 @@ Gait run_gait() {
     };
 }
 
+Gait jog_gait() {
+    Gait gait = shortened(run_gait(), 2.2F, 0.7F);
+    gait.feet.duty = 0.37F;
+    gait.feet.reach = 0.21F;
+    gait.feet.push_pitch = 46 * degree;
+    gait.feet.heel_off_at = 0.45F;
+    gait.feet.swing = {
+        {{0.24F, -0.36F, 0.29F, 70 * degree}, {0.54F, -0.09F, 0.25F, 42 * degree}, {0.82F, 0.21F, 0.15F, 0}}};
+    gait.body.bob = -0.025F;
+    gait.body.lean = 5 * degree;
+    return gait;
+}
+
+Gait sprint_gait() {
+    Gait gait = run_gait();
+    gait.speed = 7;
+    gait.period = 0.56F;
+    gait.feet.duty = 0.22F;
+    gait.feet.strike_pitch = 4 * degree;
+    gait.feet.swing = {{{0.22F, -0.66F, 0.58F, 122 * degree},
+                        {0.52F, -0.13F, 0.62F, 88 * degree},
+                        {0.8F, 0.42F, 0.34F, 6 * degree}}};
+    gait.body.bob = -0.022F;
+    gait.body.lean = 14 * degree;
+    gait.arms = {.mean = {0, 13 * degree, 86 * degree}, .swing = 58 * degree, .elbow = 20 * degree};
+    return gait;
+}
+
 Gait crouched(Gait gait, float height) {
     gait.feet.width += 0.04F;
     gait.feet.toe_out = 14 * degree;
@@ -92,9 +121,22 @@ Gait crouched(Gait gait, float height) {
     return gait;
 }
 
-/// A gait in eight directions. Sideways and backwards, it is `across`.
-void add_directions(std::vector<Take>& takes, const std::string& name, const Gait& ahead,
-                    const Gait& across) {
+/// To each side and a little backwards. The legs cross to go sideways and uncross to go backwards, so a blend
+/// of those would put one through the other. Between them goes this, in which the feet never pass.
+void add_side_steps(std::vector<Take>& takes, const std::string& name, Gait gait, float period) {
+    gait.period = period;
+    gait.gap = 0.3F;
+    gait.feet.duty = std::min(gait.feet.duty, gait.speed > 1 ? 0.52F : 0.6F);
+    gait.body.extension = 0.98F;
+    for (const float way : {1.0F, -1.0F}) {
+        gait.heading = 112.5F * degree * way;
+        takes.push_back(gait_take(name + (way > 0 ? "_left" : "_right"), gait, 40));
+    }
+}
+
+/// A gait in ten directions. Sideways and backwards, it is `across`.
+void add_directions(std::vector<Take>& takes, const std::string& name, const Gait& ahead, const Gait& across,
+                    float side_step_period) {
     constexpr std::pair<const char*, float> directions[] = {
         {"_forward_left", 45}, {"_left", 90},   {"_back_left", 135},    {"_back", 180},
         {"_back_right", -135}, {"_right", -90}, {"_forward_right", -45}};
@@ -103,24 +145,39 @@ void add_directions(std::vector<Take>& takes, const std::string& name, const Gai
     for (const auto& [suffix, degrees] : directions) {
         Gait gait = std::abs(degrees) < 90 ? ahead : across;
         gait.heading = degrees * degree;
+        // The feet are askew to their path, so they need more room to pass.
+        if (degrees != 180) gait.feet.width += std::abs(degrees) < 90 ? 0.015F : 0.03F;
         takes.push_back(gait_take(name + suffix, gait, 60));
     }
+    add_side_steps(takes, name + "_side", across, side_step_period);
+}
+
+void add_crouches(std::vector<Take>& takes) {
+    takes.push_back(gait_take("crouch", crouched(idle_gait(), 0.56F), 20));
+    takes.push_back(gait_take("crouch_step", crouched(shortened(walk_gait(), 0, 0.9F), 0.6F), 40));
+    add_side_steps(takes, "crouch_sidle", crouched(shortened(walk_gait(), 0.4F, 0.9F), 0.6F), 0.85F);
+    const Gait sneak = crouched(shortened(walk_gait(), 1, 0.9F), 0.62F);
+    add_directions(takes, "crouch_walk", sneak, sneak, 0.66F);
+    Gait scurry = crouched(shortened(walk_gait(), 2, 0.64F), 0.64F);
+    scurry.feet.duty = 0.5F;
+    scurry.feet.reach = 0.27F;
+    add_directions(takes, "crouch_run", scurry, scurry, 0.46F);
 }
 
 std::vector<Take> make_takes() {
     std::vector<Take> takes;
     takes.push_back(gait_take("idle", idle_gait(), 40));
     takes.push_back(gait_take("step", shortened(walk_gait(), 0, 0.9F), 40));
-    add_directions(takes, "walk", walk_gait(), shortened(walk_gait(), 1.4F, 0.9F));
-    Gait jog = shortened(run_gait(), 3.5F, 0.6F);
-    jog.body.lean = 5 * degree;
-    add_directions(takes, "run", run_gait(), jog);
-
-    takes.push_back(gait_take("crouch", crouched(idle_gait(), 0.56F), 20));
-    takes.push_back(gait_take("crouch_step", crouched(shortened(walk_gait(), 0, 0.9F), 0.6F), 40));
-    const Gait sneak = crouched(shortened(walk_gait(), 1, 0.9F), 0.62F);
-    add_directions(takes, "crouch_walk", sneak, sneak);
+    add_directions(takes, "walk", walk_gait(), shortened(walk_gait(), 1.4F, 0.9F), 0.6F);
+    Gait across = shortened(run_gait(), 3.5F, 0.6F);
+    across.body.lean = 5 * degree;
+    add_directions(takes, "run", run_gait(), across, 0.44F);
+    add_directions(takes, "jog", jog_gait(), shortened(jog_gait(), 2.2F, 0.64F), 0.5F);
+    takes.push_back(gait_take("sprint", sprint_gait(), 90));
+    add_side_steps(takes, "sidle", shortened(walk_gait(), 0.5F, 0.9F), 0.85F);
+    add_crouches(takes);
     add_actions(takes);
+    add_stunts(takes, sprint_gait());
     add_get_ups(takes);
     add_manoeuvres(takes, walk_gait(), run_gait());
     return takes;

@@ -189,13 +189,15 @@ TEST_CASE("The mannequin's feet neither slide nor sink, and its knees bend one w
 }
 
 TEST_CASE("The mannequin plants its feet in every direction, and its tracks say when") {
-    const std::string gait = GENERATE("walk", "run", "crouch_walk");
+    const std::string gait = GENERATE("walk", "jog", "run", "crouch_walk", "crouch_run");
     const auto [suffix, degrees] = GENERATE(table<const char*, float>({{"", 0},
                                                                        {"_forward_left", 45},
                                                                        {"_left", 90},
+                                                                       {"_side_left", 112.5F},
                                                                        {"_back_left", 135},
                                                                        {"_back", 180},
                                                                        {"_back_right", -135},
+                                                                       {"_side_right", -112.5F},
                                                                        {"_right", -90},
                                                                        {"_forward_right", -45}}));
     CAPTURE(gait, suffix);
@@ -206,8 +208,10 @@ TEST_CASE("The mannequin plants its feet in every direction, and its tracks say 
     check_footwork(gait + suffix);
 }
 
-TEST_CASE("The mannequin plants its feet as it turns, steps, crouches and lands") {
-    const std::string name = GENERATE("turn_left", "turn_right", "step", "crouch_step", "crouch", "land");
+TEST_CASE("The mannequin plants its feet as it turns, steps, sprints, crouches and lands") {
+    const std::string name =
+        GENERATE("turn_left", "turn_right", "step", "crouch_step", "crouch", "land", "sprint", "sidle_left",
+                 "sidle_right", "crouch_sidle_left", "crouch_sidle_right");
     CAPTURE(name);
     check_footwork(name);
     const Clip& clip = *mannequin().find_clip(name);
