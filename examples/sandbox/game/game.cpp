@@ -167,7 +167,7 @@ void Game::drive_physics() {
         const Appearance& target = target_.update(state(), scene);
         cut = target.cut && !down;
         const std::optional<Held> crate = held(1);
-        poser_.adjust(character_, state(), target, by_hand ? std::nullopt : crate);
+        poser_.adjust(character_, state(), scene, target, by_hand ? std::nullopt : crate);
         doll_->drive(scene, target.pose,
                      crate ? carry_by_hand(*crate, body(), doll_->hands_on(crate->id) == 2) : WobblerInput{});
     }
@@ -203,9 +203,10 @@ void Game::show(float fraction) {
     const bool down = doll_ && doll_->state().down;
     if (playback_ == Playback::live && !down && (heeded_.predict || uplink_.lag() == 0))
         input.pending = input_.pending();
-    const Appearance& shown = view_.update(state(), simulation_.scene(player, level_.world), input);
+    const ControllerContext scene = simulation_.scene(player, level_.world);
+    const Appearance& shown = view_.update(state(), scene, input);
     const bool by_hand = doll_ && doll_->mode() == DollMode::wobbler;
-    poser_.adjust(character_, state(), shown, by_hand ? std::nullopt : held(fraction));
+    poser_.adjust(character_, state(), scene, shown, by_hand ? std::nullopt : held(fraction));
 
     stance_.place = shown.place;
     stance_.height = shown.height;
