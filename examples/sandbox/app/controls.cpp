@@ -14,6 +14,14 @@ void choose_next_graph(Workshop& workshop) {
     workshop.choose(std::string(shipped_graphs[at + 1 < std::ssize(shipped_graphs) ? at + 1 : 0]));
 }
 
+/// SDL tells of the pads that are there at the start in the same way as of later ones.
+void attend_to_pads(const SDL_Event& event) {
+    if (event.type == SDL_CONTROLLERDEVICEADDED) SDL_GameControllerOpen(event.cdevice.which);
+    if (event.type == SDL_CONTROLLERDEVICEREMOVED) {
+        SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event.cdevice.which));
+    }
+}
+
 DollMode next_doll(DollMode mode) {
     if (mode == DollMode::off) return DollMode::puppet;
     return mode == DollMode::puppet ? DollMode::wobbler : DollMode::off;
@@ -26,6 +34,7 @@ void Controls::handle(const SDL_Event& event) {
         mouse_ -= radians_per_count * Eigen::Vector2i(event.motion.xrel, event.motion.yrel).cast<float>();
         return;
     }
+    attend_to_pads(event);
     note_held(event);
     set_buttons();
 

@@ -41,13 +41,6 @@ bool asks_to_quit(const SDL_Event& event) {
     return event.type == SDL_QUIT || control_q;
 }
 
-/// SDL tells of the pads that are there at the start in the same way as of later ones.
-void attend_to_pads(const SDL_Event& event) {
-    if (event.type == SDL_CONTROLLERDEVICEADDED) SDL_GameControllerOpen(event.cdevice.which);
-    if (event.type == SDL_CONTROLLERDEVICEREMOVED)
-        SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event.cdevice.which));
-}
-
 LiveView after(LiveView view) {
     return view == LiveView::plots ? LiveView::none : static_cast<LiveView>(static_cast<int>(view) + 1);
 }
@@ -72,7 +65,6 @@ bool Screen::poll(Controls* controls) {
     SDL_Event event;
     while (SDL_PollEvent(&event) != 0) {
         if (asks_to_quit(event)) return false;
-        attend_to_pads(event);
         ImGui_ImplSDL2_ProcessEvent(&event);
         if (!controls || for_panels(event)) continue;
         handle(event);
