@@ -30,6 +30,10 @@ struct MeshPart {
     std::vector<MeshVertex> vertices;
     /// Anticlockwise from outside, once they are posed.
     std::vector<std::array<std::uint32_t, 3>> triangles;
+    /// Where each vertex is in its texture, from (0, 0) at the top left to (1, 1). Empty if it has none.
+    std::vector<Vector2f> uvs = {};
+    /// With `uvs`, which of the mesh's images multiplies the base colour.
+    std::size_t image = 0;
 };
 
 /// A surface that follows a skeleton, for a host to draw. Lope's runtime never needs it.
@@ -39,6 +43,9 @@ struct SkinnedMesh {
     std::vector<std::uint16_t> joints;
     std::vector<JointMatrix> inverse_binds;
     std::vector<MeshPart> parts;
+    /// The bytes of PNG or JPEG files, in sRGB. Lope neither decodes nor checks them. A baked model keeps
+    /// neither these nor the `uvs`.
+    std::vector<std::string> images = {};
 };
 
 /// Skins a part on the CPU, for tools and simple renderers. `matrices` are from `skinning_matrices`.
