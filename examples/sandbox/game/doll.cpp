@@ -58,8 +58,11 @@ void Doll::drive(const ControllerContext& scene, std::span<const JointTransform>
     const std::size_t earlier = scene.events->events().size();
     if (puppet_) puppet_->set_limp(actor(), state_.limp);
     input.strength = state_.limp ? 0 : 1;
+    DriveTap tap(*physics_.ragdoll());
+    const Actor tapped{simulation_.state(id_), simulation_.ragdoll_state(id_), tap};
     const bool driven =
-        puppet_ ? puppet_->drive(actor(), scene, pose_) : wobbler_->drive(actor(), scene, pose_, input);
+        puppet_ ? puppet_->drive(tapped, scene, pose_) : wobbler_->drive(tapped, scene, pose_, input);
+    state_.drives = tap.drives(rig(), tapped.ragdoll);
     state_.lost = !driven || std::ranges::count(scene.events->events().subspan(earlier),
                                                 events::ragdoll_reset, &Event::type) > 0;
 }

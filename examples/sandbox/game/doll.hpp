@@ -5,6 +5,7 @@
 #include <lope/simulation/simulation.hpp>
 
 #include "game/physics.hpp"
+#include "game/report.hpp"
 
 namespace lope::sandbox {
 
@@ -14,6 +15,7 @@ enum class DollMode : std::uint8_t { off, puppet, wobbler };
 /// All that changes in a Doll, beside its part of the character's block.
 struct DollState {
     std::vector<BodyState> bodies;
+    std::vector<BodyDrive> drives;
     /// What the ragdoll adds to the animation's local pose, after the last tick but one and after the last.
     std::vector<JointTransform> previous_sway;
     std::vector<JointTransform> sway;

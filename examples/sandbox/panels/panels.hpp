@@ -3,6 +3,7 @@
 #include "game/game.hpp"
 #include "panels/shown.hpp"
 
+#include <memory>
 #include <string>
 
 namespace lope::sandbox {
@@ -10,7 +11,13 @@ namespace lope::sandbox {
 /// All of the ImGui windows.
 class Panels {
 public:
-    /// Call it once in each ImGui frame, whether or not `shown.panels` is on.
+    Panels();
+    Panels(const Panels&) = delete;
+    Panels& operator=(const Panels&) = delete;
+    ~Panels();
+
+    /// Call it once in each ImGui frame, whether or not `shown.panels` is on, and before the scene is drawn:
+    /// it may go to another of the timeline's ticks.
     void show(Game& game, Shown& shown);
     /// Shows a line for a few seconds.
     void notify(std::string text, bool bad);
@@ -18,7 +25,9 @@ public:
     void save_replay(Game& game);
 
 private:
-    std::string toast_;
+    struct Memory;
+
+    std::unique_ptr<Memory> memory_;
 };
 
 }  // namespace lope::sandbox

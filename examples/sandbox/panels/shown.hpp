@@ -13,8 +13,8 @@ struct Shown {
     bool panels = true;
     bool help = true;
     LiveView view = LiveView::none;
-    /// The share of the window's width, on the right, that the live view covers. The panels set it, so that
-    /// the camera can keep the character in the middle of the rest.
+    /// The share of the window's width by which a live view covers more on the right than is covered on the
+    /// left. The panels set it, so that the camera can keep the character in the middle of the rest.
     float covered = 0;
 
     bool first_person = false;
