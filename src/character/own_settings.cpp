@@ -73,6 +73,18 @@ void OwnSettings::initialise(State state) const {
     store(shared_, state);
 }
 
+void OwnSettings::carry(const OwnSettings& old, ConstState from, State state) const {
+    const ConstState old_initial = old.initial_;
+    for (const Entry& entry : entries_) {
+        const auto twin = std::ranges::find(old.entries_, entry.key, &Entry::key);
+        if (twin == old.entries_.end() ||
+            std::memcmp(&old_initial[twin->in_state], &state[entry.in_state], entry.size) != 0)
+            continue;
+        std::memcpy(&state[entry.in_state], &from[twin->in_state], entry.size);
+    }
+    if (!is_sound(state)) initialise(state);
+}
+
 ControllerSettings OwnSettings::settings(ConstState state) const {
     ControllerSettings result = shared_;
     for (const Entry& entry : entries_) {

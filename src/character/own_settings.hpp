@@ -18,6 +18,8 @@ public:
 
     const StateLayout& layout() const { return layout_; }
     void initialise(State state) const;
+    /// Gives an initialised state the values of another, but for those whose shared value has changed.
+    void carry(const OwnSettings& old, ConstState from, State state) const;
 
     ControllerSettings settings(ConstState state) const;
     /// Nothing if the shared one will do.

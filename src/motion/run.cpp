@@ -1,3 +1,4 @@
+#include "motion/carry.hpp"
 #include "motion/definition.hpp"
 #include "motion/search.hpp"
 
@@ -71,6 +72,8 @@ public:
             mix_in(mix, tick_.root_velocity(), root_motion.yaw, tick_.context_, tick_.input());
         cursor_.completed = tick_.completed_;
     }
+
+    MotionTick& tick() { return tick_; }
 
 private:
     using Graph = MotionDefinition;
@@ -206,6 +209,14 @@ private:
     MotionCursor& cursor_;
     MotionTick tick_;
 };
+
+void GraphSeat::act(MotionType::Action action, const Record& settings, std::uint32_t memory) const {
+    action(settings.data(), state.data() + memory, MotionRun(graph, state, context, input).tick());
+}
+
+bool GraphSeat::test(MotionType::Test holds, const Record& settings, std::uint32_t memory) const {
+    return holds(settings.data(), state.data() + memory, MotionRun(graph, state, context, input).tick());
+}
 
 const char* MotionGraph::decide(State state, const MotionContext& context, ControllerInput& input) const {
     return MotionRun(*definition_, state, context, input).decide();

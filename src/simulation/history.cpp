@@ -157,7 +157,10 @@ private:
         simulation.save(frame(newest_).end);
         revision_ = data.revision;
         // Those who are here already are in that snapshot, where an authority can correct them.
-        for (SimulationData::Seat& seat : data.seats) seat.is_new = false;
+        for (SimulationData::Seat& seat : data.seats) {
+            seat.is_new = false;
+            seat.redefinitions.clear();
+        }
     }
 
     TickReport run(Simulation& simulation, const CollisionWorld& world, DebugDraw* debug) {

@@ -84,6 +84,24 @@ bool Simulation::remove(CharacterId id) {
     return true;
 }
 
+bool Simulation::redefine(CharacterId id, const Character& character) {
+    SimulationData& self = *data_;
+    const std::size_t index = self.roster().find(id);
+    if (index == self.seats.size()) return false;
+    // The definition may be one of the roster's, which is about to change.
+    Character next = character;
+    const StateBlock block = next.carry_over(self.roster().characters[index], state(id));
+    // Erasing takes its queued changes away too.
+    const std::vector<SnapshotParts::Queued> queued = SnapshotParts::queued(self.now);
+    SnapshotParts::erase(self.now, index);
+    SnapshotParts::insert(self.now, id, next, block);
+    SnapshotParts::queued(self.now) = queued;
+    // What a phase does is not an input: a rollback has the phase do it again.
+    if (self.stage == Stage::between_ticks) self.seats[index].redefinitions.push_back(std::move(next));
+    self.has_inputs = true;
+    return true;
+}
+
 bool Simulation::set_command(CharacterId id, const Command& command) {
     SimulationData::Seat* seat = data_->seat(id);
     if (seat == nullptr || data_->stage == Stage::after_move) return false;

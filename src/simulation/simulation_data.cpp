@@ -104,6 +104,7 @@ void SimulationData::restore(const Snapshot& snapshot) {
             each.is_new = false;
             each.carried = 0;
             each.changes.clear();
+            each.redefinitions.clear();
         }
     }
     now = snapshot;
@@ -144,6 +145,7 @@ void SimulationData::move_batch(std::size_t index, ControllerContext scene) {
         each.changes.clear();
         each.carried = 0;
         each.is_new = false;
+        each.redefinitions.clear();
         if (!phases) each.command = {};
     }
     batch.event_count = buffer.events().size();

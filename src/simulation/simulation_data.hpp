@@ -50,6 +50,8 @@ struct SimulationData {
         /// How many of `changes` the last tick's phases queued. Those are in the snapshot too.
         std::uint32_t carried = 0;
         std::vector<Change> changes;
+        /// The definitions that it has been given since the last tick, in order.
+        std::vector<Character> redefinitions;
         ControllerCache cache;
     };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace lope {
 namespace {
@@ -70,6 +71,7 @@ void apply_moves(const TickInputs& inputs, World& world, const Snapshot& now, st
 void TickInputs::capture(const SimulationData& simulation, const Snapshot& before) {
     removals.clear();
     spawns.clear();
+    redefinitions.clear();
     writes.clear();
     commands.clear();
     changes.clear();
@@ -85,11 +87,20 @@ void TickInputs::capture(const SimulationData& simulation, const Snapshot& befor
         const SimulationData::Seat& seat = simulation.seats[i];
         const ConstState block = SnapshotParts::block(simulation.now, i);
         const Character* was = before.character(id);
-        if (seat.is_new || was == nullptr || *was != character) {
+        if (seat.is_new || was == nullptr || (*was != character && seat.redefinitions.empty())) {
             spawns.push_back({id, character, StateBlock(character.layout())});
             std::ranges::copy(block, State(spawns.back().block).begin());
         } else {
-            capture_writes(id, character, character.game_state(before.state(id)), character.game_state(block),
+            // They are done again, not copied, so that a correction to an earlier tick comes through.
+            ConstState unwritten = before.state(id);
+            StateBlock carried;
+            for (const Character& next : seat.redefinitions) {
+                redefinitions.push_back({id, next});
+                carried = next.carry_over(*was, unwritten);
+                unwritten = std::as_const(carried);
+                was = &next;
+            }
+            capture_writes(id, character, character.game_state(unwritten), character.game_state(block),
                            writes);
         }
         commands.push_back({id, seat.command});
@@ -107,6 +118,7 @@ void TickInputs::apply(Simulation& simulation, std::vector<Mover>& movers) const
         if (data.seats.size() < data.settings.max_characters)
             data.insert(spawn.id, spawn.character, spawn.block);
     }
+    for (const auto& [id, character] : redefinitions) simulation.redefine(id, character);
     for (const Write& write : writes) {
         const Character* character = simulation.character(write.id);
         if (character == nullptr || *character != write.character) continue;

@@ -15,6 +15,11 @@ struct TickInputs {
         StateBlock block;
     };
 
+    struct Redefinition {
+        CharacterId id = 0;
+        Character character;
+    };
+
     /// One value of the game's state.
     struct Write {
         CharacterId id = 0;
@@ -32,6 +37,7 @@ struct TickInputs {
 
     std::vector<CharacterId> removals;
     std::vector<Spawn> spawns;
+    std::vector<Redefinition> redefinitions;
     std::vector<Write> writes;
     /// By rising id.
     std::vector<Order> commands;

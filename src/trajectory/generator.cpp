@@ -67,10 +67,9 @@ Result<TrajectorySampling> TrajectorySampling::create(std::span<const float> tim
 
 TrajectoryGenerator::TrajectoryGenerator(TrajectorySampling sampling, InputProfile profile)
     : sampling_(std::move(sampling)), profile_(std::move(profile)) {
-    constexpr float shortest_history = 0.01F;
     const std::span<const float> times = sampling_.times();
     past_count_ = static_cast<std::uint32_t>(std::ranges::upper_bound(times, 0.0F) - times.begin());
-    interval_ = std::max(times.empty() ? 0.0F : -times.front(), shortest_history) / PastPlaces::intervals;
+    interval_ = PastPlaces::interval_for(times);
     layout_.add("history", PastPlaces::fields());
     future_offset_ = layout_.add("future", TrajectoryPoint::fields(),
                                  static_cast<std::uint32_t>(times.size()) - past_count_);

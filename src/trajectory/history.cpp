@@ -37,6 +37,20 @@ const FieldTable& PastPlaces::fields() {
     return table;
 }
 
+float PastPlaces::interval_for(std::span<const float> times) {
+    constexpr float shortest_history = 0.01F;
+    return std::max(times.empty() ? 0.0F : -times.front(), shortest_history) / intervals;
+}
+
+PastPlaces PastPlaces::resampled(float interval, float new_interval) const {
+    PastPlaces result{.now = now};
+    for (std::uint32_t i = 0; i < ring_size; ++i) {
+        const float ago = std::min(static_cast<float>(i) * new_interval, age + intervals * interval);
+        result.places[i] = recall(ago, interval);
+    }
+    return result;
+}
+
 void PastPlaces::record(const PastPlace& place, float dt, float interval) {
     age += dt;
     if (age >= interval) {

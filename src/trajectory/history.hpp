@@ -25,8 +25,12 @@ struct PastPlaces {
     std::uint32_t newest = 0;
     std::array<PastPlace, intervals + 1> places;
 
+    /// s between the places, for a trajectory that is sampled at these times.
+    static float interval_for(std::span<const float> times);
+
     void record(const PastPlace& place, float dt, float interval);
     PastPlace recall(float seconds_ago, float interval) const;
+    PastPlaces resampled(float interval, float new_interval) const;
 
     static const FieldTable& fields();
 };
