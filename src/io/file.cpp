@@ -1,5 +1,7 @@
 #include "io/file.hpp"
 
+#include "io/file_stamps.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -28,6 +30,7 @@ Result<std::string> read_file(const std::filesystem::path& path) {
     const auto refusal = [&](std::string cause) {
         return Error{path_text(path), "cannot read", std::move(cause)};
     };
+    note_reading(path);
     std::error_code fault;
     const std::uintmax_t size = std::filesystem::file_size(path, fault);
     if (fault) return refusal(fault.message());
