@@ -5,8 +5,36 @@
 #include <lope/ragdoll/ragdoll.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace lope::sandbox {
+namespace {
+
+/// Whether `Character::carry_over` keeps the ragdoll's memory.
+bool have_alike_ragdolls(const CharacterDescription& a, const CharacterDescription& b) {
+    using std::ranges::equal;
+    using Section = StateLayout::Section;
+    return a.ragdoll && b.ragdoll &&
+           equal(a.model->skeleton.joints(), b.model->skeleton.joints(), {}, &Joint::name, &Joint::name) &&
+           equal(a.ragdoll->bodies(), b.ragdoll->bodies(), {}, &RigBody::joint, &RigBody::joint) &&
+           equal(a.ragdoll->layout().sections(), b.ragdoll->layout().sections(), {}, &Section::table,
+                 &Section::table) &&
+           equal(a.behaviours, b.behaviours, {}, &RagdollBehaviour::name, &RagdollBehaviour::name);
+}
+
+/// Of all that the physics engine was told when it made the bodies.
+std::vector<std::uint64_t> build_of(const Rig& rig) {
+    std::vector<std::uint64_t> build;
+    for (const RigBody& body : rig.bodies()) {
+        const Transform shape{{body.radius, body.half_length, body.mass}};
+        for (const Transform& each : {shape, Transform{body.inertia}, body.frame, body.parent_frame})
+            build.push_back(hash_fields(transform_fields(), &each));
+        build.push_back(hash_fields(JointLimits::fields(), &body.limits));
+    }
+    return build;
+}
+
+}  // namespace
 
 Result<Character> with_ragdoll(const Character& character) {
     CharacterDescription parts = character.description();
@@ -46,6 +74,27 @@ std::unique_ptr<Doll> Doll::create(DollMode mode, Simulation& simulation, Charac
     }
     if (!doll->puppet_ && !doll->wobbler_) doll.reset();
     return doll;
+}
+
+bool Doll::redefine(const Character& character) {
+    if (!have_alike_ragdolls(character_.description(), character.description())) return false;
+    if (puppet_) {
+        const Result<Puppet> made = Puppet::create(character);
+        if (!made) return false;
+        puppet_ = *made;
+    } else {
+        const Result<Wobbler> made = Wobbler::create(character);
+        if (!made) return false;
+        wobbler_ = *made;
+    }
+    const Character was = std::exchange(character_, character);
+    const Rig& old = *was.description().ragdoll;
+    if (build_of(old) != build_of(rig()) ||
+        old.definition().no_collision != rig().definition().no_collision) {
+        physics_.set_ragdoll(&rig());
+        restore(DollState(state_));
+    }
+    return true;
 }
 
 ChangeList Doll::changes() const {

@@ -42,6 +42,10 @@ public:
     Doll& operator=(const Doll&) = delete;
     ~Doll();
 
+    /// Goes on as it is, for a definition that the character is about to be given. False, with nothing
+    /// changed, if that has another skeleton, other bodies or other behaviours.
+    bool redefine(const Character& character);
+
     DollMode mode() const { return puppet_ ? DollMode::puppet : DollMode::wobbler; }
     /// For the next tick.
     ChangeList changes() const;

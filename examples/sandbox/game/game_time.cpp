@@ -32,14 +32,21 @@ void Game::heed_settings() {
 }
 
 void Game::take_character() {
-    character_ = workshop_.character();
-    const ControllerState was = simulation_.character(player)->body(state());
-    simulation_.remove(player);
-    static_cast<void>(simulation_.add(player, character_, was.position, was.look_yaw));
-    view_ = *CharacterView::create(character_);
-    target_ = *CharacterView::create(character_);
-    poser_ = Poser(character_);
-    remake_doll();
+    const Character& next = workshop_.character();
+    if (next != character_) {
+        if (doll_ && !doll_->redefine(next)) {
+            // While it can still read the block, it has to tell the graph that it is no longer down.
+            doll_->reset();
+            for (const Change& change : doll_->changes()) queue(change);
+            doll_.reset();
+        }
+        character_ = next;
+        view_ = *CharacterView::create(character_);
+        target_ = *CharacterView::create(character_);
+        poser_ = Poser(character_);
+    }
+    simulation_.redefine(player, character_);
+    if (!doll_ && heeded_.doll != DollMode::off) remake_doll();
 }
 
 void Game::set_tick_rate() {
