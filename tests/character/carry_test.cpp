@@ -140,7 +140,7 @@ TEST_CASE("A character goes on through wholly different definitions") {
         REQUIRE(hero.body().position == before.position);
         REQUIRE(hero.body().kinematic_velocity == before.kinematic_velocity);
         hero.play(static_cast<int>(noise >> 27U), static_cast<Buttons>(noise >> 20U & noise >> 9U & 0xFU),
-                  {0, 1});
+                  {0, i / 10 % 2 == 0 ? 1.0F : -1.0F});
         std::vector<JointTransform> memory(hero.character.pose_memory());
         for (const JointTransform& joint : hero.character.pose(hero.state, memory))
             REQUIRE(is_finite(joint.position));

@@ -15,9 +15,9 @@ using sandbox::Workshop;
 struct Bench {
     explicit Bench(const std::string& name = "sandbox", const std::filesystem::path& data = {}) {
         std::filesystem::copy(source_path("examples/assets"), folder.path());
-        const auto floor =
-            folder.write("floor.obj", "v -90 0 -90\nv -90 0 90\nv 90 0 90\nv 90 0 -90\nf 1 2 3 4\n");
-        sandbox::Level level = must(sandbox::open_level(floor, {}));
+        sandbox::Level level;
+        level.triangles = {{{-90, 0, -90}, {-90, 0, 90}, {90, 0, 90}, {90, 0, -90}}, {{0, 1, 2}, {0, 2, 3}}};
+        must(level.world.add(Shape::mesh(level.triangles)));
         level.start = {{0, 0.01F, -60}};
         game = must(Game::create(std::move(level), must(Workshop::open(name, folder.path(), data))));
         play(0.2);
@@ -297,7 +297,7 @@ TEST_CASE("An imported character matches among its own clips, and can be chosen 
                                                   {"kaykit", "characters/kaykit"},
                                                   {"quaternius", "characters/quaternius-ual"}}));
     INFO(name);
-    const Bench bench(name, data_path(data));
+    const Bench bench(name, data_path("data/" + data));
     bench.workshop().choose("shooter");
     bench.play(0.2);
     bench.workshop().choose(bench.workshop().first_file().string());
