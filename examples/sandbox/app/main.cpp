@@ -64,6 +64,16 @@ void play_by_hand(Game& game, Screen& screen, bool logs) {
     }
 }
 
+Status play_fitting_tour(Game& game, Screen& screen, const Options& options) {
+    if (takes_course_tour(game))
+        return play_course_tour(game, screen,
+                                {options.screenshot, options.screenshots, !options.station.empty()});
+    if (!options.screenshots.empty())
+        return Error{"--screenshots", "",
+                     "this character gets the short tour, whose one picture is for --screenshot"};
+    return play_tour(game, screen, options.screenshot);
+}
+
 Status verify(const Options& options) {
     const Result<std::size_t> ticks = check_replay(options.replay, asset_folder(), options.data);
     if (!ticks) return ticks.errors();
@@ -86,9 +96,7 @@ Status run_sandbox(const Options& options) {
 
     Screen screen(window, *std::move(scene), *game);
     if (!screen.visible()) fmt::print("There is no display, so the tour plays off screen.\n");
-    if (options.tour || !screen.visible()) {
-        return (options.library_tour ? play_library_tour : play_tour)(*game, screen, options.screenshot);
-    }
+    if (options.tour || !screen.visible()) return play_fitting_tour(*game, screen, options);
     play_by_hand(*game, screen, options.log);
     return success;
 }

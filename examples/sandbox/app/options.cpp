@@ -18,9 +18,6 @@ std::optional<int> read_options(int argc, const char* const* argv, Options& opti
     app.add_flag("--log", options.log, "Print a line whenever the character's state changes");
     app.add_option("--replay", options.replay, "Check a replay that the sandbox saved")->type_name("FILE");
     app.add_flag("--tour", options.tour, "Play a scripted tour and check it, as happens with no display");
-    app.add_flag("--library-tour", options.library_tour,
-                 "Play the tour of the stations, by default as parkour")
-        ->excludes("--level");
     CLI::Option* screenshot =
         app.add_option("--screenshot", options.screenshot, "Play the tour, and save its PNG here");
     screenshot->type_name("FILE")->capture_default_str();
@@ -32,10 +29,7 @@ std::optional<int> read_options(int argc, const char* const* argv, Options& opti
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }
-    options.tour =
-        options.tour || options.library_tour || screenshot->count() > 0 || !options.screenshots.empty();
-    if (options.library_tour && options.character.empty()) options.character = "parkour";
-    if (options.character == "parkour" && options.level.empty()) options.library_tour = true;
+    options.tour = options.tour || screenshot->count() > 0 || !options.screenshots.empty();
     return std::nullopt;
 }
 

@@ -19,8 +19,6 @@ struct Options {
     std::string replay;
     bool log = false;
     bool tour = false;
-    /// Whether the tour is the one of the stations.
-    bool library_tour = false;
 };
 
 /// Returns a status to exit with if it has printed help, or what is wrong with the command line.

@@ -4,6 +4,8 @@
 #include <lope/ragdoll/humanoid.hpp>
 #include <lope/ragdoll/ragdoll.hpp>
 
+#include "game/props.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -161,6 +163,39 @@ int Doll::hands_on(ColliderId collider) const {
         if (hand.holding && hand.collider == collider) ++hands;
     }
     return hands;
+}
+
+WobblerInput Doll::carry(const Held& crate) const {
+    const ControllerState& body = character_.body(simulation_.state(id_));
+    const Quaternionf facing = body_rotation(body);
+    const Vector3f up = up_direction(body);
+    const Vector3f left = rotate(facing, Vector3f::UnitX());
+    const Vector3f ahead = rotate(facing, Vector3f::UnitZ());
+    const bool has_it = hands_on(crate.id) == 2;
+    Transform place = has_it ? carrying_place(body, crate.size) : crate.pose;
+    // The grips are high and near, which is as far as arms reach over a table. A load makes them sag.
+    place.position += has_it ? Vector3f(0.17F * up) : Vector3f(0.07F * up - 0.25F * crate.size.z() * ahead);
+    const std::array<Vector3f, 2> grips = handles(place, crate.size, left);
+
+    WobblerInput input;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const GripHand grip = wobbler_->hand(actor(), side);
+        const Vector3f out = normalized(grips[side] - place.position);
+        const Vector3f gap = bodies().body(*rig().find(grip.body)).pose.position - grips[side];
+        // A hand holds the first thing that it touches, so it comes up clear of the table, and in from the
+        // side.
+        if (grip.holding) {
+            input.hands[side] = {grips[side] + 0.02F * out, grip.collider == crate.id};
+        } else if (dot(gap, up) < -0.1F) {
+            const Vector3f shoulder = body.position + 0.72F * body.height * up;
+            input.hands[side] = {shoulder + 0.4F * out + 0.15F * ahead};
+        } else if (length(flatten(gap, out)) > 0.13F) {
+            input.hands[side] = {grips[side] + 0.16F * out + 0.06F * up};
+        } else {
+            input.hands[side] = {grips[side] - 0.05F * out + 0.03F * up, true};
+        }
+    }
+    return input;
 }
 
 void Doll::restore(const DollState& state) {

@@ -5,6 +5,7 @@
 #include <lope/simulation/simulation.hpp>
 
 #include "game/physics.hpp"
+#include "game/poser.hpp"
 #include "game/report.hpp"
 
 namespace lope::sandbox {
@@ -61,6 +62,8 @@ public:
     std::optional<PuppetPhase> phase() const;
     /// How many of a wobbler's hands hold this collider.
     int hands_on(ColliderId collider) const;
+    /// Has a wobbler take a crate by its sides, and then hold it at its chest.
+    WobblerInput carry(const Held& crate) const;
 
     const Rig& rig() const { return *character_.description().ragdoll; }
     const RagdollBodies& bodies() const { return *physics_.ragdoll(); }

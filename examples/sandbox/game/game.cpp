@@ -21,14 +21,6 @@ bool is_fatal(const Event& event) {
     return event.type == events::crush && event.character == player && event.value > fatal_crush;
 }
 
-/// A wobbler reaches for the crate's sides, and once it holds both, for where the crate should be.
-WobblerInput carry_by_hand(const Held& crate, const ControllerState& body, bool holds) {
-    const Vector3f left = rotate(body_rotation(body), Vector3f::UnitX());
-    const Vector3f squeezed = crate.size - Vector3f::Constant(holds ? -0.04F : 0.06F);
-    const auto places = handles(holds ? carrying_place(body, crate.size) : crate.pose, squeezed, left);
-    return {.hands = {{{places[0], true}, {places[1], true}}}};
-}
-
 }  // namespace
 
 Result<Character> load_stroller(const std::filesystem::path& assets) {
@@ -157,7 +149,7 @@ void Game::drive_physics() {
     const bool by_hand = doll_ && doll_->mode() == DollMode::wobbler;
     const bool down = doll_ && doll_->state().down;
     if (down) props_.drop();
-    if (!down) props_.aim_at(body());
+    props_.aim_at(body(), down, dt());
     if (!by_hand) props_.lift_carried(body(), dt());
     // A puppet's capsule does its pushing, until it falls.
     props_.set_crates_meet_ragdoll(by_hand || down);
@@ -168,8 +160,7 @@ void Game::drive_physics() {
         cut = target.cut && !down;
         const std::optional<Held> crate = held(1);
         poser_.adjust(character_, state(), scene, target, by_hand ? std::nullopt : crate);
-        doll_->drive(scene, target.pose,
-                     crate ? carry_by_hand(*crate, body(), doll_->hands_on(crate->id) == 2) : WobblerInput{});
+        doll_->drive(scene, target.pose, crate && by_hand ? doll_->carry(*crate) : WobblerInput{});
     }
     physics_->step(events(), -character_.controller_settings(state()).gravity * up_direction(body()), dt());
     if (doll_) doll_->sense(scene, cut);

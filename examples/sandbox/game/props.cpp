@@ -29,7 +29,6 @@ Props::Props(Level& level, Physics* physics) : level_(level), physics_(physics) 
 
 void Props::begin_tick(Tick tick, float dt, bool lifted) {
     state_.seconds += dt;
-    state_.reload -= dt;
     for (std::size_t index = 0; index < level_.props.size(); ++index) {
         const Prop& prop = level_.props[index];
         Transform& pose = state_.bodies[index].pose;
@@ -68,10 +67,11 @@ void Props::lift_carried(const ControllerState& carrier, float dt) {
     physics_->place_prop(*state_.carried, body);
 }
 
-void Props::aim_at(const ControllerState& target) {
+void Props::aim_at(const ControllerState& target, bool down, float dt) {
     if (!physics_ || !level_.cannon) return;
     const Cannon& cannon = *level_.cannon;
-    if (!target.triggers.contains(cannon.trigger))
+    state_.reload -= dt;
+    if (down || !target.triggers.contains(cannon.trigger))
         state_.reload = std::max(state_.reload, cannon.period / 2.0);
     if (state_.reload > 0) return;
     state_.reload = cannon.period;
@@ -116,6 +116,7 @@ void Props::toggle_carry(const ControllerState& carrier) {
 void Props::tidy() {
     drop();
     state_.shots = 0;
+    state_.reload = 0;
     for (std::size_t index = 0; physics_ && index < level_.props.size(); ++index) {
         if (level_.props[index].mass > 0) place(index, {level_.props[index].home});
     }

@@ -31,8 +31,8 @@ public:
     void begin_tick(Tick tick, float dt, bool lifted);
     /// Gives the carried crate the velocity that takes it to the chest.
     void lift_carried(const ControllerState& carrier, float dt);
-    /// Fires the cannon if it is loaded, and the target stands in its way.
-    void aim_at(const ControllerState& target);
+    /// Fires the cannon if it is loaded, and the target has stood in its way for half its period.
+    void aim_at(const ControllerState& target, bool down, float dt);
     void set_crates_meet_ragdoll(bool meet);
     /// After the physics step.
     void end_tick();

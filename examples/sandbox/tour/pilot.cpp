@@ -42,6 +42,13 @@ void Pilot::tap(SDL_Scancode key) {
     press(key, false);
 }
 
+void Pilot::click(Uint8 button, bool down) {
+    SDL_Event event{};
+    event.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP;
+    event.button.button = button;
+    controls_.handle(event);
+}
+
 void Pilot::look_towards(float yaw, float pitch) {
     constexpr long counts_per_frame = 40;
     long right = std::lround(wrap_angle(game_.look().x() - yaw) / Controls::radians_per_count);

@@ -15,6 +15,7 @@ public:
     void wait(float seconds, const std::function<bool()>& done = {});
     void press(SDL_Scancode key, bool down);
     void tap(SDL_Scancode key);
+    void click(Uint8 button, bool down);
     /// Moves the mouse there, over some frames.
     void look_towards(float yaw, float pitch = 0);
     /// Whether the window has been closed, after which nothing plays.

@@ -74,7 +74,7 @@ Result<Level> make_course() {
     add_square(park, Row::half_length, plaza_end, plaza_half_width + 3);
     add_surroundings(park);
 
-    // Those that any character can do come first, and so get the number keys.
+    // Those that any character can do come first.
     add_row(site, 0,
             {add_slopes, add_stairs, add_lifts, add_turntable, add_crusher, add_ice, add_crates, add_cannon});
     add_crowd({site, {park_max_x - plaza_half_width - 4, 0, 0}, pi / 2});

@@ -33,22 +33,21 @@ void add_runway(Row& row) {
 }
 
 void add_wall_run(Row& row) {
-    Bay bay = row.next({-2, 6, 25});
-    bay.solid(make_block({-1, 0, 5}, {0.5F, 5, 18}, paints::blue));
+    Bay bay = row.next({-6, 2, 25});
+    bay.solid(make_block({0.5F, 0, 5}, {0.5F, 5, 18}, paints::blue));
+    // Chevrons.
+    const Vector3f stroke(0, 0, 0.4F);
     for (float z = 6; z < 22; z += 2) {
-        for (const float y : {1.6F, 2.8F}) {
-            const Vector3f tail(-0.5F + paint_height, y, z);
-            const Vector3f tip(tail.x(), 2.2F, z + 0.6F);
-            const Vector3f thick(0, 0, y < 2 ? 0.4F : -0.4F);
-            const Vector3f shift(0, 0, y < 2 ? 0 : 0.4F);
-            bay.decor(make_quad(tail + shift, tip + shift, tip + shift + thick, tail + shift + thick,
-                                paints::white_line));
-        }
+        const Vector3f tip(0.5F - paint_height, 3.6F, z + 0.5F);
+        const Vector3f low = tip + Vector3f(0, -0.5F, -0.5F);
+        const Vector3f high = tip + Vector3f(0, 0.5F, -0.5F);
+        bay.decor(make_quad(low, low + stroke, tip + stroke, tip, paints::white_line));
+        bay.decor(make_quad(tip, tip + stroke, high + stroke, high, paints::white_line));
     }
     add_parkour_station(bay,
                         {.name = "Wall run",
                          .hint = "Run with Shift and W, and jump beside the wall. Space again pushes off",
-                         .label = {2, 5, 7}});
+                         .label = {-2, 5, 7}});
 }
 
 void add_mantle(Row& row) {
