@@ -82,6 +82,7 @@ void DiagramView::show_graph(Game& game) {
     show_canvas(light(game, was, game.graph_state()),
                 std::clamp(std::ceil(static_cast<float>(most) / 2), 5.0F, 10.0F));
     show_reasons(game, 2);
+    show_mute_menu(game);
 }
 
 void DiagramView::show_machine(Game& game) {
@@ -245,6 +246,23 @@ void DiagramView::show_layers(const Game& game) {
         ImGui::NewLine();
     }
     ImGui::PopStyleColor();
+}
+
+void DiagramView::show_mute_menu(Game& game) {
+    if (std::exchange(fresh_click_, false)) ImGui::OpenPopup("mute");
+    if (!ImGui::BeginPopup("mute")) return;
+    if (clicked_.empty()) ImGui::CloseCurrentPopup();
+    const Chart& chart = canvas_.chart();
+    for (const std::size_t index : clicked_) {
+        const ChartLink& link = chart.links[index];
+        const ChartNode& source = chart.nodes[link.from];
+        const std::string name =
+            fmt::format("{} {}##{}", link.muted ? "Unmute" : "Mute", name_of(index), index);
+        if (!ImGui::MenuItem(name.c_str(), nullptr, false, link.kind != ChartLink::Kind::fallback)) continue;
+        const ChartNode& owner = source.kind >= ChartNode::Kind::any ? chart.nodes[source.parent] : source;
+        game.workshop().set_muted(owner.path, link.kind == ChartLink::Kind::entry, link.index, !link.muted);
+    }
+    ImGui::EndPopup();
 }
 
 }  // namespace lope::sandbox::ui

@@ -104,6 +104,8 @@ Panels::~Panels() = default;
 
 void Panels::show(Game& game, Shown& shown) {
     const Workshop& workshop = game.workshop();
+    if (std::exchange(memory_->reloads, workshop.reloads()) < workshop.reloads())
+        notify("Reloaded " + workshop.file().stem().string(), false);
 
     // Too small a window cuts the panels off, which is better than turning them inside out.
     const ImVec2 size = ImGui::GetIO().DisplaySize;

@@ -50,7 +50,7 @@ void show_status(const Game& game) {
 }
 
 void show_graph_menu(Workshop& workshop) {
-    const std::filesystem::path first_file = workshop.file();
+    const std::filesystem::path first_file = workshop.first_file();
     label("Graph", side_indent);
     if (!ImGui::BeginCombo("##graph", workshop.file().stem().string().c_str())) return;
     bool listed = false;
