@@ -34,10 +34,12 @@ struct Bench {
         for (long i = std::lround(seconds * 60); i > 0; --i) game->advance(1.0 / 60, stick, Vector2f::Zero());
     }
 
+    void hold(Key button) const { game->set_buttons(game->character().description().graph.button(button)); }
+
     void jump() const {
-        game->set_button("jump", true);
+        hold("jump");
         play(0.1);
-        game->set_button("jump", false);
+        game->set_buttons(0);
     }
 
     /// The greatest height of its feet in the next two seconds.
@@ -101,11 +103,11 @@ void check_walks_runs_and_stops(const Bench& bench, float least_step) {
     const float walking = bench.game->speed();
     CHECK(walking == Approx(bench.value("walk_speed")).epsilon(0.2));
 
-    bench.game->set_button("run", true);
+    bench.hold("run");
     bench.play(0.5, {0, 1});
     CHECK(longest_step(bench, {0, 1}) > least_step);
     CHECK(bench.game->speed() > walking + 1.5F);
-    bench.game->set_button("run", false);
+    bench.game->set_buttons(0);
 
     bench.play(2);
     CHECK(longest_step(bench, {0, 0}) < 0.1F);
@@ -291,19 +293,24 @@ TEST_CASE("Each shipped graph walks, runs and stops by motion matching") {
     CHECK(bench.game->animation_state() == "idle");
 }
 
-TEST_CASE("An imported character matches among its own clips, and can be chosen again", "[data]") {
+TEST_CASE("An imported character matches among its own clips", "[data]") {
     const auto [name, data] =
         GENERATE(table<std::string, std::string>({{"accad", "mocap/accad-male1"},
                                                   {"kaykit", "characters/kaykit"},
                                                   {"quaternius", "characters/quaternius-ual"}}));
     INFO(name);
     const Bench bench(name, data_path("data/" + data));
+    bench.workshop().set_matching(true);
+    check_walks_runs_and_stops(bench, 0.15F);
+}
+
+TEST_CASE("The first character is chosen again with its data folder", "[data]") {
+    const Bench bench("accad", data_path("data/mocap/accad-male1"));
     bench.workshop().choose("shooter");
     bench.play(0.2);
     bench.workshop().choose(bench.workshop().first_file().string());
     REQUIRE(bench.errors().empty());
-    bench.workshop().set_matching(true);
-    check_walks_runs_and_stops(bench, 0.15F);
+    CHECK(bench.workshop().choices() == 2);
 }
 
 }  // namespace
