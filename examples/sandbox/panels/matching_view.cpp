@@ -41,7 +41,7 @@ void show_costs(const MatchSearch& search) {
         for (const float cost : candidate.costs) most_of_one = std::max(most_of_one, cost);
     }
     const auto bar = [](float cost, float most, const Contender& contender) {
-        meter(cost / most, fmt::format("{:.3f}", std::abs(cost) < 5e-4F ? 0 : cost),
+        meter(cost / most, fmt::format("{:.5f}", std::abs(cost) < 5e-6F ? 0 : cost),
               ink(contender.colour, 0.5F), ImGui::GetContentRegionAvail().x);
     };
 

@@ -27,9 +27,9 @@ void show_values(const PlotFrame& frame, std::span<const Series> all, float curs
         const auto after = std::ranges::upper_bound(series.points, cursor, {}, &ImVec2::x);
         const float value = after == series.points.begin() ? 0 : std::prev(after)->y;
         ImGui::SameLine(right - 130 * place--);
-        const int digits = frame.least_range < 10 ? 2 : 0;
-        text(fmt::format("{} {:.{}f}", series.name, std::abs(value) < 0.005F ? 0 : value, digits),
-             series.colour);
+        const int digits = frame.least_range < 1 ? 4 : frame.least_range < 10 ? 2 : 0;
+        const bool is_nothing = std::abs(value) < 0.5F * std::pow(10.0F, static_cast<float>(-digits));
+        text(fmt::format("{} {:.{}f}", series.name, is_nothing ? 0 : value, digits), series.colour);
     }
 }
 
