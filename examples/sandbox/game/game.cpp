@@ -91,7 +91,8 @@ void Game::tick() {
     if (body().position.y() < level_.lowest - abyss || std::ranges::any_of(events(), is_fatal)) respawn();
     const Tick now = simulation_.last_tick() + 1;
     const bool by_hand = doll_ && doll_->mode() == DollMode::wobbler;
-    props_.begin_tick(now, dt(), !by_hand);
+    const std::optional<Held> crate = held(1);
+    props_.begin_tick(now, dt(), !by_hand || (crate && doll_->hands_on(crate->id) > 0));
     if (people_) people_->attend(simulation_, body().position);
 
     TickRecord& record = timeline_.add(dt());
@@ -150,6 +151,7 @@ void Game::drive_physics() {
     const bool down = doll_ && doll_->state().down;
     if (down) props_.drop();
     props_.aim_at(body(), down, dt());
+    props_.drop_if_far(body());
     if (!by_hand) props_.lift_carried(body(), dt());
     // A puppet's capsule does its pushing, until it falls.
     props_.set_crates_meet_ragdoll(by_hand || down);

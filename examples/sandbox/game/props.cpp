@@ -56,10 +56,6 @@ void Props::lift_carried(const ControllerState& carrier, float dt) {
     BodyState body = state_.bodies[*state_.carried];
     const Transform goal = carrying_place(carrier, level_.props[*state_.carried].size);
     const Vector3f gap = goal.position - body.pose.position;
-    if (length(gap) > carrying_reach) {
-        drop();
-        return;
-    }
     // By velocity, so that walls still stop it.
     const float rate = (1 - decay(0.04F, dt)) / dt;
     body.velocity = carrier.velocity + rate * (gap - dt * carrier.velocity) + Vector3f(0, 9.81F * dt, 0);
@@ -111,6 +107,13 @@ void Props::toggle_carry(const ControllerState& carrier) {
             state_.carried = index;
         }
     }
+}
+
+void Props::drop_if_far(const ControllerState& carrier) {
+    if (!state_.carried) return;
+    const Transform goal = carrying_place(carrier, level_.props[*state_.carried].size);
+    if (length(Vector3f(goal.position - state_.bodies[*state_.carried].pose.position)) > carrying_reach)
+        drop();
 }
 
 void Props::tidy() {

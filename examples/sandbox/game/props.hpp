@@ -40,6 +40,7 @@ public:
     /// Takes the nearest crate that is light enough and within reach, or lets go of the one that it has.
     void toggle_carry(const ControllerState& carrier);
     void drop() { state_.carried.reset(); }
+    void drop_if_far(const ControllerState& carrier);
     /// Puts all that has a mass back where it began.
     void tidy();
 

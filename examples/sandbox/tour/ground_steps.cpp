@@ -63,7 +63,7 @@ void slopes(Visit& visit) {
         const float climb = running_speed * tan(static_cast<float>(angle) * degree);
         visit.expect(fmt::format("climbs {} degrees at", angle), visit.body().velocity.y(), climb, 0.03F,
                      "m/s");
-        if (angle == 20) visit.photograph(55, -10, 7.5F);
+        if (angle == 20) visit.photograph(40, -13, 8.5F);
         visit.await("the terrace", 3, [&] { return visit.feet().y() > terrace; });
         x += 3;
     }
@@ -112,7 +112,7 @@ void crowd(Visit& visit) {
         visit.wait(0.1F);
         least = std::min(least, least_gap(everyone(visit.game())));
     }
-    visit.photograph(-25, -17, 8);
+    visit.photograph(-20, -12, 9);
 
     const std::vector<Vector3f> after = everyone(visit.game());
     int moved = 0;
@@ -130,7 +130,7 @@ void planet(Visit& visit) {
     const float half_lap = pi * (globe_radius + 0.31F) / running_speed;
     constexpr float getting_going = running_speed / (2 * 14);
     visit.hold({SDL_SCANCODE_W, SDL_SCANCODE_LSHIFT}, getting_going + half_lap / 5);
-    visit.photograph(-78, -4, 9);
+    visit.photograph(-68, -20, 13);
     visit.wait(half_lap * 4 / 5);
     visit.expect("half way, up has y =", up_direction(visit.body()).y(), -1, 0.01F, "");
     visit.expect("and the feet are under the centre by", centre.y() - visit.feet().y(), globe_radius, 0.03F,

@@ -45,7 +45,7 @@ void turntable(Visit& visit) {
     const float look = visit.body().look_yaw;
     // A quarter of its period.
     visit.wait(3);
-    visit.photograph(-35, -20, 8);
+    visit.photograph(-65, -17, 7.5F);
     const Vector3f to = visit.feet() - centre;
     visit.expect("it goes round by", wrap_angle(yaw_of(to) - yaw_of(from)) / degree, 90, 1, "degrees");
     visit.expect("the look by", wrap_angle(visit.body().look_yaw - look) / degree, 90, 1, "degrees");
@@ -59,7 +59,7 @@ void crusher(Visit& visit) {
     visit.walk_to(0, 4.6F);
     visit.expect("there is room under the ram", !visit.last(events::crush));
     visit.await("the ram to fall", 3, [&] { return visit.prop_position(ram).y() < 2.9F; });
-    visit.photograph(-28, 2, 8.5F);
+    visit.photograph(-20, 4, 10.5F);
     visit.wait(1);
     const std::optional<Event> crush = visit.last(events::crush);
     visit.expect("it raises a crush", crush && crush->subject == visit.game().level().props[ram].id);

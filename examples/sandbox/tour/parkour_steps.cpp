@@ -78,9 +78,9 @@ void mantle(Visit& visit) {
     visit.tap(SDL_SCANCODE_SPACE);
     visit.wait(1.2F);
     visit.expect("first ledge", visit.feet().y(), 1, 0.02F, "m");
-    visit.hold({SDL_SCANCODE_SPACE}, 0.6F);
+    visit.hold({SDL_SCANCODE_SPACE}, 0.5F);
     visit.photograph(58, -6, 6);
-    visit.wait(0.5F);
+    visit.wait(0.6F);
     visit.release_and_land();
     visit.expect("second", visit.in("Mantle").to.y(), 3.6F, 0.02F, "m");
 }
@@ -170,7 +170,7 @@ void jetpack(Visit& visit) {
     visit.wait(2.5F);
     visit.hold({SDL_SCANCODE_F}, 0.8F);
     visit.hold({SDL_SCANCODE_W}, 0.8F);
-    visit.photograph(50, -10, 8);
+    visit.photograph(-48, -10, 8);
     visit.press(SDL_SCANCODE_F, false);
     visit.await("the tower", 2, [&] { return visit.feet().z() > 3.5F; });
     visit.release_and_land();

@@ -90,7 +90,7 @@ void cannon(Visit& visit) {
 
     visit.await("the heavy ball to fell it", 2, [&] { return is_in(visit, PuppetPhase::fallen); });
     visit.wait(0.24F);
-    visit.photograph(-52, -8, 6);
+    visit.photograph(-36, -8, 6);
     visit.wait(0.9F);
     visit.expect("168 N s puts its hips at", hips(visit), 0.15F, 0.12F, "m");
     expect_to_get_up(visit, standing);

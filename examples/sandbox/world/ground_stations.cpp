@@ -15,10 +15,12 @@ void add_slopes(Row& row) {
     Bay bay = row.next({-8, 8, front + 4});
     bay.solid(make_block({-7.5F, 0, front}, {15, terrace_height, 3}, paints::plaster));
     float x = -7.5F;
-    for (const float angle : {10.0F, 20.0F, 30.0F, 40.0F, 55.0F}) {
+    // The steeper, the darker, up to one that cannot be walked on.
+    constexpr std::pair<float, Colour> ramps[] = {
+        {10, 0x9AD4C8}, {20, 0x62B8B0}, {30, 0x3E949C}, {40, 0x2F6F88}, {55, paints::red.colour}};
+    for (const auto& [angle, colour] : ramps) {
         const float run = terrace_height / tan(angle * degree);
-        bay.solid(make_wedge({x, 0, front - run}, {3, terrace_height, run}, 0,
-                             angle > 45 ? paints::red : paints::teal));
+        bay.solid(make_wedge({x, 0, front - run}, {3, terrace_height, run}, 0, {colour}));
         x += 3;
     }
     bay.station({.name = "Slopes",
@@ -76,7 +78,7 @@ void add_crowd(Bay bay) {
     bay.station({.name = "Crowd",
                  .hint = "200 characters, each with its own graph and animation. W walks in among them",
                  .start = {{0, 0, -plaza_half_width - 2}},
-                 .label = {0, 4, -plaza_half_width + 6}});
+                 .label = {0, 3.2F, -plaza_half_width + 10}});
 }
 
 }  // namespace lope::sandbox

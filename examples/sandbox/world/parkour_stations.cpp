@@ -29,7 +29,7 @@ void add_runway(Row& row) {
     add_parkour_station(
         bay, {.name = "Runway",
               .hint = "Space jumps, and again in the air. Q dashes, E dodges, V flies and T recalls",
-              .label = {0, 3.6F, 8}});
+              .label = {0, 3.6F, 12}});
 }
 
 void add_wall_run(Row& row) {
