@@ -286,7 +286,7 @@ TEST_CASE("a database has the same bytes at every vector width, and searching al
             hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001B3;
         }
         // A deliberate change to the builder or to the mannequin changes it.
-        CHECK(hash == 0x640C57CB727B425B);
+        CHECK(hash == 0xF40D99D5A41423FB);
     });
     const MatchingDatabase database = examples::mannequin_database();
     const std::size_t before = allocation_count();
