@@ -116,7 +116,7 @@ Take slide_take() {
     posture.feet[0] = {{0.12F, 0.11F, 0.72F}, 6 * degree, -40 * degree};
     posture.feet[1] = {{-0.12F, ankle_height, 0.36F}, -25 * degree};
     posture.arms[0] = {30 * degree, 25 * degree, 50 * degree};
-    posture.arms[1] = {-50 * degree, 35 * degree, 25 * degree};
+    posture.arms[1] = {-55 * degree, 52 * degree, 20 * degree};
     return {"slide", 0, false, {posture}};
 }
 

@@ -113,7 +113,10 @@ void Lean::apply(const Character& character, const Appearance& shown) const {
     const float fraction = shown.animation.fraction;
     const float dip = std::max(std::lerp(before_.dip, now_.dip, fraction), 0.0F);
     const float duck = excess_height(character, shown);
+    // A body that is low has less room to lean in, and less need.
+    const float upright = std::min(shown.height / character.description().controller.height, 1.0F);
     const Vector3f lean =
+        upright * upright *
         rotate(inverse(shown.place.rotation), Vector3f(before_.lean + (now_.lean - before_.lean) * fraction));
     if (length(lean) + dip + duck < 1e-4F) return;
 
