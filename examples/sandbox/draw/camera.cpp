@@ -53,17 +53,23 @@ Vector3f subject_of(const Game& game, float share_of_height) {
 /// In the world. It follows the head, or a body that leans would be seen from behind.
 Vector3f eye_of(const Game& game) {
     const Stance& stance = game.stance();
-    const std::optional<Transform> head = body_place(game, stance.physical, "head");
-    const Vector3f middle =
-        transform_point(stance.place, head ? head->position : Vector3f(0, 0.92F * stance.height, 0));
+    Vector3f middle(0, 0.92F * stance.height, 0);
+    if (const std::optional<Transform> head = body_place(game, stance.physical, "head")) {
+        // A rig knows only joints, so it puts a cartoon's great head down by the neck.
+        const Model& model = game.model();
+        const float neck =
+            joint_to_model(model.skeleton, model.reference_pose, find_body(game, "head")->joint).position.y();
+        const float lack = std::max(0.75F * game.character().description().controller.height - neck, 0.0F);
+        middle = transform_point(*head, Vector3f(0, lack, lack / 2));
+    }
     // As a neck does, it leans out to look down.
-    const Vector3f crown = rotate(stance.look, Vector3f(0, 0.13F, 0.1F));
-    return middle + crown - rotate(stance.place.rotation, Vector3f(0, 0.1F, 0));
+    const Vector3f crown = rotate(stance.look, Vector3f(0, 0.09F, 0.08F));
+    return transform_point(stance.place, middle) + crown -
+           rotate(stance.place.rotation, Vector3f(0, 0.06F, 0));
 }
 
-View view_from_outside(const Vector3f& subject, const Quaternionf& look, float distance) {
-    const Vector3f forward = rotate(look, Vector3f::UnitZ());
-    return {subject - distance * forward, forward, rotate(look, Vector3f::UnitY()), subject};
+View view_along(const Quaternionf& look, const Vector3f& eye, const Vector3f& subject, float field_of_view) {
+    return {eye, rotate(look, Vector3f::UnitZ()), rotate(look, Vector3f::UnitY()), subject, field_of_view};
 }
 
 }  // namespace
@@ -93,29 +99,28 @@ View Camera::update(const Game& game, bool first_person, float seconds) {
     down_ = down;
     first_person_ = first_person;
 
-    if (first_person) {
-        View view = view_from_outside(focus_, stance.look, 0);
-        view.field_of_view = 68 * degree;
-        return view;
-    }
-    // A level look is seen from a little above, so that the ground ahead shows.
-    const float tilt = -12 * degree * cos(game.look().y());
-    const Quaternionf look = compose(stance.look, turn_by(0, tilt));
+    if (first_person) return view_along(stance.look, focus_, focus_, 68 * degree);
+    // A level look is seen from a little above, so that the ground ahead shows. The body is below the middle
+    // of the picture, and further so as the look rises, or the camera would be on the floor with the body in
+    // its way.
+    const float pitch = game.look().y();
+    const float lift = 4 * degree + std::clamp(0.6F * pitch, 0.0F, 18 * degree);
+    const Quaternionf look = compose(stance.look, turn_by(0, -8 * degree * cos(pitch)));
+    const Vector3f back = rotate(compose(look, turn_by(0, -lift)), -Vector3f::UnitZ());
     const float eased = std::lerp(wished_distance_, distance_, cut ? 0 : decay(0.15F, seconds));
-    distance_ = room_along(game, focus_, rotate(look, -Vector3f::UnitZ()), eased);
-    return view_from_outside(focus_, look, distance_);
+    distance_ = room_along(game, focus_, back, eased);
+    return view_along(look, focus_ + distance_ * back, focus_, 55 * degree);
 }
 
 View portrait(const Game& game, const std::optional<Angle>& angle) {
-    const Vector3f subject = subject_of(game, 0.6F);
+    const Vector3f subject = subject_of(game, 0.55F);
     const auto take = [&](const Angle& from) {
         const Quaternionf look = compose(game.stance().place.rotation, turn_by(from.yaw, from.pitch));
-        const float room = room_along(game, subject, rotate(look, -Vector3f::UnitZ()), from.distance);
-        View view = view_from_outside(subject, look, room);
+        const Vector3f back = rotate(look, -Vector3f::UnitZ());
+        const float room = room_along(game, subject, back, from.distance);
         // Against a wall, a wider lens takes in as much.
-        view.field_of_view =
-            2 * atan2(tan(20 * degree) * from.distance, std::max(room, 0.4F * from.distance));
-        return view;
+        const float lens = 2 * atan2(tan(20 * degree) * from.distance, std::max(room, 0.4F * from.distance));
+        return view_along(look, subject + room * back, subject, lens);
     };
     if (angle) return take(*angle);
 
@@ -125,7 +130,7 @@ View portrait(const Game& game, const std::optional<Angle>& angle) {
         for (const float pitch : {-9.0F, -25.0F}) {
             const View view = take({turn * degree, pitch * degree});
             const float lit = -dot(view.forward, sun_direction());
-            const float score = length(Vector3f(view.eye - subject)) + 0.2F * lit -
+            const float score = length(Vector3f(view.eye - subject)) + 0.5F * lit -
                                 std::abs(std::abs(turn) - 120) / 100 + pitch / 50;
             if (score > best_score) best = view;
             best_score = std::max(best_score, score);

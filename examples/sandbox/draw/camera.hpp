@@ -14,8 +14,8 @@ public:
     View update(const Game& game, bool first_person, float seconds);
 
 private:
-    float wished_distance_ = 4;
-    float distance_ = 4;
+    float wished_distance_ = 4.4F;
+    float distance_ = 4.4F;
     /// What it looks at, or from: in the world, in the body's space, and where it is heading.
     Vector3f focus_ = Vector3f::Zero();
     Vector3f offset_ = Vector3f::Zero();

@@ -9,19 +9,32 @@
 namespace lope::sandbox {
 namespace {
 
-constexpr Colour graphite = 0x2E333D;
+constexpr Colour porcelain = 0xF4F1EA;
+constexpr Colour graphite = 0x262B35;
 
-std::array<Vector3f, 5> outfit_of(Colour top, Colour legs, Colour skin) {
-    return {Vector3f::Ones(), to_light(top), to_light(legs), to_light(skin), to_light(graphite)};
+std::array<Vector3f, 5> outfit_of(Colour top, Colour legs) {
+    return {Vector3f::Ones(), to_light(top), to_light(legs), to_light(porcelain), to_light(graphite)};
 }
 
 /// None of these is the player's orange. The lists' lengths share no factor.
 std::array<Vector3f, 5> crowd_outfit(CharacterId id) {
-    constexpr std::array<Colour, 11> tops{0x2F7FD6, 0xF2F0EA, 0x22A699, 0xC9465A, 0x7D66CC, 0xF0CB52,
+    constexpr std::array<Colour, 11> tops{0x2F7FD6, 0xB9C2CC, 0x22A699, 0xC9465A, 0x7D66CC, 0xF0CB52,
                                           0x2D4A7C, 0x6DB35A, 0xE895B3, 0x6CC3E6, 0x5E6673};
-    constexpr std::array<Colour, 5> legs{0x34486B, 0x4A4F59, 0xC2B59B, 0x56749E, 0x655548};
-    constexpr std::array<Colour, 4> skins{0xF0D3B8, 0xD6A67E, 0xA3714F, 0x6F4B36};
-    return outfit_of(tops[id % tops.size()], legs[id % legs.size()], skins[id % skins.size()]);
+    constexpr std::array<Colour, 5> legs{0x34486B, 0x4A4F59, 0xB0A58E, 0x56749E, 0x7C8794};
+    std::array<Vector3f, 5> outfit = outfit_of(tops[id % tops.size()], legs[id % legs.size()]);
+    // Its shell is a pale shade of its top, so that white marks out the player.
+    outfit[3] = 0.45F * (outfit[3] + outfit[1]);
+    return outfit;
+}
+
+/// Whether an eye is in or against a figure, which would then fill the picture from inside.
+bool is_in_the_way(const Transform& place, float height, const Vector3f& eye) {
+    const Vector3f at = transform_point(inverse(place), eye);
+    return at.y() > 0 && at.y() < height + 0.1F && length(Vector2f(at.x(), at.z())) < 0.5F;
+}
+
+Detail detail_at(float range) {
+    return range < 14 ? Detail::medium : range < 45 ? Detail::coarse : Detail::crude;
 }
 
 bool built_alike(const CharacterDescription& a, const CharacterDescription& b) {
@@ -101,7 +114,7 @@ void Cast::add_player(const Game& game, const View& view, const SceneOptions& op
     Figure figure{.place = seen_from(view.eye, game.stance().place),
                   .centre = Vector3f::Zero(),
                   .radius = std::numeric_limits<float>::infinity(),
-                  .outfit = outfit_of(0xFF7A1F, 0xFF7A1F, 0xF4F1EA),
+                  .outfit = outfit_of(0xFF7418, 0x3F5478),
                   .meshes = {&mesh, &mesh},
                   .first_joints = {whole, whole},
                   .shadow_maps = ShadowMaps::count};
@@ -112,6 +125,8 @@ void Cast::add_player(const Game& game, const View& view, const SceneOptions& op
         } else {
             figure.meshes[0] = nullptr;
         }
+    } else if (is_in_the_way(game.stance().place, game.stance().height, view.eye)) {
+        figure.meshes[0] = nullptr;
     }
     figures_.push_back(figure);
 }
@@ -119,19 +134,19 @@ void Cast::add_player(const Game& game, const View& view, const SceneOptions& op
 void Cast::add_crowd(const People& people, const View& view, bool draft) {
     crowd_.fit(people.character());
     const float height = people.character().description().controller.height;
-    const float near_range = draft ? 3.5F : 14.0F;
+
     for (const Person& person : people.shown()) {
         const Vector3f centre = transform_point(person.place, Vector3f(0, height / 2, 0)) - view.eye;
         const float range = length(centre);
-        const FigureMesh& mesh = crowd_.mesh(range < near_range ? Detail::medium : Detail::coarse);
+        const FigureMesh& mesh = crowd_.mesh(detail_at(draft ? 4 * range : range));
         const int first = add_pose(mesh, person.pose);
-        // From inside, one who walks through the camera would fill the picture.
-        const bool in_the_way = range < height && length(flatten(centre, Vector3f::UnitY())) < 0.5F;
+        const bool in_the_way = is_in_the_way(person.place, height, view.eye);
         figures_.push_back({.place = seen_from(view.eye, person.place),
                             .centre = centre,
                             .radius = 0.65F * height,
                             .outfit = crowd_outfit(person.id),
-                            .meshes = {in_the_way ? nullptr : &mesh, &crowd_.mesh(Detail::coarse)},
+                            .meshes = {in_the_way ? nullptr : &mesh,
+                                       &crowd_.mesh(detail_at(draft ? 16 * range : 4 * range))},
                             .first_joints = {first, first},
                             .shadow_maps = draft ? ShadowMaps::count - 1 : ShadowMaps::count});
     }

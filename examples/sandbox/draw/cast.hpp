@@ -37,7 +37,7 @@ private:
     private:
         std::optional<Character> character_;
         std::optional<Rig> rig_;
-        std::array<std::unique_ptr<FigureMesh>, 3> meshes_;
+        std::array<std::unique_ptr<FigureMesh>, 4> meshes_;
     };
 
     struct Figure {

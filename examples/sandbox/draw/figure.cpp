@@ -58,7 +58,7 @@ private:
         return std::nullopt;
     }
 
-    void add_ball(const std::string& name, float radius) {
+    void add_ball(const std::string& name, float radius, Dye dye = Dye::trim) {
         const Vector3f half = Vector3f::UnitY() * (radius * unit_);
         // An octagon, rounded off, is a circle.
         const float narrow = 0.42F * radius;
@@ -67,9 +67,8 @@ private:
              at(name) + half,
              {{0, narrow, narrow}, {0.29F, radius, radius}, {0.71F, radius, radius}, {1, narrow, narrow}},
              {joint(name)},
-             Dye::trim});
-        lofts_.back().slight =
-            name.find("shin") == std::string::npos && name.find("forearm") == std::string::npos;
+             dye});
+        lofts_.back().least = dye == Dye::trim && radius > 0.037F ? Detail::coarse : Detail::medium;
     }
 
     void add_trunk() {
@@ -91,12 +90,13 @@ private:
                         {0.25F, 0.85F * hips, 0.094F}});
         add(Dye::trim,
             {{0.15F, 0.13F, 0.09F}, {0.33F, 0.122F, 0.085F, 0.004F}, {0.55F, 0.13F, 0.09F, 0.008F}});
-        add(Dye::top, {{0.39F, 0.128F, 0.092F, 0.006F},
-                       {0.42F, 0.134F, 0.097F, 0.006F},
+        add(Dye::top, {{0.31F, 0.128F, 0.092F, 0.004F},
+                       {0.34F, 0.134F, 0.097F, 0.004F},
                        {0.6F, 0.87F * chest, 0.115F, 0.012F},
                        {0.8F, chest, 0.128F, 0.016F},
-                       {1.03F, 1.04F * chest, 0.09F},
-                       {1.13F, 0.07F, 0.055F, -0.008F}});
+                       {1.0F, 1.14F * chest, 0.098F},
+                       {1.1F, 1.1F * chest, 0.07F, -0.004F},
+                       {1.19F, 0.06F, 0.055F, -0.008F}});
     }
 
     void add_head() {
@@ -112,21 +112,22 @@ private:
         lofts_.push_back({middle - half,
                           middle + half,
                           {{0, 0.03F, 0.03F, 0.05F},
-                           {0.18F, 0.064F, 0.076F, 0.022F},
-                           {0.5F, 0.08F, 0.1F, 0.004F},
-                           {0.82F, 0.082F, 0.1F},
+                           {0.16F, 0.072F, 0.08F, 0.02F},
+                           {0.5F, 0.087F, 0.102F, 0.002F},
+                           {0.82F, 0.086F, 0.1F},
                            {1, 0.042F, 0.052F, -0.004F}},
                           {head},
-                          Dye::skin});
+                          Dye::shell});
         // A visor shows which way it looks.
         lofts_.push_back({middle - half,
                           middle + half,
-                          {{0.44F, 0.068F, 0.066F, 0.041F},
-                           {0.48F, 0.073F, 0.07F, 0.041F},
-                           {0.62F, 0.075F, 0.07F, 0.04F},
-                           {0.66F, 0.07F, 0.066F, 0.04F}},
+                          {{0.24F, 0.04F, 0.045F, 0.052F},
+                           {0.4F, 0.072F, 0.072F, 0.042F},
+                           {0.68F, 0.078F, 0.076F, 0.038F},
+                           {0.76F, 0.062F, 0.06F, 0.036F}},
                           {head},
                           Dye::trim});
+        lofts_.back().least = Detail::coarse;
     }
 
     void add_bone(const std::string& name, const std::string& next, Dye dye, std::vector<Section> sections) {
@@ -134,15 +135,15 @@ private:
     }
 
     void add_arm(const std::string& side) {
-        add_ball(side + "upper_arm", 0.054F);
+        add_ball(side + "upper_arm", 0.052F, Dye::top);
         add_bone(side + "upper_arm", side + "forearm", Dye::top,
-                 {{0.04F, 0.048F, 0.05F},
-                  {0.2F, 0.054F, 0.057F},
+                 {{-0.03F, 0.042F, 0.046F},
+                  {0.18F, 0.057F, 0.061F},
                   {0.55F, 0.045F, 0.052F, 0.003F},
                   {0.86F, 0.038F, 0.04F},
                   {0.95F, 0.036F, 0.037F}});
         add_ball(side + "forearm", 0.038F);
-        add_bone(side + "forearm", side + "hand", Dye::skin,
+        add_bone(side + "forearm", side + "hand", Dye::shell,
                  {{0.05F, 0.036F, 0.037F},
                   {0.25F, 0.043F, 0.046F},
                   {0.7F, 0.028F, 0.033F},
@@ -157,18 +158,18 @@ private:
              wrist + 0.165F * reach,
              {{0.06F, 0.018F, 0.026F}, {0.35F, 0.022F, 0.045F}, {0.7F, 0.02F, 0.044F}, {1, 0.012F, 0.028F}},
              {hand},
-             Dye::skin});
+             Dye::shell});
         lofts_.push_back(
             {wrist + 0.025F * reach,
              wrist + 0.105F * reach,
              {{0, 0.017F, 0.02F, 0.016F}, {0.5F, 0.014F, 0.016F, 0.046F}, {1, 0.01F, 0.011F, 0.058F}},
              {hand},
-             Dye::skin});
-        lofts_.back().slight = true;
+             Dye::shell});
+        lofts_.back().least = Detail::medium;
     }
 
     void add_leg(const std::string& side) {
-        add_ball(side + "thigh", 0.07F);
+        add_ball(side + "thigh", 0.07F, Dye::legs);
         add_bone(side + "thigh", side + "shin", Dye::legs,
                  {{-0.04F, 0.066F, 0.072F},
                   {0.18F, 0.086F, 0.095F, 0.004F},
@@ -201,7 +202,7 @@ private:
                                        {0.82F, 0.05F, 0.022F, 0.022F},
                                        {1, 0.032F, 0.015F, 0.016F}},
                           .joints = joints,
-                          .dye = Dye::trim,
+                          .dye = Dye::shell,
                           .front = Vector3f::UnitY(),
                           .squareness = 0.3F});
     }

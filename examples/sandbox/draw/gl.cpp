@@ -47,7 +47,7 @@ GLuint make_texture(Unit unit, GLenum target, GLint filter) {
 Program::Program(const Sources& sources, Errors& errors) : id_(glCreateProgram()) {
     attach_shader(id_, GL_VERTEX_SHADER, "", sources.vertex, errors);
     if (sources.geometry) attach_shader(id_, GL_GEOMETRY_SHADER, "", sources.geometry, errors);
-    attach_shader(id_, GL_FRAGMENT_SHADER, sources.library, sources.fragment, errors);
+    attach_shader(id_, GL_FRAGMENT_SHADER, sources.library.c_str(), sources.fragment, errors);
     glLinkProgram(id_);
     GLint linked = 0;
     glGetProgramiv(id_, GL_LINK_STATUS, &linked);

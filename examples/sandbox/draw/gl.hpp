@@ -31,7 +31,7 @@ public:
         const char* fragment = nullptr;
         const char* geometry = nullptr;
         /// Functions that come before the fragment shader.
-        const char* library = "";
+        std::string library = {};
     };
 
     /// Faults are added to `errors`.

@@ -1,12 +1,13 @@
 #pragma once
 
-/// GLSL for how things look. `light` comes before each of the others. Positions are relative to the eye.
+/// GLSL for how things look. Before each fragment shader come a constant, `draft`, and then `light`. A draft
+/// leaves out what a CPU is too slow for. Positions are relative to the eye.
 namespace lope::sandbox::shaders {
 
 inline constexpr const char* light = R"(
 uniform vec3 sun;
-uniform bool draft;
 uniform float seconds;
+uniform bool indoors;
 uniform mat4 to_shadow_maps[3];
 uniform float shadow_texel;
 uniform sampler2DArrayShadow shadow_maps;
@@ -16,15 +17,15 @@ uniform vec3 water_low;
 uniform vec3 water_high;
 out vec4 pixel;
 
-const vec3 sun_light = vec3(0.98, 0.86, 0.68);
+const vec3 sun_light = vec3(1.18, 1.02, 0.80);
 
 vec3 sky(vec3 direction) {
-    vec3 horizon = vec3(0.72, 0.82, 0.95);
-    vec3 deep = direction.y > 0.0 ? vec3(0.09, 0.27, 0.76) : vec3(0.20, 0.34, 0.56);
+    vec3 horizon = vec3(0.74, 0.88, 1.10);
+    vec3 deep = direction.y > 0.0 ? vec3(0.06, 0.24, 0.78) : vec3(0.20, 0.34, 0.56);
     float sunward = 0.5 + 0.5 * dot(direction, sun);
     sunward *= sunward;
     sunward *= sunward;
-    return mix(deep, horizon, exp(-4.5 * abs(direction.y))) + sunward * sunward * vec3(0.26, 0.21, 0.11);
+    return mix(deep, horizon, exp(-5.5 * abs(direction.y))) + sunward * sunward * vec3(0.26, 0.21, 0.11);
 }
 
 // From light to a display's values, with a soft shoulder in place of clipping.
@@ -41,20 +42,21 @@ vec3 through_haze(vec3 light, vec3 position) {
     vec3 last = max(water_low / ray, water_high / ray);
     float wet = min(min(min(last.x, last.y), last.z), 1.0) - max(max(max(first.x, first.y), first.z), 0.0);
     light = mix(vec3(0.015, 0.22, 0.38), light, exp(-max(wet, 0.0) * range * vec3(0.50, 0.17, 0.11)));
-    return mix(sky(position / range), light, exp(-range * (0.0012 + 0.00002 * range)));
+    return mix(sky(position / range), light, exp(-range * (0.0005 + 0.000012 * range)));
 }
 
 // The share of the sun that arrives, from the sharpest map that has the point.
 float sunlight(vec3 position, vec3 n) {
-    int taps = draft ? 3 : 12;
+    const int taps = draft ? 2 : 12;
     float sum = 0.0;
     float left = 1.0;
     for (int map = 0; map < 3 && left > 0.0; ++map) {
-        mat4 to_map = to_shadow_maps[map];
+        mat4 to_map = map == 0 ? to_shadow_maps[0] : map == 1 ? to_shadow_maps[1] : to_shadow_maps[2];
         vec3 at = (to_map * vec4(position, 1.0)).xyz;
-        float share = left * (1.0 - smoothstep(0.8, 0.97, max(max(abs(at.x), abs(at.y)), abs(at.z))));
+        float edge = max(max(abs(at.x), abs(at.y)), abs(at.z));
+        float share = left * (1.0 - (draft ? step(0.97, edge) : smoothstep(0.8, 0.97, edge)));
         if (share <= 0.0) continue;
-        float radius = shadow_texel * (draft ? 0.7 : map == 0 ? 3.2 : 1.7);
+        float radius = shadow_texel * (draft ? 0.6 : map == 0 ? 3.2 : 1.7);
         // Stepping off the surface keeps it from shadowing itself.
         vec3 out_of_surface = mat3(to_map) * n / length(vec3(to_map[0].x, to_map[1].x, to_map[2].x));
         at = 0.5 + 0.5 * at + out_of_surface * (radius + 1.2 * shadow_texel);
@@ -94,9 +96,11 @@ vec3 shade(vec3 albedo, vec3 position, vec3 n, float gloss, float fill) {
     vec3 key = sun_light * sunward * sunlight(position, n);
 
     // Some of the sky's light comes from the sun's side, so that an interior's walls differ.
-    vec3 ambient = mix(vec3(0.23, 0.20, 0.17), vec3(0.19, 0.245, 0.36), 0.5 + 0.5 * n.y);
+    vec3 ambient = mix(vec3(0.24, 0.20, 0.16), vec3(0.15, 0.21, 0.34), 0.5 + 0.5 * n.y);
+    if (indoors) ambient = ambient * vec3(1.9, 1.55, 1.0) + 0.3 * sunward * sun_light;
     ambient += 0.09 * sunward + fill * facing;
     vec3 light = albedo * (key * (0.7 + 0.3 * open) + ambient * open);
+    if (draft && gloss < 0.2) return light;
 
     float grazing = (1.0 - facing) * (1.0 - facing);
     light += gloss * key * pow(max(dot(n, normalize(sun + to_eye)), 1e-4), 20.0 + 100.0 * gloss);
@@ -155,14 +159,14 @@ void main() {
     vec2 blur = lies ? p_blur.xz : size.x > size.z ? p_blur.zy : p_blur.xy;
 
     vec3 albedo = colour;
-    float gloss = 0.1;
+    float gloss = draft ? 0.0 : 0.1;
     if (finish == grid || finish == globe) {
         float chequer = bands(uv.x, blur.x) * bands(uv.y, blur.y);
-        albedo *= 1.0 + (finish == globe ? 0.16 : 0.045) * chequer - 0.34 * rules(uv, blur, 0.02) -
-                  0.09 * rules(4.0 * uv, 4.0 * blur, 0.04);
+        albedo *= 1.0 + (finish == globe ? 0.16 : 0.045) * chequer - 0.34 * rules(uv, blur, 0.02);
+        if (!draft) albedo *= 1.0 - 0.1 * rules(4.0 * uv, 4.0 * blur, 0.04);
     } else if (finish == stripes) {
         albedo = mix(albedo, vec3(0.025), 0.5 + 0.5 * bands(4.0 * (uv.x + uv.y), 4.0 * (blur.x + blur.y)));
-    } else if (finish == ice) {
+    } else if (finish == ice && !draft) {
         albedo = mix(0.8 * albedo, vec3(1.0), 0.7 * cracks(0.6 * uv, 0.6 * max(blur.x, blur.y)));
         gloss = 0.9;
     }
@@ -184,7 +188,7 @@ uniform sampler2D image;
 void main() {
     vec3 albedo = colour;
     if (textured) albedo *= texture(image, uv).rgb;
-    vec3 light = shade(albedo, position, normalize(gl_FrontFacing ? normal : -normal), gloss, 0.3);
+    vec3 light = shade(albedo, position, normalize(gl_FrontFacing ? normal : -normal), gloss, 0.36);
     pixel = vec4(develop(through_haze(light, position)), 1.0);
 }
 )";
@@ -211,6 +215,12 @@ void main() {
     float glint = lit * pow(max(dot(mirrored, sun), 1e-4), 250.0);
     float grazing = pow(clamp(1.0 - abs(dot(away, n)), 1e-4, 1.0), 3.0);
     vec3 body = colour * (0.5 + 0.5 * lit) * (1.0 + 4.0 * dot(slope, sun.xz));
+    // From below, it is a bright, restless sheet.
+    if (!gl_FrontFacing) {
+        vec3 sheet = mix(colour, vec3(0.9, 1.2, 1.3), smoothstep(-0.1, 0.15, slope.x + slope.y));
+        pixel = vec4(develop(through_haze(sheet, position)), 0.75);
+        return;
+    }
     vec3 light = mix(body, sky(vec3(mirrored.x, abs(mirrored.y), mirrored.z)), 0.25 + 0.75 * grazing);
     pixel = vec4(develop(light + 6.0 * glint * sun_light), min(0.3 + 0.6 * grazing + glint, 1.0));
 }
@@ -231,12 +241,12 @@ void main() {
     vec3 direction = normalize((to_direction * vec4(corner, 0.0, 1.0)).xyz);
     vec2 uv = 1.7 * direction.xz / (abs(direction.y) + 0.16) + 40.0;
     float cloud = 0.0;
-    for (float weight = 0.5; weight > (draft ? 0.1 : 0.03); weight *= 0.5) {
-        cloud += weight * (billows(uv) - 0.5);
+    for (int octave = 0; octave < (draft ? 2 : 5); ++octave) {
+        cloud += (billows(uv) - 0.5) / float(2 << octave);
         uv = mat2(1.7, 1.2, -1.2, 1.7) * uv;
     }
-    float cover = smoothstep(0.03, 0.28, cloud) * smoothstep(0.01, 0.16, abs(direction.y));
-    vec3 light = mix(sky(direction), vec3(1.15, 1.12, 1.1), cover * (direction.y > 0.0 ? 0.75 : 0.3));
+    float cover = smoothstep(0.03, 0.36, cloud) * smoothstep(0.01, 0.16, abs(direction.y));
+    vec3 light = mix(sky(direction), vec3(1.7, 1.65, 1.6), cover * (direction.y > 0.0 ? 0.75 : 0.3));
     light += 4.0 * sun_light * smoothstep(0.9990, 0.9997, dot(direction, sun));
     pixel = vec4(develop(light), 1.0);
 }

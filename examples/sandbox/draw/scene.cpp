@@ -1,5 +1,7 @@
 #include "draw/scene.hpp"
 
+#include <lope/collision/queries.hpp>
+
 #include "draw/anatomy.hpp"
 #include "draw/cast.hpp"
 #include "draw/gear.hpp"
@@ -18,6 +20,13 @@ bool draws_by_cpu() {
     return name.find("llvmpipe") != std::string_view::npos || name.find("softpipe") != std::string_view::npos;
 }
 
+/// Such a level gets more light in the shade, as an eye would adapt to it.
+bool starts_indoors(const Level& level) {
+    const Vector3f from = level.start.position + 0.5F * Vector3f::UnitY();
+    return cast_ray(level.world, from, 500 * sun_direction()) &&
+           cast_ray(level.world, from, 500 * Vector3f::UnitY());
+}
+
 /// From its surface down to the level's lowest point.
 Eigen::AlignedBox3f water_box(const Level& level) {
     if (level.water.vertices.empty()) return {Vector3f::Zero(), Vector3f::Zero()};
@@ -27,13 +36,10 @@ Eigen::AlignedBox3f water_box(const Level& level) {
     return box;
 }
 
-/// All that one drawing of the window is of.
-struct Frame {
-    const Game& game;
-    const View& view;
-    Matrix4f projection;
-    bool draft;
-};
+Program light_program(const char* vertex, const char* fragment, bool draft, Errors& errors) {
+    const std::string quality = draft ? "const bool draft = true;" : "const bool draft = false;";
+    return {{vertex, fragment, nullptr, quality + shaders::light}, errors};
+}
 
 }  // namespace
 
@@ -42,26 +48,25 @@ public:
     Parts(const Level& level, Errors& errors)
         : mesh_depth_({shaders::mesh_vertex, shaders::depth_fragment}, errors),
           figure_depth_({shaders::figure_vertex, shaders::depth_fragment}, errors),
-          surface_({shaders::mesh_vertex, shaders::surface_fragment, nullptr, shaders::light}, errors),
-          figure_({shaders::figure_vertex, shaders::figure_fragment, nullptr, shaders::light}, errors),
-          ripples_({shaders::mesh_vertex, shaders::water_fragment, nullptr, shaders::light}, errors),
-          sky_({shaders::screen_vertex, shaders::sky_fragment, nullptr, shaders::light}, errors),
+          best_(false, errors),
           level_(level.mesh),
           water_(level.water),
           water_box_(water_box(level)),
+          indoors_(starts_indoors(level)),
           labels_(level.stations, errors),
           pen_(errors),
           occlusion_(errors) {
+        if (draws_by_cpu()) draft_.emplace(true, errors);
         for (const Prop& prop : level.props) props_.emplace_back(prop.mesh);
     }
 
     void draw(const Game& game, const View& view, const SceneOptions& options, const Lines& lines,
               Size window) {
-        const bool draft = options.live && by_cpu_;
+        const bool draft = options.live && draft_;
         const Size size = draft ? Size{(window.width + 1) / 2, (window.height + 1) / 2} : window;
         const Frame frame{
             game, view, view.projection(static_cast<float>(window.width) / static_cast<float>(window.height)),
-            draft};
+            draft, draft ? *draft_ : best_};
         cast_.pose(game, view, options, draft);
         const Mesh gear = make_gear(game, shown_pose(game, options.physical));
         gear_.fill(std::as_bytes(std::span(gear.vertices)), gear.triangles, GL_STREAM_DRAW);
@@ -81,8 +86,8 @@ public:
         glEnable(GL_BLEND);
         glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
         glDepthMask(GL_FALSE);
-        ripples_.use().set("projection", frame.projection);
-        ripples_.set("place", seen_from(view.eye));
+        frame.lit.water.use().set("projection", frame.projection);
+        frame.lit.water.set("place", seen_from(view.eye));
         water_.draw();
         labels_.draw(view, frame.projection);
         pen_.draw(lines, view, frame.projection, window);
@@ -93,6 +98,29 @@ public:
     }
 
 private:
+    /// The programs that take light.
+    struct Lit {
+        Program surface;
+        Program figure;
+        Program water;
+        Program sky;
+
+        Lit(bool draft, Errors& errors)
+            : surface(light_program(shaders::mesh_vertex, shaders::surface_fragment, draft, errors)),
+              figure(light_program(shaders::figure_vertex, shaders::figure_fragment, draft, errors)),
+              water(light_program(shaders::mesh_vertex, shaders::water_fragment, draft, errors)),
+              sky(light_program(shaders::screen_vertex, shaders::sky_fragment, draft, errors)) {}
+    };
+
+    /// All that one drawing of the window is of.
+    struct Frame {
+        const Game& game;
+        const View& view;
+        Matrix4f projection;
+        bool draft;
+        const Lit& lit;
+    };
+
     void draw_solids(const Frame& frame, const Pass& pass, const Program& meshes,
                      const Program& figures) const {
         const Vector3f& eye = frame.view.eye;
@@ -107,7 +135,7 @@ private:
             meshes.set("place", seen_from(eye, frame.game.prop_pose(index)));
             props_[index].draw();
         }
-        // The ice's cracks do not repeat, so this must stay put on any level that has some.
+        // It moves by whole repeats of the grid, and seldom, since the ice's cracks have none.
         constexpr float stride = 1024;
         meshes.set("ruled_from", Vector3f(stride * (eye / stride).array().round()));
         meshes.set("place", seen_from(eye));
@@ -127,31 +155,37 @@ private:
     }
 
     void draw_lit(const Frame& frame) const {
-        for (const Program* program : {&surface_, &figure_, &ripples_, &sky_}) {
+        for (const Program* program :
+             {&frame.lit.surface, &frame.lit.figure, &frame.lit.water, &frame.lit.sky}) {
             program->use().set("sun", sun_direction());
-            program->set("draft", frame.draft ? 1 : 0);
             program->set("seconds", static_cast<float>(std::fmod(frame.game.props().state().seconds, 3600)));
             program->set("water_low", Vector3f(water_box_.min() - frame.view.eye));
             program->set("water_high", Vector3f(water_box_.max() - frame.view.eye));
+            program->set("indoors", indoors_ ? 1 : 0);
             shadows_.lend_to(*program);
         }
-        draw_solids(frame, {frame.projection, std::nullopt}, surface_, figure_);
-        sky_.use().set("to_direction", Matrix4f(frame.projection.inverse()));
+        // With the level's depths known, nothing is shaded only to be covered.
+        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        mesh_depth_.use().set("projection", frame.projection);
+        mesh_depth_.set("place", seen_from(frame.view.eye));
+        level_.draw();
+        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+        draw_solids(frame, {frame.projection, std::nullopt}, frame.lit.surface, frame.lit.figure);
+        frame.lit.sky.use().set("to_direction", Matrix4f(frame.projection.inverse()));
         nothing_.bind();
         glDrawArrays(GL_TRIANGLES, 0, 3);
     }
 
-    bool by_cpu_ = draws_by_cpu();
     Program mesh_depth_;
     Program figure_depth_;
-    Program surface_;
-    Program figure_;
-    Program ripples_;
-    Program sky_;
+    Lit best_;
+    /// Only with no graphics card.
+    std::optional<Lit> draft_;
 
     Geometry level_;
     Geometry water_;
     Eigen::AlignedBox3f water_box_;
+    bool indoors_;
     std::vector<Geometry> props_;
     Geometry gear_;
     Geometry nothing_{0, {}};

@@ -18,6 +18,7 @@ out vec3 colour;
 out vec3 ruled;
 out vec3 own_normal;
 flat out uint finish;
+invariant gl_Position;
 
 void main() {
     position = (place * vec4(vertex_position, 1.0)).xyz;
@@ -187,7 +188,7 @@ void main() {
     float plate = clamp(0.5 - edge / blur, 0.0, 1.0);
     float gap = 0.25 * texture(image, 0.5 + at / vec2(2.0 * half_length, 1.0)).x;
     float ink = clamp(0.5 + (0.038 - gap) / blur, 0.0, 1.0);
-    pixel = vec4(mix(plate_colour, vec3(1.0), ink), opacity * plate * mix(0.86, 1.0, ink));
+    pixel = vec4(mix(plate_colour, vec3(1.0), ink), opacity * plate * mix(0.97, 1.0, ink));
 }
 )";
 

@@ -35,7 +35,7 @@ void Labels::draw(const View& view, const Matrix4f& projection) const {
         // It shrinks with distance more slowly than the world does, and fades where it would crowd the view.
         const float depth = depth_of(label);
         const float range = length(Vector3f(label.centre - view.eye));
-        const float opacity = std::min({(depth - 1.5F) / 1.5F, (48 - range) / 6, 1.0F});
+        const float opacity = std::min({(depth - 1.5F) / 1.5F, (36 - range) / 4, 1.0F});
         if (opacity <= 0) continue;
         const float height = 0.32F + 0.022F * depth;
         bind_texture(Unit::image, GL_TEXTURE_2D, label.image);

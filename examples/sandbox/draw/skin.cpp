@@ -28,6 +28,18 @@ std::vector<Section> round_off(std::vector<Section> sections, int passes) {
     return sections;
 }
 
+/// The ends and the widest between them, swollen so that a diamond looks as thick as the ellipse.
+std::vector<Section> outline_of(std::span<const Section> sections) {
+    const auto inner = sections.subspan(1, sections.size() - 2);
+    std::vector outline{sections.front(), *std::ranges::max_element(inner, {}, &Section::width),
+                        sections.back()};
+    for (Section& section : outline) {
+        section.width *= 1.15F;
+        section.depth *= 1.15F;
+    }
+    return outline;
+}
+
 /// Points on a shape between the unit circle and the square around it.
 std::vector<Vector2f> make_ring(std::uint32_t size, float squareness) {
     const float power = 2 / (1 - squareness);
@@ -60,9 +72,10 @@ MeshVertex bound_at(const Vector3f& point, const Loft& loft, std::span<const Joi
 }
 
 void add_loft(MeshPart& part, const Loft& loft, std::span<const JointTransform> reference, Detail detail) {
-    const std::uint32_t size = detail == Detail::fine ? 20 : detail == Detail::medium ? 10 : 6;
+    const std::uint32_t size = std::array{20U, 10U, 6U, 4U}[static_cast<std::size_t>(detail)];
     const std::vector<Vector2f> ring = make_ring(size, loft.squareness);
-    const std::vector<Section> sections = round_off(loft.sections, 2 - static_cast<int>(detail));
+    const std::vector<Section> sections = round_off(
+        detail == Detail::crude ? outline_of(loft.sections) : loft.sections, 2 - static_cast<int>(detail));
     const Vector3f axis = normalized(loft.to - loft.from, Vector3f::UnitY());
     const Vector3f front = normalized(flatten(loft.front, axis), axis.unitOrthogonal());
     const Vector3f side = cross(front, axis);
@@ -114,7 +127,7 @@ SkinnedMesh make_skin(std::span<const JointTransform> reference, std::span<const
     }
     mesh.parts.resize(static_cast<std::size_t>(Dye::trim) + 1);
     for (const Loft& loft : lofts) {
-        if (!loft.slight || detail != Detail::coarse)
+        if (detail <= loft.least)
             add_loft(mesh.parts[static_cast<std::size_t>(loft.dye)], loft, reference, detail);
     }
     for (MeshPart& part : mesh.parts) smooth_normals(part);

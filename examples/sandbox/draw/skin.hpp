@@ -7,10 +7,10 @@
 namespace lope::sandbox {
 
 /// Which of a figure's colours a part takes.
-enum class Dye : std::uint8_t { top, legs, skin, trim };
+enum class Dye : std::uint8_t { top, legs, shell, trim };
 
-/// About 30,000, 8,000 and 1,500 triangles for a person.
-enum class Detail : std::uint8_t { fine, medium, coarse };
+/// Each has about a third of the triangles of the one before.
+enum class Detail : std::uint8_t { fine, medium, coarse, crude };
 
 /// A cross-section of a Loft. Its lengths are half sizes, in the loft's `unit`.
 struct Section {
@@ -24,7 +24,7 @@ struct Section {
 struct Loft {
     Vector3f from = Vector3f::Zero();
     Vector3f to = Vector3f::Zero();
-    /// The surface rounds off the corners that these make.
+    /// Three or more. The surface rounds off the corners that these make.
     std::vector<Section> sections;
     /// The joints that move it, in order along it. Each takes over where it lies.
     std::vector<std::size_t> joints;
@@ -33,8 +33,8 @@ struct Loft {
     Vector3f front = Vector3f::UnitZ();
     /// From 0, for elliptical sections, towards 1, for rectangles.
     float squareness = 0;
-    /// Whether it is too small to see from afar.
-    bool slight = false;
+    /// It is too small to show in a mesh with less detail than this.
+    Detail least = Detail::crude;
 };
 
 /// A mesh with a part for each Dye, and a binding for each joint. `reference` is the model-space pose that

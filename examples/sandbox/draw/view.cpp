@@ -26,7 +26,7 @@ std::optional<Vector2f> project(const View& view, const Vector3f& point, const V
 }
 
 Vector3f sun_direction() {
-    return normalized(Vector3f(0.55F, 0.8F, -0.3F));
+    return normalized(Vector3f(0.6F, 0.7F, -0.4F));
 }
 
 }  // namespace lope::sandbox
