@@ -1,6 +1,7 @@
 #include "io/gltf_document.hpp"
 
 #include "io/file.hpp"
+#include "io/gltf_image.hpp"
 #include "io/json.hpp"
 #include "io/text.hpp"
 
@@ -108,6 +109,10 @@ std::string decode_uri(std::string_view uri) {
     return text;
 }
 
+std::filesystem::path gltf_folder(const std::filesystem::path& file) {
+    return file.has_parent_path() ? file.parent_path() : ".";
+}
+
 /// Where a URI leads, through any links, if that is in `folder` or below it.
 std::optional<std::filesystem::path> path_inside(const std::filesystem::path& folder, std::string_view uri) {
     const std::filesystem::path relative = text_path(decode_uri(uri)).lexically_normal();
@@ -123,6 +128,44 @@ std::optional<std::filesystem::path> path_inside(const std::filesystem::path& fo
         return std::nullopt;
     }
     return path;
+}
+
+/// Nothing unless it is well formed.
+std::optional<std::string> decode_data_uri(std::string_view uri) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    constexpr std::string_view marker = ";base64,";
+    const std::size_t start = uri.find(marker);
+    if (start == std::string_view::npos) return std::nullopt;
+    uri.remove_prefix(start + marker.size());
+    std::string bytes;
+    std::size_t bits = 0;
+    unsigned count = 0;
+    for (const char letter : uri.substr(0, uri.find('='))) {
+        const std::size_t digit = digits.find(letter);
+        if (digit == std::string_view::npos) return std::nullopt;
+        bits = bits << 6U | digit;
+        count += 6;
+        if (count < 8) continue;
+        count -= 8;
+        bytes += static_cast<char>(bits >> count & 0xFFU);
+    }
+    return bytes;
+}
+
+/// It finds no faults: a character can do without its images.
+std::vector<tinygltf::Image> list_images(const JsonNode& array) {
+    if (!array.is_array()) return {};
+    std::vector<tinygltf::Image> images;
+    for (const JsonNode& node : array.items()) {
+        tinygltf::Image& image = images.emplace_back();
+        if (!node.is_object()) continue;
+        node.allow_any_key();
+        if (node["uri"].is_string()) node["uri"].read(image.uri);
+        double view = -1;
+        if (node["bufferView"].is_number()) node["bufferView"].read(view);
+        if (view >= 0 && view <= most_gltf_bytes) image.bufferView = static_cast<int>(view);
+    }
+    return images;
 }
 
 /// Checks a document's JSON, and reads the buffers that are files of their own. Faults go to the JsonFile.
@@ -372,7 +415,7 @@ Result<GltfDocument> load_gltf(const std::filesystem::path& path, GltfUse use) {
     if (!text) return text.errors();
     const Result<JsonFile> json = JsonFile::parse(*text, path);
     if (!json) return json.errors();
-    BufferQueue queue{GltfCheck(*json, path.has_parent_path() ? path.parent_path() : ".").run(use)};
+    BufferQueue queue{GltfCheck(*json, gltf_folder(path)).run(use)};
     if (!json->ok()) return json->finish().front();
 
     tinygltf::TinyGLTF loader;
@@ -389,7 +432,32 @@ Result<GltfDocument> load_gltf(const std::filesystem::path& path, GltfUse use) {
                : loader.LoadASCIIFromString(&document.model, &error, &warning, input.data(), size, "");
     if (!loaded)
         return Error{document.name, "glTF", error.substr(0, std::min<std::size_t>(error.find('\n'), 200))};
+    if (use == GltfUse::character) document.model.images = list_images(json->root()["images"]);
     return document;
+}
+
+Result<std::string> read_gltf_image(const GltfDocument& document, const tinygltf::Image& image) {
+    const auto refusal = [](std::string cause) { return Error{"", "", std::move(cause)}; };
+    const tinygltf::Model& model = document.model;
+    if (image.uri.empty()) {
+        if (image.bufferView < 0 || image.bufferView >= std::ssize(model.bufferViews))
+            return refusal("its image has no URI, and names no view");
+        const tinygltf::BufferView& view = model.bufferViews[static_cast<std::size_t>(image.bufferView)];
+        const auto bytes = std::span(model.buffers[static_cast<std::size_t>(view.buffer)].data)
+                               .subspan(view.byteOffset, view.byteLength);
+        return std::string(bytes.begin(), bytes.end());
+    }
+    if (image.uri.starts_with("data:")) {
+        std::optional<std::string> bytes = decode_data_uri(image.uri);
+        if (!bytes) return refusal("its image's URI is not base64");
+        return *std::move(bytes);
+    }
+    const std::optional<std::filesystem::path> path =
+        path_inside(gltf_folder(text_path(document.name)), image.uri);
+    if (!path) return refusal(fmt::format("\"{:.200}\" is not a file in this file's folder", image.uri));
+    Result<std::string> bytes = read_file(*path);
+    if (!bytes) return refusal(bytes.errors().front().message());
+    return bytes;
 }
 
 }  // namespace lope

@@ -1,3 +1,4 @@
+#include "io/gltf_image.hpp"
 #include "io/gltf_rig.hpp"
 
 #include <fmt/core.h>
@@ -13,6 +14,7 @@ namespace {
 constexpr std::size_t most_mesh_elements = std::size_t{1} << 24U;
 constexpr std::size_t most_mesh_parts = 4096;
 constexpr std::size_t most_mesh_bindings = std::size_t{1} << 16U;
+constexpr std::size_t most_image_bytes = std::size_t{1} << 28U;
 
 /// Keeps the four heaviest. Returns the weight that is lost by that.
 float add_influence(MeshVertex& vertex, std::uint16_t binding, float weight) {
@@ -27,6 +29,7 @@ float add_influence(MeshVertex& vertex, std::uint16_t binding, float weight) {
 /// Gives each triangle corners of its own, as the specification asks of a mesh with no normals.
 void shade_flat(MeshPart& part) {
     std::vector<MeshVertex> corners;
+    std::vector<Vector2f> uvs;
     for (auto& triangle : part.triangles) {
         const auto at = [&](std::size_t k) { return part.vertices[triangle[k]].position; };
         const Vector3f normal =
@@ -34,10 +37,12 @@ void shade_flat(MeshPart& part) {
         for (std::uint32_t& corner : triangle) {
             corners.push_back(part.vertices[corner]);
             corners.back().normal = normal;
+            if (!part.uvs.empty()) uvs.push_back(part.uvs[corner]);
             corner = static_cast<std::uint32_t>(corners.size() - 1);
         }
     }
     part.vertices = std::move(corners);
+    part.uvs = std::move(uvs);
 }
 
 class MeshReader {
@@ -224,6 +229,35 @@ private:
         return success;
     }
 
+    /// Its place in the mesh's images. Each is read once.
+    Result<std::size_t> add_image(int texture) {
+        const auto index = static_cast<std::size_t>(texture);
+        if (index >= model_.textures.size()) return fault(fmt::format("there is no texture {}", texture));
+        const auto source = static_cast<std::size_t>(model_.textures[index].source);
+        if (source >= model_.images.size()) return fault(fmt::format("texture {} names no image", texture));
+        if (const auto known = images_.find(source); known != images_.end()) return known->second;
+        if (image_bytes_ > most_image_bytes) return fault("the images come to over 256 MiB");
+        Result<std::string> bytes = read_gltf_image(document_, model_.images[source]);
+        if (!bytes) return bytes.errors();
+        image_bytes_ += bytes->size();
+        images_[source] = mesh_.images.size();
+        mesh_.images.push_back(*std::move(bytes));
+        return mesh_.images.size() - 1;
+    }
+
+    Status add_texture(const tinygltf::Primitive& primitive, const tinygltf::TextureInfo& texture,
+                       MeshPart& part) {
+        if (texture.index < 0) return success;
+        const auto uvs = read_attribute(primitive, fmt::format("TEXCOORD_{}", texture.texCoord),
+                                        TINYGLTF_TYPE_VEC2, part.vertices.size());
+        if (!uvs) return uvs.errors();
+        const Result<std::size_t> image = add_image(texture.index);
+        if (!image) return image.errors();
+        part.image = *image;
+        for (std::size_t i = 0; i < uvs->size(); i += 2) part.uvs.emplace_back((*uvs)[i], (*uvs)[i + 1]);
+        return success;
+    }
+
     void finish(const tinygltf::Primitive& primitive, MeshPart part) {
         if (primitive.material >= 0) {
             const tinygltf::Material& material =
@@ -232,6 +266,9 @@ private:
             for (std::size_t k = 0; k < std::min(colour.size(), part.base_colour.size()); ++k) {
                 part.base_colour[k] = static_cast<float>(colour[k]);
             }
+            const Status added = add_texture(primitive, material.pbrMetallicRoughness.baseColorTexture, part);
+            if (!added)
+                warnings_.push_back(fault("its texture is left out: " + added.errors().front().cause));
         }
         if (!primitive.attributes.contains("NORMAL")) shade_flat(part);
         const std::size_t binding = part.vertices[0].bindings[0];
@@ -248,6 +285,8 @@ private:
     /// In model space.
     std::vector<JointMatrix> rest_;
     std::map<int, std::size_t> skin_starts_;
+    std::map<std::size_t, std::size_t> images_;
+    std::size_t image_bytes_ = 0;
     std::size_t spent_ = 0;
     std::size_t primitives_ = 0;
     std::string place_;

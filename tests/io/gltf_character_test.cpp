@@ -352,6 +352,57 @@ TEST_CASE_METHOD(GltfArm, "a glTF vertex keeps its normal and its four heaviest 
     CHECK(contains(to_string(file.warnings()), "over 4 joints"));
 }
 
+TEST_CASE_METHOD(GltfArm, "a glTF part has its base colour's texture, or a warning says why not") {
+    std::string image = R"({"uri": "a%20b.png"})";
+    std::string texture = R"({"index": 0, "texCoord": 1})";
+    std::string warning;
+    folder.write("a b.png", "image");
+    SECTION("in a file") {}
+    SECTION("in a view") {
+        image = fmt::format(R"({{"bufferView": {}}})", view<char>({'i', 'm', 'a', 'g', 'e'}));
+    }
+    SECTION("in a URI") {
+        image = R"({"uri": "data:image/png;base64,aW1hZ2U="})";
+    }
+    SECTION("that is missing or faulty") {
+        std::tie(image, warning) = GENERATE(table<std::string, std::string>(
+            {{R"({"uri": "absent.png"})", "absent.png"},
+             {R"({"uri": "../a%20b.png"})", "is not a file in this file's folder"},
+             {R"({"uri": "data:image/png;base64,a?"})", "is not base64"},
+             {R"({"bufferView": 99})", "names no view"},
+             {R"({"uri": 7})", "has no URI"},
+             {"7", "has no URI"}}));
+    }
+    SECTION("that is named wrongly") {
+        std::tie(texture, warning) = GENERATE(
+            table<std::string, std::string>({{R"({"index": 0})", "it has no TEXCOORD_0"},
+                                             {R"({"index": 1, "texCoord": 1})", "texture 1 names no image"},
+                                             {R"({"index": 2, "texCoord": 1})", "there is no texture 2"}}));
+    }
+    top["images"] = joined({"{}", image});
+    top["textures"] = R"([{"source": 1}, {}])";
+    top["materials"] = R"([{"pbrMetallicRoughness": {"baseColorTexture": )" + texture + "}}]";
+    // With no normals it is shaded flat, which puts the vertices in the order of these indices.
+    top["meshes"] = joined({triangle(
+        fmt::format(R"(, "TEXCOORD_1": {})", data(2, {0, 0, 1, 0, 1, 0.5F})),
+        fmt::format(R"(, "material": 0, "indices": {})", data<std::uint16_t>(1, {2, 0, 1}, 5123)))});
+    top["nodes"] =
+        R"([{"children": [1]}, {"translation": [0, 1, 0], "children": [2], "mesh": 0}, {"mesh": 0}])";
+
+    const Result<Imported> file = load();
+    const SkinnedMesh mesh = must(file).mesh;
+    REQUIRE(mesh.parts.size() == 2);
+    if (warning.empty()) {
+        CHECK(mesh.images == std::vector<std::string>{"image"});
+        CHECK(mesh.parts[1].image == 0);
+        CHECK(mesh.parts[1].uvs == std::vector<Vector2f>{{1, 0.5F}, {0, 0}, {1, 0}});
+    } else {
+        CHECK((mesh.images.empty() && mesh.parts[1].uvs.empty()));
+        CHECK(contains(to_string(file.warnings()), "meshes[0].primitives[0]: its texture is left out: "));
+        CHECK(contains(to_string(file.warnings()), warning));
+    }
+}
+
 TEST_CASE_METHOD(GltfArm, "a glTF file takes the unit and the axes as options") {
     CHECK(hand_is(must(load({2, Axis::z})), 0, {2, 0, -2}));
     CHECK(hand_is(must(load({1, Axis::x, Axis::y})), 0, {0, 1, 1}));

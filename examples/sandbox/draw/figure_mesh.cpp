@@ -1,5 +1,8 @@
 #include "draw/figure_mesh.hpp"
 
+#include <fmt/core.h>
+#include <stb_image.h>
+
 #include <algorithm>
 
 namespace lope::sandbox {
@@ -12,6 +15,35 @@ struct FigureVertex {
     /// One more than its Dye, or zero for none.
     std::uint32_t dye;
 };
+
+/// Zero if it cannot be had.
+GLuint load_texture(std::string_view file, std::size_t index) {
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
+    most = std::min(most, 8192);
+    const auto* const bytes = reinterpret_cast<const stbi_uc*>(file.data());
+    const auto size = static_cast<int>(file.size());
+    int width = 0;
+    int height = 0;
+    const bool known = (file.starts_with("\x89PNG") || file.starts_with("\xFF\xD8")) &&
+                       stbi_info_from_memory(bytes, size, &width, &height, nullptr) != 0 &&
+                       std::max(width, height) <= most;
+    stbi_uc* const pixels = known ? stbi_load_from_memory(bytes, size, &width, &height, nullptr, 4) : nullptr;
+    if (!pixels) {
+        fmt::print(stderr,
+                   "warning: the model's image {} is left out: it is not a whole PNG or JPEG of at most {} "
+                   "pixels each way\n",
+                   index, most);
+        return 0;
+    }
+    const GLuint texture = make_texture(Unit::image, GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    stbi_image_free(pixels);
+    return texture;
+}
 
 }  // namespace
 
@@ -26,19 +58,23 @@ FigureMesh::FigureMesh(const SkinnedMesh& mesh, bool dyed)
       joints_(mesh.joints),
       inverse_binds_(mesh.inverse_binds),
       dyed_(dyed) {
+    for (const std::string& image : mesh.images) textures_.push_back(load_texture(image, textures_.size()));
     std::vector<FigureVertex> vertices;
     std::vector<Triangle> triangles;
     std::uint32_t dye = 0;
     for (const MeshPart& part : mesh.parts) {
         if (dyed) ++dye;
-        const GLuint texture = 0;
+        const GLuint texture = part.uvs.empty() ? 0 : textures_[part.image];
         if (batches_.empty() || batches_.back().texture != texture) batches_.push_back({texture, 0});
         batches_.back().count += part.triangles.size();
         const auto first = static_cast<std::uint32_t>(vertices.size());
         for (const auto& [a, b, c] : part.triangles) triangles.push_back({first + a, first + b, first + c});
         const auto [red, green, blue, alpha] = part.base_colour;
         for (std::size_t index = 0; index < part.vertices.size(); ++index)
-            vertices.push_back({part.vertices[index], Vector2f(0, 0), {red, green, blue}, dye});
+            vertices.push_back({part.vertices[index],
+                                texture == 0 ? Vector2f(0, 0) : part.uvs[index],
+                                {red, green, blue},
+                                dye});
     }
     geometry_.fill(std::as_bytes(std::span(vertices)), triangles);
 }
