@@ -79,7 +79,7 @@ public:
             draw_solids(frame, {frame.projection, std::nullopt}, mesh_depth_, figure_depth_);
             occlusion_.finish(view);
         }
-        canvas_.begin(size, draft ? 0 : 4);
+        picture_.begin(size, draft ? 0 : 4);
         draw_lit(frame);
 
         // The window's alpha stays at 1, or a desktop would show through.
@@ -93,7 +93,7 @@ public:
         pen_.draw(lines, view, frame.projection, window);
         glDepthMask(GL_TRUE);
         glDisable(GL_BLEND);
-        canvas_.finish(window);
+        picture_.finish(window);
         glActiveTexture(GL_TEXTURE0);
     }
 
@@ -195,7 +195,7 @@ private:
 
     ShadowMaps shadows_;
     Occlusion occlusion_;
-    Canvas canvas_;
+    PictureBuffer picture_;
 };
 
 Scene::Scene(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}

@@ -93,12 +93,12 @@ void Occlusion::finish(const View& view) const {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-Canvas::Canvas() {
+PictureBuffer::PictureBuffer() {
     glGenFramebuffers(2, framebuffers_.data());
     glGenRenderbuffers(3, buffers_.data());
 }
 
-void Canvas::begin(Size size, int samples) {
+void PictureBuffer::begin(Size size, int samples) {
     if (size != size_ || samples != samples_) {
         size_ = size;
         samples_ = samples;
@@ -116,7 +116,7 @@ void Canvas::begin(Size size, int samples) {
     begin_target(framebuffers_[0], size);
 }
 
-void Canvas::finish(Size window) const {
+void PictureBuffer::finish(Size window) const {
     const auto copy = [&](GLuint from, GLuint to, Size size) {
         glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);

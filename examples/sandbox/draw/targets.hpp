@@ -47,9 +47,9 @@ private:
 };
 
 /// The picture itself. Multisampling is done here, since an off-screen window may offer none.
-class Canvas {
+class PictureBuffer {
 public:
-    Canvas();
+    PictureBuffer();
 
     void begin(Size size, int samples);
     /// Stretches it over the window, which it leaves bound.
