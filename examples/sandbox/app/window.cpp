@@ -28,7 +28,7 @@ Error sdl_failure(std::string_view what) {
 
 }  // namespace
 
-Result<std::unique_ptr<Window>> Window::open() {
+Result<std::unique_ptr<Window>> Window::open(Size size) {
     std::unique_ptr<Window> self(new Window);
     // Left to itself SDL would take over the console where there is no desktop. SDL_VIDEODRIVER overrides
     // this.
@@ -45,7 +45,7 @@ Result<std::unique_ptr<Window>> Window::open() {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     self->window_ =
-        SDL_CreateWindow("Lope sandbox", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 1280, 720,
+        SDL_CreateWindow("Lope sandbox", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
                          SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!self->window_) return sdl_failure("open a window");
     self->context_ = SDL_GL_CreateContext(self->window_);

@@ -20,7 +20,7 @@ struct Size {
 class Window {
 public:
     /// With no display, the window is off screen.
-    static Result<std::unique_ptr<Window>> open();
+    static Result<std::unique_ptr<Window>> open(Size size = {1280, 720});
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
