@@ -8,7 +8,7 @@ build_packages=(
     libcli11-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libnanoflann-dev catch2
 )
 # OpenGL in a window and off screen. Mesa's own drivers draw where there is no graphics card.
-drawing_packages=(libgl1 libegl1 libglx-mesa0 libegl-mesa0 libgl1-mesa-dri)
+drawing_packages=(libgl1 libegl1 libglx-mesa0 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 window_test_packages=(xvfb xauth xdotool)
 judge_packages=(python3)
 lint_packages=(clang-format shellcheck)
