@@ -163,7 +163,7 @@ private:
     Slip slip_;
 };
 
-class SlippingStage final : public Stage {
+class SlippingStage final : public lope::Stage {
 public:
     explicit SlippingStage(Slip slip) : slip_(slip) {}
 
