@@ -10,7 +10,7 @@ namespace {
 /// Lists the files that are read while it lives. The alternative is an argument to every loader.
 class ReadingLog {
 public:
-    ReadingLog() : outer_(innermost) { innermost = this; }
+    ReadingLog() { innermost = this; }
     ReadingLog(const ReadingLog&) = delete;
     ReadingLog& operator=(const ReadingLog&) = delete;
     ~ReadingLog() { innermost = outer_; }
@@ -27,7 +27,7 @@ public:
 private:
     static inline thread_local ReadingLog* innermost = nullptr;
 
-    ReadingLog* outer_;
+    ReadingLog* outer_ = innermost;
 };
 
 }  // namespace

@@ -68,4 +68,4 @@ lope_add_sandbox_test(character-that-cannot-jump REFUSES "^tour: jump: " WITH --
 
 lope_add_sandbox_test(unknown-character REFUSES "assets/absent.json: .+" WITH --character absent)
 
-include(${CMAKE_CURRENT_SOURCE_DIR}/window.cmake OPTIONAL)
+include(${CMAKE_CURRENT_SOURCE_DIR}/window.cmake)

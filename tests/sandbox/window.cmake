@@ -1,7 +1,4 @@
 # The controls: a gamepad through SDL, and the real window under Xvfb.
-if(NOT TARGET lope-test-sandbox)
-  return()
-endif()
 pkg_check_modules(lope_pad_package REQUIRED IMPORTED_TARGET sdl2)
 set(app ${PROJECT_SOURCE_DIR}/examples/sandbox/app)
 target_sources(lope-test-sandbox PRIVATE ${app}/bindings.cpp ${app}/controls.cpp)

@@ -360,7 +360,8 @@ TEST_CASE("a scenario's replay has its moving colliders, changes and answers, an
     write_scenario("4");
     CHECK(contains(refusal(verify_replay(replay)), "character 0: controller.position"));
     CHECK(contains(refusal(verify_replay(scenario)), "walk.json: is not a Lope replay"));
-    const auto empty = folder.write("empty.replay", as_text(Recorder({{"scenario", "walk.json"}}).take()));
+    const auto empty = folder.write(
+        "empty.replay", as_text(Recorder(std::vector{ReplayNote{"scenario", "walk.json"}}).take()));
     CHECK(contains(refusal(verify_replay(empty)), "holds no ticks"));
     CHECK(contains(refusal(record_scenario(scenario, scenario)), "would replace the scenario"));
     CHECK(contains(refusal(record_scenario(source_path("examples/assets/steps.scenario.json"), replay)),

@@ -1,6 +1,6 @@
 #include "app/log.hpp"
 #include "app/options.hpp"
-#include "app/screen.hpp"
+#include "app/showreel.hpp"
 #include "game/replay_file.hpp"
 #include "tour/tour.hpp"
 
@@ -87,17 +87,19 @@ Status run_sandbox(const Options& options) {
     // Files come first, so that a bad one is told of before any window opens.
     const Result<std::unique_ptr<Game>> loaded = load_game(options);
     if (!loaded) return loaded.errors();
-    Game* game = loaded->get();
-    const Result<std::unique_ptr<Window>> opened = Window::open();
+    Game& game = **loaded;
+    const Result<std::unique_ptr<Window>> opened =
+        options.film.empty() ? Window::open() : Window::open(showreel_window);
     if (!opened) return opened.errors();
     Window& window = **opened;
-    Result<Scene> scene = Scene::create(*game);
+    Result<Scene> scene = Scene::create(game);
     if (!scene) return scene.errors();
 
-    Screen screen(window, *std::move(scene), *game);
+    Screen screen(window, *std::move(scene), game);
+    if (!options.film.empty()) return film_showreel(game, screen, options.film);
     if (!screen.visible()) fmt::print("There is no display, so the tour plays off screen.\n");
-    if (options.tour || !screen.visible()) return play_fitting_tour(*game, screen, options);
-    play_by_hand(*game, screen, options.log);
+    if (options.tour || !screen.visible()) return play_fitting_tour(game, screen, options);
+    play_by_hand(game, screen, options.log);
     return success;
 }
 

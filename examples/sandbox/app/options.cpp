@@ -24,6 +24,10 @@ std::optional<int> read_options(int argc, const char* const* argv, Options& opti
     app.add_option("--screenshots", options.screenshots, "Play the tour, and save a PNG of each station here")
         ->type_name("DIR")
         ->excludes("--level");
+    app.add_option("--film", options.film, "Film a short scene as a GIF, or for a .png as a strip of frames")
+        ->type_name("FILE")
+        ->excludes("--level")
+        ->excludes(character);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

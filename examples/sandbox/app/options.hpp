@@ -14,6 +14,7 @@ struct Options {
     std::string screenshot = "lope-tour.png";
     /// A folder for a picture of each station.
     std::string screenshots;
+    std::string film;
     std::string station;
     /// A replay to check, in place of playing.
     std::string replay;

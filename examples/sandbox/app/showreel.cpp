@@ -19,7 +19,8 @@ public:
         wall_run();
         if (game_.has_physics()) knock_down();
         crowd();
-        return path.extension() == ".png" ? film_.save_strip(path, 8) : film_.save_gif(path, {2 * frames_between_shots});
+        return path.extension() == ".png" ? film_.save_strip(path, 8)
+                                          : film_.save_gif(path, {2 * frames_between_shots});
     }
 
 private:
@@ -64,7 +65,8 @@ private:
 
     void go_to(std::string_view name) {
         const std::vector<Station>& stations = game_.level().stations;
-        game_.go_to_station(static_cast<std::size_t>(std::ranges::find(stations, name, &Station::name) - stations.begin()));
+        game_.go_to_station(
+            static_cast<std::size_t>(std::ranges::find(stations, name, &Station::name) - stations.begin()));
         wait(0.5F);
     }
 
