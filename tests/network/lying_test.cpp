@@ -34,7 +34,7 @@ struct Lying {
     void silence_liar() { liar.clock_rate = 0; }
 
     /// m/s: the liar's fastest over the ground in any tick of four seconds, with `lie` called before each.
-    float top_speed(const std::function<void()>& lie) {
+    float top_speed(const std::function<void()>& lie) const {
         const CharacterId id = liar.client.agent();
         float fastest = 0;
         for (std::uint32_t tick = 0; tick < 4 * tick_rate; ++tick) {
@@ -47,7 +47,7 @@ struct Lying {
         return fastest;
     }
 
-    void check_honest_is_unharmed() {
+    void check_honest_is_unharmed() const {
         CHECK(length(body_in(simulation, honest.client.agent()).velocity) == within(5.5, 1e-3));
         // The one is its teleport.
         CHECK(honest.client.corrections() == 1);

@@ -54,13 +54,12 @@ void check_drop(unsigned seed) {
     float least = energy_of(doll);
     float gain = 0;
     float overshoot = 0;
-    doll.run(2.5F, [&] {
+    doll.run(5, [&] {
         const float energy = energy_of(doll);
         least = std::min(least, energy);
         gain = std::max(gain, energy - least);
         overshoot = std::max(overshoot, limit_overshoot(doll));
     });
-    doll.run(2.5F);
     const float speed = doll.most([&](std::size_t i) { return length(doll.bodies->body(i).velocity); });
     CAPTURE(seed);
     CHECK(gain < 7);

@@ -43,7 +43,9 @@ lope_add_sandbox_test(character-that-a-turntable-does-not-turn REFUSES "^tour: t
 lope_add_sandbox_test(folder-that-cannot-be-made REFUSES "^tile.obj/out: cannot be made" WITH --screenshots tile.obj/out)
 
 # Any other character gets the short tour, even on the course.
-lope_add_sandbox_test(other-character PRINTS "^[^\n]*\nTour from" WITH --character mannequin)
+lope_add_sandbox_test(other-character PRINTS "^[^\n]*\nTour from.*${whole_tour}" WITH --character mannequin)
+# It has a rig, but no feet that the tour knows, and no walk.
+lope_add_sandbox_test(dog REFUSES "^tour: " WITH --character dog)
 # The great hall's floor is at y = 10.
 lope_add_sandbox_test(accad-in-the-dungeon PRINTS "from [^,]+, 10\\.0.*${whole_tour}"
   WITH --level DATA/levels/recast/dungeon.obj --character ${PROJECT_SOURCE_DIR}/examples/assets/accad.json

@@ -66,7 +66,8 @@ TEST_CASE(
 
 TEST_CASE("Switching the ragdoll's behaviour while it lies fallen hands control back") {
     const auto game = game_at("Turntable");
-    if (!game->doll()) return;
+    if (!game->has_physics()) return;
+    REQUIRE(game->doll());
     game->set_limp(true);
     play_ticks(*game, 60);
     REQUIRE(game->graph_state() == "Fallen");

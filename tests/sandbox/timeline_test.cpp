@@ -80,7 +80,8 @@ TEST_CASE("Resuming from the past forgets what came after, and the same input gi
 
 TEST_CASE("A fall can be scrubbed back, and resumed from half way down") {
     const auto game = game_at("Turntable");
-    if (!game->doll()) return;
+    if (!game->has_physics()) return;
+    REQUIRE(game->doll());
     play_ticks(*game, 30);
     const float standing = pelvis_of(*game).y();
     game->set_limp(true);

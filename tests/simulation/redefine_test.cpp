@@ -9,7 +9,7 @@ namespace {
 const Character& traceur() {
     static const Character character = [] {
         CharacterDescription parts = shooter().description();
-        parts.graph = must(load_character(source_path("examples/assets/parkour.json"), {*parts.model}))
+        parts.graph = must(load_character(source_path("examples/assets/parkour.json"), {parts.model}))
                           .description()
                           .graph;
         return must(Character::create(parts));

@@ -65,7 +65,10 @@ bool Screen::poll(Controls* controls) {
     SDL_Event event;
     while (SDL_PollEvent(&event) != 0) {
         if (asks_to_quit(event)) return false;
-        ImGui_ImplSDL2_ProcessEvent(&event);
+        // ImGui would take Tab as a wish to type into the next slider.
+        if (action_of(event) != Action::next_view || event.type != SDL_KEYDOWN ||
+            ImGui::GetIO().WantTextInput)
+            ImGui_ImplSDL2_ProcessEvent(&event);
         if (!controls || for_panels(event)) continue;
         handle(event);
         controls->handle(event);
@@ -80,7 +83,9 @@ void Screen::handle(const SDL_Event& event) {
     if (action == Action::first_person) shown_.first_person = !shown_.first_person;
     if (action == Action::save_replay) panels_.save_replay(game_);
     if (action == Action::next_view) shown_.view = after(shown_.view);
-    if (action == Action::help) shown_.help = !shown_.help;
+    // The help and a live view share their place.
+    if (action == Action::help)
+        shown_.help = std::exchange(shown_.view, LiveView::none) != LiveView::none || !shown_.help;
     if (action == Action::hide) shown_.help = shown_.panels = !shown_.panels;
 }
 
@@ -103,6 +108,7 @@ void Screen::show(float seconds) {
 }
 
 void Screen::compose(const std::function<View()>& view, Shown shown) {
+    shown.frame_rate = false;
     // ImGui takes some frames to measure a new window.
     for (int frame = 0; frame < 3; ++frame) {
         Window::begin_interface();

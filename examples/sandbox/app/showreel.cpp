@@ -20,7 +20,7 @@ public:
         if (game_.has_physics()) knock_down();
         crowd();
         return path.extension() == ".png" ? film_.save_strip(path, 8)
-                                          : film_.save_gif(path, {2 * frames_between_shots});
+                                          : film_.save_gif(path, {2 * frames_between_shots, 8});
     }
 
 private:

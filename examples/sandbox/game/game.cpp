@@ -103,6 +103,7 @@ void Game::tick() {
     simulation_.set_trace(player, &report_);
     uplink_.tick(simulation_, level_.world);
     simulation_.set_trace(player, nullptr);
+    events_.assign(simulation_.events().begin(), simulation_.events().end());
     if (physics_) drive_physics();
     take_news(record);
 
@@ -121,6 +122,7 @@ void Game::tick() {
 void Game::gather_inputs(TickRecord& record) {
     record.command = input_.take();
     if (!heeded_.predict) record.command = uplink_.delay(record.command);
+    if (std::exchange(levels_look_, false)) set_look(record.command, {0, -body().look_pitch});
     if (doll_) {
         // Someone lying on the floor can only look around.
         if (doll_->state().down) record.command = {.look = record.command.look};
@@ -243,6 +245,7 @@ void Game::respawn() {
 void Game::go_to(const Start& start) {
     if (doll_) doll_->reset();
     props_.drop();
+    levels_look_ = true;
     queue(Change::teleport(start.position));
     queue(Change::set_up(Vector3f::UnitY()));
     // A walk on a planet can leave the yaw of zero pointing anywhere.

@@ -106,7 +106,7 @@ public:
     ConstState state() const { return simulation_.state(player); }
     const ControllerState& body() const { return character_.body(state()); }
     /// The crowd's too.
-    std::span<const Event> events() const { return simulation_.events(); }
+    std::span<const Event> events() const { return events_; }
     std::string_view graph_state() const;
     /// Of the first layer. Empty without a state machine.
     std::string_view animation_state() const;
@@ -155,10 +155,13 @@ private:
     InputAccumulator input_;
     std::vector<LookSample> looks_;
     std::vector<Change> changes_;
+    bool levels_look_ = false;
     std::vector<Command> crowd_commands_;
 
     Simulation simulation_;
     Uplink uplink_;
+    /// A rollback makes the simulation forget its own.
+    std::vector<Event> events_;
     Report report_;
     Timeline timeline_;
     Playback playback_ = Playback::live;

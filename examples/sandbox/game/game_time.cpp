@@ -115,6 +115,7 @@ void Game::run_shown_tick() {
     static_cast<void>(simulation_.restore(record.before));
     give_inputs(simulation_, record);
     simulation_.tick(level_.world);
+    events_.assign(simulation_.events().begin(), simulation_.events().end());
     std::ranges::copy(record.ragdoll_memory, simulation_.ragdoll_state(player).begin());
     if (*simulation_.character(player) != character_) take_character();
 

@@ -17,6 +17,9 @@ struct Shown {
     /// left. The panels set it, so that the camera can keep the character in the middle of the rest.
     float covered = 0;
 
+    /// A posed picture has none to show.
+    bool frame_rate = true;
+
     bool first_person = false;
     /// The ragdoll's pose, or else the animated one.
     bool physical = true;

@@ -180,7 +180,7 @@ bool show_timeline(Game& game, const Area& area) {
 
     ImGui::SameLine(0, 12);
     const bool saves = ImGui::Button("  Save\nreplay", {save_width, size.y});
-    tip("Write the timeline, up to the shown tick, to a file that `lope replay` plays");
+    tip("Write the timeline, up to the shown tick, to a file that `lope-sandbox --replay` checks");
     ImGui::End();
     return saves;
 }

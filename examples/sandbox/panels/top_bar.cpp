@@ -56,7 +56,7 @@ void show_top_bar(Game& game, Shown& shown, const Area& area) {
 
     ImGui::SameLine();
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), area.size().x - 130));
-    text(fmt::format("{:.0f} fps", std::min(ImGui::GetIO().Framerate, 9999.0F)), dim);
+    text(shown.frame_rate ? fmt::format("{:.0f} fps", std::min(ImGui::GetIO().Framerate, 9999.0F)) : "", dim);
     ImGui::SameLine();
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), area.size().x - 50 - gap));
     const bool helps = shown.help && shown.view == LiveView::none;

@@ -72,9 +72,9 @@ void show_saving(Workshop& workshop) {
     const bool edited = workshop.has_edits();
     ImGui::BeginDisabled(!edited);
     if (toggle("Save to the files", edited)) workshop.save();
+    ImGui::EndDisabled();
     ImGui::SameLine();
     if (ImGui::Button("Discard")) workshop.discard_edits();
-    ImGui::EndDisabled();
     ImGui::SameLine();
     text(edited ? "There are unsaved edits." : "Drag a number, or double-click to type.",
          edited ? amber : dim, Font::small);

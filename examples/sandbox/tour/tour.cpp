@@ -16,8 +16,8 @@ constexpr float tracking_limit = 0.15F;
 
 /// What the ticks of one step did.
 struct Log {
-    std::vector<std::string_view> graph_states;
-    std::vector<std::string_view> animation_states;
+    std::vector<std::string> graph_states;
+    std::vector<std::string> animation_states;
     float top_speed = 0;
     float rise = 0;
     float tracking_error = 0;
@@ -25,8 +25,8 @@ struct Log {
     bool ragdoll_lost = false;
 };
 
-void note_state(std::vector<std::string_view>& states, std::string_view state) {
-    if (!state.empty() && (states.empty() || states.back() != state)) states.push_back(state);
+void note_state(std::vector<std::string>& states, std::string_view state) {
+    if (!state.empty() && (states.empty() || states.back() != state)) states.emplace_back(state);
 }
 
 class Tour : Pilot {
@@ -227,7 +227,7 @@ private:
     /// How far one foot is ahead of the other.
     float stride() const {
         const Rig* rig = game_.rig();
-        if (!rig) return 0;
+        if (!rig || !rig->find("left_foot") || !rig->find("right_foot")) return 0;
         const Stance stance = game_.stance();
         const auto ahead = [&](const char* foot) {
             return stance.animated[rig->bodies()[rig->find(foot).value()].joint].position.z();
