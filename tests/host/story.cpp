@@ -108,7 +108,8 @@ public:
         simulation_.set_world(&world_);
         simulation_.set_jobs(jobs);
         for (CharacterId id = 0; id < cast_size; ++id) {
-            const Vector3f row(0, 0.5F, static_cast<float>(id / 4 * 3) * -0.5F);
+            const CharacterId rank = id / 4;
+            const Vector3f row(0, 0.5F, static_cast<float>(rank * 3) * -0.5F);
             need(simulation_.add(id, cast_[id % cast_.size()], start_of(id % 4) + row));
         }
         for (const Character& character : cast_) views_.push_back(need(CharacterView::create(character)));
