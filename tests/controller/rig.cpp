@@ -345,7 +345,7 @@ float Dice::between(float low, float high) {
 
 int extra_seeds() {
     const char* text = std::getenv("LOPE_EXTRA_SEEDS");
-    return text ? std::atoi(text) : 0;
+    return text ? static_cast<int>(std::strtol(text, nullptr, 10)) : 0;
 }
 
 TriangleMesh mesh_of(const HeightField& field) {

@@ -44,7 +44,7 @@ public:
 
 private:
     // The CPU's own width: compilers compare wider vectors a lane at a time.
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
     static constexpr std::size_t lanes = 16;
 #elif defined(__AVX__)
     static constexpr std::size_t lanes = 8;
