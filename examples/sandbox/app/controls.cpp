@@ -88,7 +88,7 @@ void Controls::act(Action action) {
         case Action::carry:
             return game_.toggle_carry();
         case Action::limp:
-            return game_.set_limp(game_.doll() && !game_.doll()->state().limp);
+            return game_.set_limp(game_.doll() != nullptr && !game_.doll()->state().limp);
         case Action::respawn:
             game_.resume();
             return game_.respawn();

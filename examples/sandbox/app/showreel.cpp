@@ -48,7 +48,7 @@ private:
         // The second ball is the heavy one.
         wait(6, [&] { return game_.props().state().shots == 2; });
         const View still = portrait(game_, Angle{-75 * degree, -10 * degree, 5});
-        const auto beside = [&] { return still; };
+        const auto beside = [&]() -> const View& { return still; };
         roll(1.7F, beside);
         press(SDL_SCANCODE_BACKSPACE, true);
         roll(1.7F, beside);
@@ -60,7 +60,7 @@ private:
         press(SDL_SCANCODE_W, true);
         wait(2.5F);
         const View still = portrait(game_, Angle{20 * degree, -24 * degree, 8});
-        roll(1.2F, [&] { return still; });
+        roll(1.2F, [&]() -> const View& { return still; });
     }
 
     void go_to(std::string_view name) {

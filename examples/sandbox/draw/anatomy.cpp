@@ -20,7 +20,7 @@ const RigBody* find_body(const Game& game, std::string_view name) {
 }
 
 const std::vector<JointTransform>& shown_pose(const Game& game, bool physical) {
-    const bool down = game.doll() && game.doll()->state().down;
+    const bool down = game.doll() != nullptr && game.doll()->state().down;
     return physical || down ? game.stance().physical : game.stance().animated;
 }
 

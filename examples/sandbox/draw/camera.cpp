@@ -38,7 +38,7 @@ Vector3f go_towards(const Game& game, const Vector3f& from, const Vector3f& to) 
 }
 
 bool is_down(const Game& game) {
-    return game.doll() && game.doll()->state().down;
+    return game.doll() != nullptr && game.doll()->state().down;
 }
 
 /// A point in the world that is clear of walls, and from which the body can be seen: on the capsule's axis,

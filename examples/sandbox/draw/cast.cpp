@@ -174,7 +174,7 @@ void Cast::draw(const Program& program, const Pass& pass) const {
         const auto outside = [&](const Eigen::Vector4f& side) {
             return dot(Vector3f(side.head<3>()), figure.centre) + side.w() < -figure.radius;
         };
-        if (!figure.meshes[seer] || pass.shadow_map.value_or(0) >= figure.shadow_maps ||
+        if (figure.meshes[seer] == nullptr || pass.shadow_map.value_or(0) >= figure.shadow_maps ||
             std::ranges::any_of(sides, outside))
             continue;
         program.set("place", figure.place);

@@ -237,7 +237,7 @@ bool is_humanoid(const Rig* rig) {
     const auto has_both = [&](const std::string& limb) {
         return has("left_" + limb) && has("right_" + limb);
     };
-    return rig && has("pelvis") && has("chest") && has("head") &&
+    return rig != nullptr && has("pelvis") && has("chest") && has("head") &&
            std::ranges::all_of(std::array{"upper_arm", "forearm", "hand", "thigh", "shin", "foot"}, has_both);
 }
 

@@ -147,7 +147,7 @@ float Doll::furthest_joint() const {
     return furthest;
 }
 
-void Doll::reset() {
+void Doll::stand_up() {
     state_.limp = false;
     if (puppet_) puppet_->reset(actor());
 }

@@ -56,8 +56,8 @@ public:
     void sense(const ControllerContext& scene, bool cut);
 
     void set_limp(bool limp) { state_.limp = limp; }
-    /// Stands it up at once.
-    void reset();
+    /// At once, as for a respawn.
+    void stand_up();
     /// Nothing for a wobbler.
     std::optional<PuppetPhase> phase() const;
     /// How many of a wobbler's hands hold this collider.

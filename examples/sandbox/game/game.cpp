@@ -243,7 +243,7 @@ void Game::respawn() {
 }
 
 void Game::go_to(const Start& start) {
-    if (doll_) doll_->reset();
+    if (doll_) doll_->stand_up();
     props_.drop();
     levels_look_ = true;
     queue(Change::teleport(start.position));

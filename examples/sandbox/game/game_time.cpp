@@ -36,7 +36,7 @@ void Game::take_character() {
     if (next != character_) {
         if (doll_ && !doll_->redefine(next)) {
             // While it can still read the block, it has to tell the graph that it is no longer down.
-            doll_->reset();
+            doll_->stand_up();
             for (const Change& change : doll_->changes()) queue(change);
             doll_.reset();
         }
@@ -62,7 +62,7 @@ void Game::set_tick_rate() {
 void Game::remake_doll() {
     if (doll_ && doll_->phase() >= PuppetPhase::fallen) {
         // It has to tell the graph that it is no longer down.
-        doll_->reset();
+        doll_->stand_up();
         for (const Change& change : doll_->changes()) queue(change);
     }
     doll_.reset();

@@ -18,7 +18,8 @@ float scatter(std::uint32_t a, std::uint32_t b) {
 
 }  // namespace
 
-People::People(const Plaza& plaza, const Character& character) : plaza_(plaza), character_(character) {}
+People::People(Plaza plaza, Character character)
+    : plaza_(std::move(plaza)), character_(std::move(character)) {}
 
 void People::attend(Simulation& simulation, const Vector3f& visitor) const {
     const bool here = simulation.character(first_id) != nullptr;

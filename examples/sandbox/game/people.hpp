@@ -20,7 +20,7 @@ class People {
 public:
     static constexpr CharacterId first_id = 2;
 
-    People(const Plaza& plaza, const Character& character);
+    People(Plaza plaza, Character character);
 
     /// Brings them all on as a visitor comes near, and takes them off again as it leaves.
     void attend(Simulation& simulation, const Vector3f& visitor) const;

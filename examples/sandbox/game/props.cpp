@@ -96,7 +96,7 @@ void Props::end_tick() {
 }
 
 void Props::toggle_carry(const ControllerState& carrier) {
-    if (std::exchange(state_.carried, std::nullopt) || !physics_) return;
+    if (std::exchange(state_.carried, std::nullopt).has_value() || physics_ == nullptr) return;
     const Vector3f ahead = rotate(body_rotation(carrier), Vector3f::UnitZ());
     float nearest = carrying_reach;
     for (std::size_t index = 0; index < level_.props.size(); ++index) {

@@ -72,7 +72,7 @@ void show_switches(Game& game, Shown& shown) {
         game.workshop().set_matching(index == 1);
 
     constexpr const char* behaviours[] = {"off", "puppet", "wobbler"};
-    ImGui::BeginDisabled(!game.rig() || !game.has_physics());
+    ImGui::BeginDisabled(game.rig() == nullptr || !game.has_physics());
     label("Ragdoll", side_indent);
     if (int index = static_cast<int>(game.settings().doll); choice(behaviours, index))
         game.settings().doll = static_cast<DollMode>(index);

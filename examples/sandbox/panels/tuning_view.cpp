@@ -141,7 +141,7 @@ void TuningView::show_parameters(const Game& game, const Parameters& parameters,
         if (declared.type == ParameterType::event) continue;
         ImGui::PushID(declared.name.c_str());
         // Each tick copies the graph's over the machine's of the same name, so an edit goes to the graph's.
-        if (hiders && hiders->find(declared.name)) {
+        if (hiders != nullptr && hiders->find(declared.name)) {
             label(declared.name, name_width);
             text(fmt::format("{:.{}f}", get_float(values, parameters.at(index)),
                              declared.type == ParameterType::real ? 3 : 0));

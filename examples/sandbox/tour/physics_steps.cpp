@@ -4,7 +4,7 @@ namespace lope::sandbox::steps {
 namespace {
 
 bool is_in(Visit& visit, PuppetPhase phase) {
-    return visit.game().doll() && visit.game().doll()->phase() == phase;
+    return visit.game().doll() != nullptr && visit.game().doll()->phase() == phase;
 }
 
 /// m above the ground, of the ragdoll's root body.

@@ -193,7 +193,7 @@ private:
         log_.rise = std::max(log_.rise, game_.body().position.y() - step_start_.y());
         log_.tracking_error =
             std::max(log_.tracking_error, (game_.doll() ? game_.doll()->state().tracking_error : 0));
-        log_.ragdoll_lost = log_.ragdoll_lost || (game_.doll() && game_.doll()->state().lost);
+        log_.ragdoll_lost = log_.ragdoll_lost || (game_.doll() != nullptr && game_.doll()->state().lost);
         for (const Event& event : game_.events()) {
             if (event.type == events::land) log_.landing_speed = event.value;
         }
@@ -227,7 +227,7 @@ private:
     /// How far one foot is ahead of the other.
     float stride() const {
         const Rig* rig = game_.rig();
-        if (!rig || !rig->find("left_foot") || !rig->find("right_foot")) return 0;
+        if (rig == nullptr || !rig->find("left_foot") || !rig->find("right_foot")) return 0;
         const Stance stance = game_.stance();
         const auto ahead = [&](const char* foot) {
             return stance.animated[rig->bodies()[rig->find(foot).value()].joint].position.z();

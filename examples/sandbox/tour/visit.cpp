@@ -127,7 +127,7 @@ void Visit::record() {
         std::erase_if(latest_, [&](const Event& earlier) { return earlier.type == event.type; });
         latest_.push_back(event);
     }
-    if (game_.doll() && game_.doll()->state().lost && !std::exchange(ragdoll_lost_, true))
+    if (game_.doll() != nullptr && game_.doll()->state().lost && !std::exchange(ragdoll_lost_, true))
         fail("the ragdoll had to be put back");
 }
 

@@ -27,7 +27,8 @@ void add_square(Bay& park, float x, float width, float half_depth) {
     park.solid(make_tile({x, 0, -half_depth}, width, 2 * half_depth, paints::avenue));
     for (const float z : {-park_half_depth, half_depth})
         park.solid(make_tile({x, 0, z}, width, park_half_depth - half_depth, paints::lawn));
-    for (float along = 3; along < width - 2; along += 5) {
+    for (int metres = 3; metres < static_cast<int>(width) - 2; metres += 5) {
+        const auto along = static_cast<float>(metres);
         for (const float side : {-1.0F, 1.0F}) {
             const Vector3f foot(x + along, 0, side * (half_depth + 2.5F));
             park.solid(placed(make_tree(5 + sin(3 * along + side)), {foot}));
@@ -50,7 +51,8 @@ void add_surroundings(Bay& park) {
     for (const float x : {park_min_x - fields, park_max_x})
         park.solid(make_tile({x, 0, -park_half_depth}, fields, depth, paints::lawn));
 
-    for (float x = park_min_x; x < park_max_x; x += 7) {
+    for (int metres = 0; metres < static_cast<int>(width); metres += 7) {
+        const float x = park_min_x + static_cast<float>(metres);
         for (const float side : {-1.0F, 1.0F}) {
             const Vector3f foot(x + 2 * sin(5 * x), 0, side * (park_half_depth + 9 + 5 * sin(x * side + 1)));
             park.solid(placed(make_tree(8 + 2 * sin(3 * x + side)), {foot}));

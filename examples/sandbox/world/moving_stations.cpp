@@ -41,6 +41,7 @@ Mesh make_platform(const Vector3f& size) {
 
 }  // namespace
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a std::function in an aggregate.
 void add_lifts(Row& row) {
     constexpr float deck = 3;
     Bay bay = row.next({-3.5F, 3.5F, 21});
@@ -110,5 +111,6 @@ void add_crusher(Row& row) {
                  .hint = "Dash through with Shift and W, or stand on the stripes and be crushed",
                  .label = {0, lintel + 0.4F, middle - 2.4F}});
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace lope::sandbox

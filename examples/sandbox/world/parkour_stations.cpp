@@ -24,8 +24,9 @@ void add_runway(Row& row) {
     bay.solid(make_tile({-2.5F, 0, 1}, 5, length, {0xC4826C}));
     for (const float x : {-2.3F, -0.85F, 0.75F, 2.2F})
         bay.decor(make_tile({x, paint_height, 1}, 0.1F, length, paints::white_line));
-    for (float z = 5; z <= length; z += 5)
-        bay.decor(make_tile({-0.75F, paint_height, z - 0.05F}, 1.5F, 0.1F, paints::white_line));
+    for (int z = 5; z <= static_cast<int>(length); z += 5)
+        bay.decor(
+            make_tile({-0.75F, paint_height, static_cast<float>(z) - 0.05F}, 1.5F, 0.1F, paints::white_line));
     add_parkour_station(
         bay, {.name = "Runway",
               .hint = "Space jumps, and again in the air. Q dashes, E dodges, V flies and T recalls",
@@ -37,8 +38,8 @@ void add_wall_run(Row& row) {
     bay.solid(make_block({0.5F, 0, 5}, {0.5F, 5, 18}, paints::blue));
     // Chevrons.
     const Vector3f stroke(0, 0, 0.4F);
-    for (float z = 6; z < 22; z += 2) {
-        const Vector3f tip(0.5F - paint_height, 3.6F, z + 0.5F);
+    for (int z = 6; z < 22; z += 2) {
+        const Vector3f tip(0.5F - paint_height, 3.6F, static_cast<float>(z) + 0.5F);
         const Vector3f low = tip + Vector3f(0, -0.5F, -0.5F);
         const Vector3f high = tip + Vector3f(0, 0.5F, -0.5F);
         bay.decor(make_quad(low, low + stroke, tip + stroke, tip, paints::white_line));

@@ -61,7 +61,7 @@ Mesh make_lathed(std::span<const Vector2f> outline, Paint paint, Arc arc) {
         const Vector2f along = outline[band + 1] - outline[band];
         for (int step = 0; step <= arc.steps; ++step) {
             // A whole turn ends on the very points that it began with.
-            const int wrapped = arc.to - arc.from >= 2 * pi ? step % arc.steps : step;
+            const int wrapped = arc.to - arc.from >= 2 * pi && step == arc.steps ? 0 : step;
             const float angle =
                 arc.from + (arc.to - arc.from) * static_cast<float>(wrapped) / static_cast<float>(arc.steps);
             const Vector3f out(sin(angle), 0, cos(angle));
