@@ -60,7 +60,7 @@ TEST_CASE("Scrubbing shows each tick as it was, with its events, reasons and pro
 TEST_CASE("Resuming from the past forgets what came after, and the same input gives the same future") {
     const auto game = game_at("Lifts");
     play_ticks(*game, 150, {0, 1});
-    const std::uint64_t first_time = game->simulation().hash();
+    const std::uint64_t first_time = game->character().hash(game->state());
     const std::size_t length = game->timeline().size();
 
     game->step(-100);
@@ -70,12 +70,12 @@ TEST_CASE("Resuming from the past forgets what came after, and the same input gi
     play_ticks(*game, 1, {0, 1});
     CHECK(game->timeline().size() == length - 99);
     play_ticks(*game, 99, {0, 1});
-    CHECK(game->simulation().hash() == first_time);
+    CHECK(game->character().hash(game->state()) == first_time);
 
     game->step(-100);
     game->resume();
     play_ticks(*game, 100, {0, -1});
-    CHECK(game->simulation().hash() != first_time);
+    CHECK(game->character().hash(game->state()) != first_time);
 }
 
 TEST_CASE("A fall can be scrubbed back, and resumed from half way down") {

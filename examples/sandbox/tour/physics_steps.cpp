@@ -100,7 +100,8 @@ void limp(Visit& visit) {
     const float standing = hips(visit);
     visit.tap(SDL_SCANCODE_L);
     visit.wait(3);
-    visit.expect("the hips fall to", hips(visit), 0.15F, 0.12F, "m");
+    // It may lie flat, or slump over its knees, which leaves the hips up to a thigh above the floor.
+    visit.expect("the hips fall to", hips(visit), 0.27F, 0.22F, "m");
     visit.tap(SDL_SCANCODE_L);
     expect_to_get_up(visit, standing);
 }

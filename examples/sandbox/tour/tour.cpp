@@ -236,7 +236,9 @@ private:
     }
 
     float pelvis_height() const {
-        return game_.stance().physical[game_.rig()->bodies().front().joint].position.y();
+        const Stance& stance = game_.stance();
+        return transform_point(stance.place, stance.physical[game_.rig()->bodies().front().joint].position)
+            .y();
     }
 
     void photograph() {
