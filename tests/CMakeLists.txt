@@ -21,7 +21,7 @@ function(lope_add_tests folder)
   target_link_libraries(${target} PRIVATE lope_test_support ${ARGN})
   # Optimising Catch2's macros takes far longer than running them.
   target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
-  add_test(NAME ${folder} COMMAND ${target} "~[data]")
+  add_test(NAME ${folder} COMMAND ${target} "~[data]~[.]")
   set_tests_properties(${folder} PROPERTIES LABELS ${folder})
   foreach(source IN LISTS sources)
     file(STRINGS ${source} tagged REGEX "\\[data\\]")

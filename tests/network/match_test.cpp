@@ -25,7 +25,8 @@ Pilot aiming_at(CharacterId victim, Buttons held) {
     return [=](const Client& client, double /*seconds*/) -> Controls {
         const auto figure = client.sight().figures().find(victim);
         if (figure == client.sight().figures().end()) return {};
-        const Vector3f chest = figure->second.view.appearance().place.position + Vector3f(0, 1.15F, 0);
+        // A sprinter leans, so its chest is ahead of its feet.
+        const Vector3f chest = transform_point(figure->second.view.appearance().place, {0, 1.15F, 0.08F});
         return {.look = turn_towards(client, chest), .held = held};
     };
 }

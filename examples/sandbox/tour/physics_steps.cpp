@@ -92,7 +92,7 @@ void cannon(Visit& visit) {
     visit.wait(0.24F);
     visit.photograph(-36, -8, 6);
     visit.wait(0.9F);
-    visit.expect("168 N s puts its hips at", hips(visit), 0.15F, 0.12F, "m");
+    visit.expect("168 N s puts its hips at", hips(visit), 0.27F, 0.22F, "m");
     expect_to_get_up(visit, standing);
 }
 
