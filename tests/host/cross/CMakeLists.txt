@@ -35,6 +35,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options(-Wno-psabi)
 endif()
 add_subdirectory(${root} lope)
+# Reading the files takes a moment, and optimising the readers takes a third of each build.
+lope_optimise_less(lope_io 0)
 
 find_package(Threads REQUIRED)
 lope_add_program(lope-host ${root}/examples/mannequin)
