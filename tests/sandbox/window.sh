@@ -44,6 +44,10 @@ holds() {
 
 has_replay() { compgen -G '*.replay' >/dev/null; }
 
+# SDL connects to D-Bus for a real window, and D-Bus keeps a buffer to the end.
+echo 'leak:libdbus-1' >leaks
+export LSAN_OPTIONS=suppressions=$folder/leaks:print_suppressions=0
+
 : >log
 env -u WAYLAND_DISPLAY SDL_VIDEODRIVER=x11 "$program" --log --character ./sandbox.json --station turntable >log 2>&1 &
 sandbox=$!
