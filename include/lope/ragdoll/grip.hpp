@@ -29,7 +29,7 @@ struct GripHand {
     std::uint8_t slot = 0;  ///< Among the tick's grips.
     ColliderId collider = no_collider;
     Vector3f force = Vector3f::Zero();  ///< N, on the hand, smoothed.
-    Transform anchor;                   ///< As in BodyGrip.
+    Transform anchor = {};              ///< As in BodyGrip.
 
     static const FieldTable& fields();
 };
