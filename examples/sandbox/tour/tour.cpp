@@ -235,10 +235,11 @@ private:
         return std::abs(ahead("left_foot") - ahead("right_foot"));
     }
 
+    /// Above where the step began.
     float pelvis_height() const {
         const Stance& stance = game_.stance();
-        return transform_point(stance.place, stance.physical[game_.rig()->bodies().front().joint].position)
-            .y();
+        const Vector3f& pelvis = stance.physical[game_.rig()->bodies().front().joint].position;
+        return transform_point(stance.place, pelvis).y() - step_start_.y();
     }
 
     void photograph() {
