@@ -51,6 +51,13 @@ function(lope_add_library target alias)
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PRIVATE LOPE_INLINE_MATH)
+  # CMake defines this symbol only for a shared library. <lope/core/api.hpp> reads it.
+  string(TOUPPER LOPE_EXPORT_${alias} exporting)
+  set_target_properties(${target} PROPERTIES
+    DEFINE_SYMBOL ${exporting}
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(${target} PRIVATE fmt::fmt)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)

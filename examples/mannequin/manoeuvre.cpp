@@ -125,7 +125,7 @@ private:
     RootMotion steady_place(int index, float step) const {
         const int anchor = std::clamp(index, 0, last_step_);
         const float ahead = gait(index).speed * gait(index).period * (step - static_cast<float>(anchor)) / 2;
-        return chain(path_[static_cast<std::size_t>(anchor) * keys_in_step].motion, {{0, 0, ahead}});
+        return compose(path_[static_cast<std::size_t>(anchor) * keys_in_step].motion, {{0, 0, ahead}});
     }
 
     /// At an end where it stands, both feet stay down.
@@ -198,7 +198,7 @@ private:
         posture.chest = compose(yaw_pitch_roll(0.2F * window * turn, 0, 0), compose(lean, posture.chest));
         posture.head = compose(yaw_pitch_roll(0.55F * window * turn, 0, 0), posture.head);
         for (std::size_t side = 0; side < 2; ++side)
-            posture.feet[side] = moved(foot_at(side, step), reverse(root));
+            posture.feet[side] = moved(foot_at(side, step), inverse(root));
         return posture;
     }
 

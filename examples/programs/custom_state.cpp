@@ -82,7 +82,8 @@ struct Odometer {
 
     void update(lope::MotionTick& tick) const {
         const float way = lope::length(tick.body().velocity) * tick.dt();
-        set_float(tick.parameters(), total.handle, get_float(tick.parameters(), total.handle) + way);
+        set_float(tick.parameter_state(), total.handle,
+                  get_float(tick.parameter_state(), total.handle) + way);
     }
 };
 

@@ -14,7 +14,7 @@ class Arc final : public lope::TrajectoryGenerator {
     static constexpr float turn_rate = 90 * lope::degree;
 
     void predict(const lope::TrajectoryInput& input, std::span<lope::TrajectoryPoint> future) const override {
-        const lope::Quaternionf& body = input.character.rotation;
+        const lope::Quaternionf& body = input.place.rotation;
         const lope::Vector3f wish = lope::rotate(lope::inverse(body), input.wished_velocity);
         const float speed = lope::length(wish);
         const float turn = lope::atan2(wish.x(), wish.z());

@@ -46,7 +46,7 @@ int main() {
     for (int tick = 0; tick < 240; ++tick) {
         const lope::Trajectory path = eastwards(place.yaw);
         const lope::AnimationContext context{.trace = &printer, .trajectory = &path};
-        place = chain(place, machine->advance(state, context));
+        place = compose(place, machine->advance(state, context));
         machine->pose(state, pose, scratch);
         machine->inertialise(inertia, state, context.dt, pose);
     }

@@ -1,7 +1,7 @@
 #include "animation/binder.hpp"
 #include "core/suggest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -150,7 +150,7 @@ private:
     const Clip* check_point(const BlendSpace& space, std::size_t index) {
         const BlendPoint& point = space.points[index];
         const std::string place = fmt::format(".blend.points[{}]", index);
-        binder_.fail(place_ + place, validate(BlendPoint::fields(), &point));
+        binder_.fail(place_ + place, check_fields(BlendPoint::fields(), &point));
         if (point.y != 0 && space.control.y.name.empty()) fail(place + ".y", "needs the blend to have a y");
         for (std::size_t other = 0; other < index; ++other) {
             if (space.points[other].x != point.x || space.points[other].y != point.y) continue;

@@ -265,7 +265,7 @@ void LayerRun::warp(const BoundWarp& warp, const FadeStep& step, RootMotion& mot
     };
     const RootMotion rest = timeline.root_motion({step.to, cycle + settings.to});
     const Transform target =
-        compose(inverse(context_.placement), get_transform(parameters_, settings.target.handle));
+        compose(inverse(context_.place), get_transform(parameters_, settings.target.handle));
     if (!is_finite(target.position) || !is_finite(target.rotation)) return;
 
     RootMotion turned = motion;
@@ -276,7 +276,7 @@ void LayerRun::warp(const BoundWarp& warp, const FadeStep& step, RootMotion& mot
         // On average, the rest is walked with half of the turn that is still to come.
         turned.yaw = motion.yaw + miss * (1 - share_covered(from, to, end)) / 2;
     }
-    const Vector3f miss = target.position - chain(turned, rest).translation;
+    const Vector3f miss = target.position - compose(turned, rest).translation;
     const float across = settings.horizontal ? share_of(warp.across) : 0.0F;
     const float up = settings.vertical ? share_of(warp.up) : 0.0F;
     motion.translation += Vector3f(miss.x() * across, miss.y() * up, miss.z() * across);

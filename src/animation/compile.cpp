@@ -1,7 +1,7 @@
 #include "animation/binder.hpp"
 #include "core/suggest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -115,7 +115,7 @@ private:
         std::optional<std::uint16_t> from;
         if (!from_any) from = find_state(transition.from, place + ".from");
         const std::optional<std::uint16_t> to = find_state(transition.to, place + ".to");
-        binder_.fail(prefix_ + place, validate(Crossfade::fields(), &transition.fade));
+        binder_.fail(prefix_ + place, check_fields(Crossfade::fields(), &transition.fade));
         if (const float exit_time = transition.exit_time.value_or(0.0F);
             !(exit_time >= 0 && exit_time <= 1)) {
             fail(place + ".exit_time",
@@ -263,7 +263,7 @@ void MachineBinder::fail(const std::string& place, Errors inner) {
 }
 
 void MachineBinder::bind_fields(const FieldTable& table, void* settings, const std::string& place) {
-    fail(place, validate(table, settings));
+    fail(place, check_fields(table, settings));
     if (has_parameters) fail(place, definition.parameters.bind(table, settings));
 }
 

@@ -250,7 +250,7 @@ void LayerRun::request_inertia(float duration) {
 
 SourceTick LayerRun::source_tick(const Fade& fade, float dt) const {
     return {.context = context_,
-            .parameters = parameters_,
+            .parameter_state = parameters_,
             .dt = dt,
             .weight = fade.weight * head_.weight,
             .layer = layer_.index,

@@ -44,7 +44,7 @@ Result<StateMachine> StateMachine::create(StateMachineDescription description, c
     return result;
 }
 
-Status StateMachine::check(const StateMachineDescription& description, const Registry& registry) {
+Status StateMachine::check_description(const StateMachineDescription& description, const Registry& registry) {
     const auto compiled = compile_machine(description, nullptr, registry);
     if (!compiled) return compiled.errors();
     Status result = success;

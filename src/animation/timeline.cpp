@@ -48,11 +48,11 @@ std::vector<PhaseMarker> phase_markers(const ClipTiming& timing) {
 }
 
 RootMotion repeated(RootMotion cycle, double count) {
-    if (count < 0) cycle = reverse(cycle);
+    if (count < 0) cycle = inverse(cycle);
     RootMotion total;
     for (auto left = static_cast<std::uint32_t>(std::abs(count)); left > 0; left /= 2) {
-        if (left % 2 == 1) total = chain(total, cycle);
-        if (left > 1) cycle = chain(cycle, cycle);
+        if (left % 2 == 1) total = compose(total, cycle);
+        if (left > 1) cycle = compose(cycle, cycle);
     }
     return total;
 }
@@ -100,13 +100,13 @@ RootMotion Timeline::root_motion(Pass pass) const {
     const ClipTiming& timing = clip.timing();
     const std::vector<RootKey>& root = timing.tracks.root;
     if (root.empty() || pass.from == pass.to) return {};
-    RootMotion motion = reverse(sample(root, time(pass.from)));
+    RootMotion motion = inverse(sample(root, time(pass.from)));
     const double cycles = wrap == Wrap::loop ? std::floor(pass.to) - std::floor(pass.from) : 0.0;
     if (cycles != 0) {
-        const RootMotion cycle = chain(sample(root, timing.duration), reverse(sample(root, 0)));
-        motion = chain(motion, repeated(cycle, cycles));
+        const RootMotion cycle = compose(sample(root, timing.duration), inverse(sample(root, 0)));
+        motion = compose(motion, repeated(cycle, cycles));
     }
-    return chain(motion, sample(root, time(pass.to)));
+    return compose(motion, sample(root, time(pass.to)));
 }
 
 Settled settle(double place, Wrap wrap, double direction) {

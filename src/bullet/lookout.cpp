@@ -16,8 +16,8 @@ using Surface = GuardConstraint::Surface;
 /// Keeps two of the surfaces near one end of a capsule: the nearest, and the one that it is most set to hit.
 class SurfaceFinder final : public btCollisionWorld::ContactResultCallback {
 public:
-    SurfaceFinder(const btRigidBody& body, const btVector3& arm, btScalar seconds)
-        : body_(body), arm_(arm), move_(body.getVelocityInLocalPoint(arm) * seconds) {
+    SurfaceFinder(const btRigidBody& body, const btVector3& arm, btScalar dt)
+        : body_(body), arm_(arm), move_(body.getVelocityInLocalPoint(arm) * dt) {
         m_collisionFilterGroup = body.getBroadphaseHandle()->m_collisionFilterGroup;
         m_collisionFilterMask = body.getBroadphaseHandle()->m_collisionFilterMask;
     }
@@ -71,14 +71,14 @@ private:
 
 }  // namespace
 
-void look_out(btCollisionWorld& world, GuardConstraint& guard, btScalar sight, btScalar seconds) {
+void look_out(btCollisionWorld& world, GuardConstraint& guard, btScalar sight, btScalar dt) {
     const btRigidBody& body = guard.getRigidBodyA();
     const auto& capsule = *static_cast<const btCapsuleShape*>(body.getCollisionShape());
     const btVector3 arm = body.getWorldTransform().getBasis().getColumn(1) * capsule.getHalfHeight();
     guard.surfaces = {};
     if (!body.isActive() || !body.hasContactResponse() || sight < capsule.getRadius() / 4) return;
-    guard.surfaces = {SurfaceFinder(body, arm, seconds).find(world, capsule.getRadius(), sight),
-                      SurfaceFinder(body, -arm, seconds).find(world, capsule.getRadius(), sight)};
+    guard.surfaces = {SurfaceFinder(body, arm, dt).find(world, capsule.getRadius(), sight),
+                      SurfaceFinder(body, -arm, dt).find(world, capsule.getRadius(), sight)};
 }
 
 }  // namespace lope

@@ -11,6 +11,6 @@ namespace lope {
 ///
 /// Bullet makes a contact only once shapes touch, and by then a falling hand is through a level's triangles.
 /// Its own remedy, the swept sphere, also stops a body at its own ragdoll, however they move together.
-void look_out(btCollisionWorld& world, GuardConstraint& guard, btScalar sight, btScalar seconds);
+void look_out(btCollisionWorld& world, GuardConstraint& guard, btScalar sight, btScalar dt);
 
 }  // namespace lope

@@ -75,7 +75,7 @@ std::size_t read_manifold(const btPersistentManifold& manifold, const PartBody& 
 struct BulletRagdoll::Assembly final : btActionInterface {
     explicit Assembly(BulletWorld& host) : colliders(host), world(host.physics()) {}
 
-    void updateAction(btCollisionWorld* /*world*/, btScalar /*seconds*/) override {
+    void updateAction(btCollisionWorld* /*world*/, btScalar /*dt*/) override {
         for (const auto& part : parts) part->finish();
         for (GripSlot& grip : grips) {
             if (grip.is_in_world && grip.weld) grip.weld->learn();
@@ -123,7 +123,7 @@ struct BulletRagdoll::Assembly final : btActionInterface {
         }
     }
 
-    void set_grip(GripSlot& slot, const BodyGrip& grip, float seconds) {
+    void set_grip(GripSlot& slot, const BodyGrip& grip, float dt) {
         RagdollPart& part = *parts[grip.body];
         btCollisionObject* other = colliders.find(grip.collider);
         if (other == nullptr && grip.collider != no_collider) {
@@ -147,19 +147,19 @@ struct BulletRagdoll::Assembly final : btActionInterface {
         if (part.body.getInvMass() + slot.weld->getRigidBodyB().getInvMass() == 0) return;
         world.addConstraint(&*slot.weld);
         slot.is_in_world = true;
-        slot.weld->lead(seconds);
+        slot.weld->lead(dt);
     }
 
-    void guard_parts(float seconds) {
+    void guard_parts(float dt) {
         btScalar fastest = 0;
         for (const auto& part : parts) fastest = std::max(fastest, part->body.getLinearVelocity().length());
         // A limb cracks like a whip when the rest of the body stops, so every end looks twice as far as the
         // fastest body goes. The cap bounds the cost of a ragdoll that has been flung.
-        const btScalar sight = std::min<btScalar>(2 * fastest * seconds, 2);
+        const btScalar sight = std::min<btScalar>(2 * fastest * dt, 2);
         for (const auto& part : parts) {
             part->guard.setEnabled(part->is_placed && part->mode != BodyMode::kinematic && !part->body.ghost);
-            if (part->guard.isEnabled()) look_out(world, part->guard, sight, seconds);
-            part->guard.lead(seconds);
+            if (part->guard.isEnabled()) look_out(world, part->guard, sight, dt);
+            part->guard.lead(dt);
         }
     }
 
@@ -232,25 +232,24 @@ void BulletRagdoll::add_velocity(std::size_t index, const Vector3f& linear, cons
     body.activate();
 }
 
-void BulletRagdoll::prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips,
-                            float seconds) {
+void BulletRagdoll::prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips, float dt) {
     Assembly& self = *assembly_;
     for (std::size_t i = 0; i < self.parts.size(); ++i) {
         RagdollPart& part = *self.parts[i];
-        part.take(self.world, orders[i], seconds);
+        part.take(self.world, orders[i], dt);
         part.body.held = nullptr;
-        part.pin.lead(seconds);
-        if (part.joint) part.joint->lead(seconds);
+        part.pin.lead(dt);
+        if (part.joint) part.joint->lead(dt);
     }
     self.lift_grips();
     for (std::size_t i = 0; i < self.grips.size(); ++i) {
         if (i < grips.size()) {
-            self.set_grip(self.grips[i], grips[i], seconds);
+            self.set_grip(self.grips[i], grips[i], dt);
         } else {
             self.grips[i].weld.reset();
         }
     }
-    self.guard_parts(seconds);
+    self.guard_parts(dt);
     self.raise_iterations(orders);
 }
 
@@ -290,7 +289,7 @@ std::optional<Vector3f> BulletRagdoll::grip_force(std::size_t grip) const {
     return weld->force();
 }
 
-btRigidBody& BulletRagdoll::rigid_body(std::size_t index) {
+btRigidBody& BulletRagdoll::rigid_body(std::size_t index) const {
     return assembly_->parts[index]->body;
 }
 

@@ -68,7 +68,7 @@ void RagdollPart::place(btDiscreteDynamicsWorld& world, const BodyState& state) 
     world.updateSingleAabb(&body);
 }
 
-void RagdollPart::take(btDiscreteDynamicsWorld& world, const BodyOrder& order, float seconds) {
+void RagdollPart::take(btDiscreteDynamicsWorld& world, const BodyOrder& order, float dt) {
     if (!is_placed) return;
     if (order.mode != mode) set_mode(world, order.mode);
     if (std::exchange(body.ghost, order.ghost) != order.ghost && order.ghost) drop_contacts(world);
@@ -77,7 +77,7 @@ void RagdollPart::take(btDiscreteDynamicsWorld& world, const BodyOrder& order, f
     if ((body.getFlags() & BT_DISABLE_WORLD_GRAVITY) == 0) body.setGravity(world.getGravity());
 
     const bool kinematic = mode == BodyMode::kinematic;
-    if (kinematic) head_for(order.pin.target.pose, seconds);
+    if (kinematic) head_for(order.pin.target.pose, dt);
     if (mode == BodyMode::frozen) body.setAngularVelocity(to_bullet(order.pin.target.angular_velocity));
     body.first_velocity = destination ? to_bullet(destination->velocity) : body.getLinearVelocity();
     body.first_spin = destination ? to_bullet(destination->angular_velocity) : body.getAngularVelocity();
@@ -129,11 +129,11 @@ void RagdollPart::set_mode(btDiscreteDynamicsWorld& world, BodyMode wanted) {
 // Bullet expects a kinematic body to be at the end of its move during the step, but a joint to a dynamic one
 // needs it at the start. So it stays until `finish`, and is given a past from which Bullet works out its
 // speed.
-void RagdollPart::head_for(const Transform& target, float seconds) {
+void RagdollPart::head_for(const Transform& target, float dt) {
     const Transform now = from_bullet(body.getCenterOfMassTransform());
     const Vector3f move = target.position - now.position;
     const Quaternionf turn = compose(target.rotation, inverse(now.rotation));
-    destination = {target, move / seconds, to_rotation_vector(turn) / seconds};
+    destination = {target, move / dt, to_rotation_vector(turn) / dt};
     body.setInterpolationWorldTransform(
         to_bullet(Transform{now.position - move, compose(inverse(turn), now.rotation)}));
 }

@@ -37,7 +37,7 @@ struct RagdollPart {
     RagdollPart(const RigBody& definition, const void* ragdoll, std::size_t index);
 
     void place(btDiscreteDynamicsWorld& world, const BodyState& state);
-    void take(btDiscreteDynamicsWorld& world, const BodyOrder& order, float seconds);
+    void take(btDiscreteDynamicsWorld& world, const BodyOrder& order, float dt);
     /// Forgets the body's contacts, which Bullet would keep after the body stopped colliding with something.
     void drop_contacts(btDiscreteDynamicsWorld& world);
     /// After the step.
@@ -56,7 +56,7 @@ struct RagdollPart {
 
 private:
     void set_mode(btDiscreteDynamicsWorld& world, BodyMode wanted);
-    void head_for(const Transform& target, float seconds);
+    void head_for(const Transform& target, float dt);
 };
 
 }  // namespace lope

@@ -30,14 +30,14 @@ float inverse_mass(const btTypedConstraint& constraint, const RowAxis& axis) {
                               other.dot(base.getInvInertiaTensorWorld() * other));
 }
 
-void RowConstraint::lead(float seconds) {
-    seconds_ = seconds;
+void RowConstraint::lead(float dt) {
+    seconds_ = dt;
     count_ = 0;
     is_warm_ = false;
     if (isEnabled()) write_rows();
 }
 
-void RowConstraint::solveConstraintObsolete(btSolverBody& body, btSolverBody& base, btScalar /*seconds*/) {
+void RowConstraint::solveConstraintObsolete(btSolverBody& body, btSolverBody& base, btScalar /*dt*/) {
     const btVector3 first_velocity = body.m_linearVelocity + body.m_externalForceImpulse -
                                      base.m_linearVelocity - base.m_externalForceImpulse;
     const btVector3 first_spin = body.m_angularVelocity + body.m_externalTorqueImpulse;

@@ -36,10 +36,10 @@ public:
     void getInfo1(btConstraintInfo1* info) override { *info = {0, 0}; }
     void getInfo2(btConstraintInfo2* /*info*/) override {}
     /// Despite its name, Bullet calls this once in each iteration, before the contacts.
-    void solveConstraintObsolete(btSolverBody& body, btSolverBody& base, btScalar seconds) override;
+    void solveConstraintObsolete(btSolverBody& body, btSolverBody& base, btScalar dt) override;
 
     /// Before a step.
-    void lead(float seconds);
+    void lead(float dt);
     /// After it.
     void learn();
     void forget();

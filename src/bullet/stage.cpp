@@ -111,21 +111,21 @@ void BulletStage::remove(ColliderId id) {
     data_->props.erase(found);
 }
 
-void BulletStage::move(ColliderId id, const Transform& pose, Tick /*tick*/, float /*seconds*/) {
+void BulletStage::move(ColliderId id, const Transform& pose, Tick /*tick*/, float /*dt*/) {
     btCollisionObject* object = data_->world.find(id);
     if (object != nullptr && object->isKinematicObject() && is_finite(pose.position) &&
         is_finite(pose.rotation))
         object->setWorldTransform(to_bullet(pose));
 }
 
-const CollisionWorld& BulletStage::begin_tick(Tick tick, float seconds) {
-    data_->world.begin_tick(tick, seconds);
+const CollisionWorld& BulletStage::begin_tick(Tick tick, float dt) {
+    data_->world.begin_tick(tick, dt);
     return data_->world;
 }
 
-void BulletStage::end_tick(std::span<const Event> events, float seconds) {
+void BulletStage::end_tick(std::span<const Event> events, float dt) {
     data_->world.push(events);
-    data_->physics.stepSimulation(seconds, 0);
+    data_->physics.stepSimulation(dt, 0);
 }
 
 std::unique_ptr<RagdollBodies> BulletStage::add_ragdoll(const Rig& rig) {

@@ -21,7 +21,7 @@ std::uint32_t number_of(const btCollisionObject& object) {
 }
 
 /// Where a body is as the coming step begins, and where the step takes it if nothing is in its way.
-std::pair<btTransform, btTransform> step_of(const btRigidBody& body, float seconds) {
+std::pair<btTransform, btTransform> step_of(const btRigidBody& body, float dt) {
     btTransform to = body.getWorldTransform();
     if (body.isKinematicObject()) {
         // The host has moved it already. The step finds its velocity from where the last step left it.
@@ -30,7 +30,7 @@ std::pair<btTransform, btTransform> step_of(const btRigidBody& body, float secon
     }
     if (!body.getLinearVelocity().isZero() || !body.getAngularVelocity().isZero()) {
         btTransformUtil::integrateTransform(body.getWorldTransform(), body.getLinearVelocity(),
-                                            body.getAngularVelocity(), seconds, to);
+                                            body.getAngularVelocity(), dt, to);
     }
     return {body.getWorldTransform(), to};
 }
@@ -123,7 +123,7 @@ btCollisionObject* BulletWorld::find(ColliderId id) const {
     return data_->search([&](const btCollisionObject& object) { return handle_of(object) == *handle; });
 }
 
-void BulletWorld::begin_tick(Tick tick, float seconds) {
+void BulletWorld::begin_tick(Tick tick, float dt) {
     const btCollisionObjectArray& objects = data_->physics.getCollisionObjectArray();
     data_->shapes.refresh(data_->physics);
     data_->colliders.begin_movers(tick);
@@ -131,7 +131,7 @@ void BulletWorld::begin_tick(Tick tick, float seconds) {
         const btRigidBody* body = btRigidBody::upcast(objects[i]);
         if (body == nullptr || !body->isActive() || !data_->shows(*body)) continue;
         if (body->isStaticObject() && !body->isKinematicObject()) continue;
-        const auto [from, to] = step_of(*body, seconds);
+        const auto [from, to] = step_of(*body, dt);
         if (from == to) continue;
         btVector3 low;
         btVector3 high;
@@ -209,7 +209,7 @@ void BulletProxy::follow(const ControllerState& state) {
     world_.physics().updateSingleAabb(&data_->body);
 }
 
-btRigidBody& BulletProxy::body() const {
+btRigidBody& BulletProxy::rigid_body() const {
     return data_->body;
 }
 

@@ -74,7 +74,7 @@ StateBlock Character::carry_over(const Character& from, ConstState state) const 
 
     // There is no tick: the hooks find nothing in the world, and raise no events.
     const World nowhere;
-    const ControllerContext scene{nowhere};
+    const TickScene scene{nowhere};
     const Command command;
     const ControllerSettings before = from.controller_settings(was);
     const ControllerSettings after = controller_settings(is);

@@ -68,11 +68,11 @@ Change Change::face_body(float yaw) {
 }
 
 Change Change::set_float(Key parameter, float value) {
-    return {.real = value, .parameter = parameter, .type = ChangeType::set_float};
+    return {.real = value, .name = parameter, .type = ChangeType::set_float};
 }
 
 Change Change::set_int(Key parameter, std::int32_t value) {
-    return {.integer = value, .parameter = parameter, .type = ChangeType::set_int};
+    return {.integer = value, .name = parameter, .type = ChangeType::set_int};
 }
 
 Change Change::set_bool(Key parameter, bool value) {
@@ -80,37 +80,37 @@ Change Change::set_bool(Key parameter, bool value) {
 }
 
 Change Change::set_vector(Key parameter, const Vector3f& value) {
-    return {.vector = value, .parameter = parameter, .type = ChangeType::set_vector};
+    return {.vector = value, .name = parameter, .type = ChangeType::set_vector};
 }
 
 Change Change::set_transform(Key parameter, const Transform& value) {
     return {.rotation = value.rotation,
             .vector = value.position,
-            .parameter = parameter,
+            .name = parameter,
             .type = ChangeType::set_transform};
 }
 
 Change Change::block(Key parameter) {
-    return {.parameter = parameter, .type = ChangeType::block};
+    return {.name = parameter, .type = ChangeType::block};
 }
 
 Change Change::unblock(Key parameter) {
-    return {.parameter = parameter, .type = ChangeType::unblock};
+    return {.name = parameter, .type = ChangeType::unblock};
 }
 
 Change Change::add_override(Key set) {
-    return {.parameter = set, .type = ChangeType::add_override};
+    return {.name = set, .type = ChangeType::add_override};
 }
 
 Change Change::remove_override(Key set) {
-    return {.parameter = set, .type = ChangeType::remove_override};
+    return {.name = set, .type = ChangeType::remove_override};
 }
 
 Change Change::play(Key state, Key layer, float duration, float offset, bool inertial) {
     return {.vector = {offset, inertial ? 1.0F : 0.0F, 0},
             .real = duration,
             .integer = static_cast<std::int32_t>(layer.hash),
-            .parameter = state,
+            .name = state,
             .type = ChangeType::play};
 }
 
@@ -120,7 +120,7 @@ Change Change::set_controller(Key setting, double value) {
     const bool fits_float = std::abs(value) <= std::numeric_limits<float>::max();
     return {.real = fits_float ? static_cast<float>(value) : std::numeric_limits<float>::infinity(),
             .integer = static_cast<std::int32_t>(bits),
-            .parameter = setting,
+            .name = setting,
             .type = ChangeType::set_controller};
 }
 
@@ -134,9 +134,9 @@ Change Change::clear_path() {
 
 const FieldTable& Change::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(Change, rotation),  LOPE_FIELD(Change, vector),
-        LOPE_FIELD(Change, real),      LOPE_FIELD(Change, integer),
-        LOPE_FIELD(Change, parameter), LOPE_FIELD(Change, type, .choices = change_type_names),
+        LOPE_FIELD(Change, rotation), LOPE_FIELD(Change, vector),
+        LOPE_FIELD(Change, real),     LOPE_FIELD(Change, integer),
+        LOPE_FIELD(Change, name),     LOPE_FIELD(Change, type, .choices = change_type_names),
     };
     static constexpr auto table = make_table<Change>(list);
     return table;
@@ -167,8 +167,8 @@ const char* change_body(const Change& change, const ControllerState& body, Contr
 
 const char* change_parameter(const Change& change, const Parameters& parameters, State values) {
     if (const char* fault = first_not_finite(change)) return fault;
-    const Parameter parameter = parameters.find(change.parameter);
-    if (!parameter) return "change.parameter";
+    const Parameter parameter = parameters.find(change.name);
+    if (!parameter) return "change.name";
     if (!fits(change.type, parameter.type)) return "change.type";
 
     if (change.type == ChangeType::set_float) set_float(values, parameter, change.real);
@@ -189,7 +189,7 @@ const char* change_animation(const Change& change, const StateMachine& machine, 
     layer.hash = static_cast<std::uint32_t>(change.integer);
     const Crossfade fade{
         .duration = change.real, .offset = change.vector.x(), .inertial = change.vector.y() != 0};
-    return machine.play(state, change.parameter, fade, layer, context) ? nullptr : "change.play";
+    return machine.play(state, change.name, fade, layer, context) ? nullptr : "change.play";
 }
 
 }  // namespace lope

@@ -10,7 +10,7 @@
 #include "collision/boxes.hpp"
 #include "ragdoll/attached.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -173,12 +173,12 @@ ConstState Character::animation_state(ConstState state) const {
     return definition_->animation.of(state);
 }
 
-ConstState Character::parameters(ConstState state) const {
+ConstState Character::parameter_state(ConstState state) const {
     return description().graph.parameter_state(graph_state(state));
 }
 
 std::optional<float> Character::motion_value(ConstState state, std::string_view name) const {
-    return description().graph.data_value(graph_state(state), name, definition_->motion_data);
+    return description().graph.motion_value(graph_state(state), name, definition_->motion_data);
 }
 
 State Character::ragdoll_state(State state) const {
@@ -206,7 +206,7 @@ std::span<const Vector3f> Character::waypoints(ConstState state) const {
     return follower ? follower->waypoints(definition_->trajectory.of(state)) : std::span<const Vector3f>();
 }
 
-Transform Character::model_transform(ConstState state) const {
+Transform Character::place_of(ConstState state) const {
     return {visual_position(body(state)), body_rotation(body(state))};
 }
 

@@ -56,8 +56,8 @@ struct Character::Definition {
 
     // tick.cpp
     template <typename Use>
-    auto animate(State state, const ControllerContext& scene, Trace* trace, const Use& use) const;
-    const char* play(const Change& change, State state, const ControllerContext& scene, Trace* trace) const;
+    auto animate(State state, const TickScene& scene, Trace* trace, const Use& use) const;
+    const char* play(const Change& change, State state, const TickScene& scene, Trace* trace) const;
     const char* apply(const Change& change, State state, ControllerInput& input) const;
     void end_trajectory(State state, TrajectoryInput& wish, const ControllerInput& input, float dt) const;
 };

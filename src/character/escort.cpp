@@ -2,7 +2,7 @@
 
 #include <lope/core/origin.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 namespace {
@@ -32,7 +32,7 @@ bool Escort::catch_up(const Character& character, ConstState state, float second
     return jumped;
 }
 
-void Escort::fetch(const Character& character, ConstState state, const ControllerContext& scene,
+void Escort::fetch(const Character& character, ConstState state, const TickScene& scene,
                    const Vector3f& point) {
     const ControllerState& body = character.body(state);
     std::optional<Vector3f> feet = find_standing_room(character, state, scene, {point, point});
@@ -61,7 +61,7 @@ const FieldTable& Escort::fields() {
     return table;
 }
 
-Query capsule_query(const ControllerSettings& settings, const ControllerContext& scene) {
+Query capsule_query(const ControllerSettings& settings, const TickScene& scene) {
     Query query{scene.tick, scene.filter};
     query.filter.layers &= settings.collides_with;
     return query;
@@ -76,7 +76,7 @@ Result<FoundBehaviour> require_behaviour(const Character& character, const char*
             "", name,
             fmt::format(R"(the character has none: give its file "{0}": {{}}, or call add_{0})", name)};
     }
-    const Errors errors = validate(settings, found->behaviour->settings.data());
+    const Errors errors = check_fields(settings, found->behaviour->settings.data());
     if (!errors.empty()) return located(errors, "", name);
     return *found;
 }

@@ -21,14 +21,13 @@ struct Escort {
                   Ragdoll& ragdoll);
     /// Asks for the capsule to be put on the ground under a point, or about it in the air. Where it would not
     /// fit, it stays.
-    void fetch(const Character& character, ConstState state, const ControllerContext& scene,
-               const Vector3f& point);
+    void fetch(const Character& character, ConstState state, const TickScene& scene, const Vector3f& point);
 
     static const FieldTable& fields();
 };
 
 /// Finds what the character's capsule collides with.
-Query capsule_query(const ControllerSettings& settings, const ControllerContext& scene);
+Query capsule_query(const ControllerSettings& settings, const TickScene& scene);
 
 /// The settings that the description holds for a behaviour, checked, and where its state is.
 Result<FoundBehaviour> require_behaviour(const Character& character, const char* name,

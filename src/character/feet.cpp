@@ -41,14 +41,14 @@ private:
     std::optional<Transform> from_;
 };
 
-PoseFinder find_ground(const ControllerState& body, const ControllerContext& scene) {
+PoseFinder find_ground(const ControllerState& body, const TickScene& scene) {
     PoseFinder finder(body.ground.collider);
     if (body.grounded) finder.search(scene.world, scene.tick, body.ground.point, body.radius);
     return finder;
 }
 
 /// Ground that carries a character while its collider stands still is a belt.
-Vector3f belt_velocity_under(const ControllerState& body, const ControllerContext& scene) {
+Vector3f belt_velocity_under(const ControllerState& body, const TickScene& scene) {
     if (!body.grounded || length_squared(body.ground.velocity) == 0) return Vector3f::Zero();
     const PoseFinder finder = find_ground(body, scene);
     return finder.pose() && !finder.from() ? body.ground.velocity : Vector3f::Zero();
@@ -74,9 +74,9 @@ std::optional<Footing> WorldGround::probe(const Vector3f& from, const Vector3f& 
     return Footing{hit->point, hit->normal, hit->collider};
 }
 
-std::optional<Transform> WorldGround::body_pose(std::uint32_t body, const Vector3f& point,
-                                                float range) const {
-    PoseFinder finder(body);
+std::optional<Transform> WorldGround::collider_pose(std::uint32_t collider, const Vector3f& point,
+                                                    float range) const {
+    PoseFinder finder(collider);
     finder.search(world_, query_.tick, point, range);
     return finder.pose();
 }
@@ -112,7 +112,7 @@ Result<FootRig> make_foot_rig(const Model& model, FootSettings settings) {
     return FootRig::create(skeleton, model.reference_pose, settings);
 }
 
-std::optional<Passage> passage_under(const ControllerState& body, const ControllerContext& scene) {
+std::optional<Passage> passage_under(const ControllerState& body, const TickScene& scene) {
     const PoseFinder finder = find_ground(body, scene);
     if (!finder.pose() || !finder.from()) return std::nullopt;
     return Passage{*finder.from(), *finder.pose()};
@@ -131,8 +131,8 @@ std::array<std::optional<float>, 2> foot_contacts(const FootRig& rig, const Char
 }
 
 bool place_feet_on(const CollisionWorld& world, const FootRig& rig, const Character& character,
-                   const ControllerState& body, const ControllerContext& scene, FeetInput input,
-                   FeetState& feet, std::span<JointTransform> local) {
+                   const ControllerState& body, const TickScene& scene, FeetInput input, FeetState& feet,
+                   std::span<JointTransform> local) {
     Query query{scene.tick, scene.filter};
     query.filter.layers &= character.description().controller.collides_with;
     const WorldGround ground(world, query);
@@ -144,9 +144,9 @@ bool place_feet_on(const CollisionWorld& world, const FootRig& rig, const Charac
     return rig.place(input, feet, local);
 }
 
-bool place_feet(const FootRig& rig, const Character& character, ConstState state,
-                const ControllerContext& scene, FeetState& feet, std::span<JointTransform> local) {
-    const FeetInput input{.place = character.model_transform(state),
+bool place_feet(const FootRig& rig, const Character& character, ConstState state, const TickScene& scene,
+                FeetState& feet, std::span<JointTransform> local) {
+    const FeetInput input{.place = character.place_of(state),
                           .dt = scene.dt,
                           .contact = foot_contacts(rig, character, character.animation_state(state))};
     return place_feet_on(scene.world, rig, character, character.body(state), scene, input, feet, local);

@@ -12,7 +12,7 @@ struct Passage {
 };
 
 /// Of the collider that a character stands on, if that moved in the scene's tick.
-std::optional<Passage> passage_under(const ControllerState& body, const ControllerContext& scene);
+std::optional<Passage> passage_under(const ControllerState& body, const TickScene& scene);
 
 /// Each foot's contact curve at a moment of the character's state machine.
 std::array<std::optional<float>, 2> foot_contacts(const FootRig& rig, const Character& character,
@@ -20,7 +20,7 @@ std::array<std::optional<float>, 2> foot_contacts(const FootRig& rig, const Char
 
 /// Places feet on `world`. `input` has the place, the time and the contacts; the rest comes from `body`.
 bool place_feet_on(const CollisionWorld& world, const FootRig& rig, const Character& character,
-                   const ControllerState& body, const ControllerContext& scene, FeetInput input,
-                   FeetState& feet, std::span<JointTransform> local);
+                   const ControllerState& body, const TickScene& scene, FeetInput input, FeetState& feet,
+                   std::span<JointTransform> local);
 
 }  // namespace lope

@@ -89,7 +89,7 @@ private:
     void take(const MotionValue& each) { add(each.name, each.value); }
     void take(const OverrideSet& each) { add(each.name, each.set, each.multiply, each.add); }
     void take(const ButtonBinding& each) { add(each.parameter, each.button); }
-    void take(const MotionPart& each) { add(each.type, each.settings); }
+    void take(const TypedSettings& each) { add(each.type, each.settings); }
     void take(const MotionCondition& each) { add(each.test, each.all, each.any); }
     void take(const MotionConnection& each) { add(each.to, each.all, each.any, each.muted); }
     void take(const MotionNode& each) {

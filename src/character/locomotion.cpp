@@ -47,7 +47,7 @@ Locomotion::Locomotion(MotionGraph motion_graph, std::shared_ptr<const Trajector
 }
 
 std::optional<float> Locomotion::steer(State state, Command& command, const ControllerInput& input,
-                                       const ControllerContext& scene) const {
+                                       const TickScene& scene) const {
     const ControllerState& body = body_in(state);
     const Vector3f forward = level_direction(body, body.look_yaw + input.look_yaw + get_look(command).x());
     const Vector3f right = cross(forward, up_direction(body));
@@ -58,7 +58,7 @@ std::optional<float> Locomotion::steer(State state, Command& command, const Cont
     take_body(told, body, false);
     const State own = trajectory.of(state);
     if (input.teleport) {
-        told.character.position = input.destination;
+        told.place.position = input.destination;
         told.velocity.setZero();
         if (const PathFollower* follower = generator_->path_follower()) follower->restart(own);
     }
@@ -102,9 +102,9 @@ TrajectoryInput Locomotion::wish(ConstState state, const ControllerInput& input)
     TrajectoryInput result;
     result.wished_velocity = input.fly ? input.velocity : flatten(input.velocity, up_direction(body));
     result.look = level_direction(body, body.look_yaw + input.look_yaw);
-    if (input.face == Face::look) result.wished_facing = result.look;
-    if (input.face == Face::travel) result.wished_facing = input.velocity;
-    if (input.face == Face::direction) result.wished_facing = input.face_direction;
+    if (input.face == ControllerFacing::look) result.wished_facing = result.look;
+    if (input.face == ControllerFacing::travel) result.wished_facing = input.velocity;
+    if (input.face == ControllerFacing::direction) result.wished_facing = input.face_direction;
     // The controller refuses what a game's own state got wrong; the trajectory must not keep it either.
     for (Vector3f* each : {&result.wished_velocity, &result.wished_facing, &result.look}) {
         if (!is_finite(*each)) each->setZero();
@@ -114,7 +114,7 @@ TrajectoryInput Locomotion::wish(ConstState state, const ControllerInput& input)
 }
 
 void take_body(TrajectoryInput& input, const ControllerState& body, bool flies) {
-    input.character = {body.position, body_rotation(body)};
+    input.place = {body.position, body_rotation(body)};
     input.velocity = body.velocity;
     if (body.grounded) input.velocity -= body.ground.velocity;
     if (!flies) input.velocity = flatten(input.velocity, up_direction(body));

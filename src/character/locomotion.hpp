@@ -45,7 +45,7 @@ public:
 
 private:
     std::optional<float> steer(State state, Command& command, const ControllerInput& input,
-                               const ControllerContext& scene) const;
+                               const TickScene& scene) const;
 
     MotionGraph graph_;
     std::shared_ptr<const TrajectoryGenerator> generator_;

@@ -116,8 +116,8 @@ bool OwnSettings::is_sound(ConstState state) const {
 
 const char* OwnSettings::change(const Change& change, State state, const ControllerState& body,
                                 ControllerInput& input) const {
-    const auto entry = std::ranges::find(entries_, change.parameter, &Entry::key);
-    if (entry == entries_.end()) return "change.parameter";
+    const auto entry = std::ranges::find(entries_, change.name, &Entry::key);
+    if (entry == entries_.end()) return "change.name";
     const ControllerSettings before = settings(state);
     ControllerSettings after = before;
     std::byte* to = bytes_of(after) + entry->in_settings;

@@ -2,7 +2,7 @@
 
 #include "core/parameter_flag.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

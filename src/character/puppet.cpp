@@ -34,7 +34,7 @@ std::optional<std::int32_t> parameter_value(const Character& character, ConstSta
     if (name == Key()) return std::nullopt;
     const CharacterDescription& parts = character.description();
     if (const Parameter own = parts.graph.parameters().find(name))
-        return get_int(character.parameters(state), own);
+        return get_int(character.parameter_state(state), own);
     return get_int(parts.animation->parameter_state(character.animation_state(state)),
                    parts.animation->parameters().find(name));
 }
@@ -70,7 +70,7 @@ void sense_pinned(PuppetView& puppet, float seconds) {
     if (state.weight == 0) puppet.enter(PuppetPhase::animated);
 }
 
-void sense_fallen(PuppetView& puppet, const ControllerContext& scene) {
+void sense_fallen(PuppetView& puppet, const TickScene& scene) {
     PuppetState& state = puppet.state;
     const PuppetSettings& settings = puppet.settings;
     state.weight = std::min(state.weight + 2 * scene.dt / hand_over_time, 1.0F);
@@ -94,7 +94,7 @@ void sense_rising(PuppetView& puppet) {
 
 }  // namespace
 
-PuppetView::PuppetView(const PuppetDefinition& shared, const Actor& whose)
+PuppetView::PuppetView(const PuppetDefinition& shared, const RagdollActor& whose)
     : definition(shared),
       settings(shared.settings),
       rig(*shared.rig),
@@ -115,7 +115,7 @@ void PuppetView::enter(PuppetPhase phase) {
         ragdoll.attach(PinModule{.max_return_speed = return_speed});
         ragdoll.attach(HitModule{.full_impulse = settings.flinch_impulse,
                                  .recover_time = settings.recover_time,
-                                 .least_drive = 0.03F});
+                                 .min_drive = 0.03F});
     }
     if (auto* pins = ragdoll.find<PinModule>()) {
         pins->weight = 1;
@@ -140,7 +140,7 @@ float PuppetView::stray(BodySet bodies) const {
     return furthest;
 }
 
-ChangeList Puppet::changes(const Actor& actor) const {
+ChangeList Puppet::changes(const RagdollActor& actor) const {
     const PuppetDefinition& self = *definition_;
     const auto& state = state_at<PuppetState>(actor.ragdoll, self.offset);
     const bool rising = state.phase == PuppetPhase::rising;
@@ -158,11 +158,11 @@ ChangeList Puppet::changes(const Actor& actor) const {
     return list;
 }
 
-bool Puppet::drive(const Actor& actor, const ControllerContext& scene, std::span<JointTransform> pose) const {
+bool Puppet::drive(const RagdollActor& actor, const TickScene& scene, std::span<JointTransform> pose) const {
     PuppetView puppet(*definition_, actor);
     PuppetState& state = puppet.state;
     if (pose.size() < puppet.rig.skeleton().size() || !(scene.dt > 0 && scene.dt <= 1)) return false;
-    RagdollInput input{.pose = pose, .place = definition_->character.model_transform(actor.state)};
+    RagdollInput input{.pose = pose, .place = definition_->character.place_of(actor.state)};
     if (!state.escort.started) puppet.ragdoll.start({pose, input.place}, {pose, input.place}, scene.dt);
 
     const bool lands = state.phase == PuppetPhase::rising && !state.lying_read;
@@ -186,13 +186,13 @@ bool Puppet::drive(const Actor& actor, const ControllerContext& scene, std::span
     return puppet.ragdoll.drive(input, scene.dt);
 }
 
-void Puppet::sense(const Actor& actor, const ControllerContext& scene, std::span<JointTransform> pose) const {
+void Puppet::sense(const RagdollActor& actor, const TickScene& scene, std::span<JointTransform> pose) const {
     PuppetView puppet(*definition_, actor);
     PuppetState& state = puppet.state;
     if (!state.escort.started || !(scene.dt > 0 && scene.dt <= 1)) return;
     const bool whole = puppet.ragdoll.sense(scene.events, scene.tick, scene.character);
     if (state.phase != PuppetPhase::animated) {
-        puppet.ragdoll.read_pose(definition_->character.model_transform(actor.state), pose, state.weight);
+        puppet.ragdoll.read_pose(definition_->character.place_of(actor.state), pose, state.weight);
         if (state.phase != PuppetPhase::rising || !state.dragging) state.time += scene.dt;
         state.calm_time += scene.dt;
         state.shock *= decay(shock_half_life, scene.dt);
@@ -217,22 +217,23 @@ void Puppet::sense(const Actor& actor, const ControllerContext& scene, std::span
     state.reported = state.phase;
 }
 
-void Puppet::hit(const Actor& actor, std::size_t body, const Vector3f& impulse, const Vector3f& point) const {
+void Puppet::hit(const RagdollActor& actor, std::size_t body, const Vector3f& impulse,
+                 const Vector3f& point) const {
     PuppetView puppet(*definition_, actor);
     if (body >= puppet.rig.bodies().size() || !is_finite(point) || !std::isfinite(length(impulse))) return;
     strike(puppet, body, impulse, point, fastest_hit);
 }
 
-void Puppet::knock_down(const Actor& actor) const {
+void Puppet::knock_down(const RagdollActor& actor) const {
     PuppetView(*definition_, actor).enter(PuppetPhase::fallen);
 }
 
-void Puppet::set_limp(const Actor& actor, bool limp) const {
+void Puppet::set_limp(const RagdollActor& actor, bool limp) const {
     state_at<PuppetState>(actor.ragdoll, definition_->offset).limp = limp;
     if (limp) knock_down(actor);
 }
 
-void Puppet::reset(const Actor& actor) const {
+void Puppet::reset(const RagdollActor& actor) const {
     PuppetView puppet(*definition_, actor);
     puppet.enter(PuppetPhase::animated);
     const PuppetPhase reported = puppet.state.reported;
@@ -240,7 +241,7 @@ void Puppet::reset(const Actor& actor) const {
     puppet.state.reported = reported;
 }
 
-PuppetPhase Puppet::phase(const Actor& actor) const {
+PuppetPhase Puppet::phase(const RagdollActor& actor) const {
     return state_at<PuppetState>(actor.ragdoll, definition_->offset).phase;
 }
 

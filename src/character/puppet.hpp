@@ -58,7 +58,7 @@ struct PuppetState {
 
 /// One character's puppet, for the length of a call.
 struct PuppetView {
-    PuppetView(const PuppetDefinition& shared, const Actor& whose);
+    PuppetView(const PuppetDefinition& shared, const RagdollActor& whose);
 
     void enter(PuppetPhase phase);
     /// Of the bodies that are not as the animation wants, the furthest, in metres.
@@ -67,7 +67,7 @@ struct PuppetView {
     const PuppetDefinition& definition;
     const PuppetSettings& settings;
     const Rig& rig;
-    const Actor& actor;
+    const RagdollActor& actor;
     const ControllerState& capsule;
     PuppetState& state;
     Ragdoll ragdoll;
@@ -77,10 +77,10 @@ struct PuppetView {
 void strike(PuppetView& puppet, std::size_t body, const Vector3f& impulse, const Vector3f& point,
             float speed);
 /// Takes the blows of the last physics step.
-void feel_contacts(PuppetView& puppet, const ControllerContext& scene);
+void feel_contacts(PuppetView& puppet, const TickScene& scene);
 
 /// Starts to rise, if there is room.
-bool try_to_rise(PuppetView& puppet, const ControllerContext& scene);
+bool try_to_rise(PuppetView& puppet, const TickScene& scene);
 /// Turns an input that has the animation at the capsule into the one that leads a rising body there.
 void lead_rise(PuppetView& puppet, float seconds, RagdollInput& input);
 /// Seconds, from the clip's start to the end of the rise.

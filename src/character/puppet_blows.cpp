@@ -38,7 +38,7 @@ float backing_mass(const PuppetView& puppet, std::size_t body) {
 
 /// A kinematic body stops whatever meets it, as no real one could. Of that impulse, this gives the ragdoll
 /// what it would have taken had it been free to move.
-void pass_on(PuppetView& puppet, const BodyContact& contact, const ControllerContext& scene) {
+void pass_on(PuppetView& puppet, const BodyContact& contact, const TickScene& scene) {
     const float mass = backing_mass(puppet, contact.body);
     const Vector3f impulse =
         contact.normal * (contact.impulse * mass / (mass + contact.impulse / contact.speed));
@@ -75,7 +75,7 @@ void strike(PuppetView& puppet, std::size_t body, const Vector3f& impulse, const
     }
 }
 
-void feel_contacts(PuppetView& puppet, const ControllerContext& scene) {
+void feel_contacts(PuppetView& puppet, const TickScene& scene) {
     if (puppet.state.phase == PuppetPhase::fallen) return;
     const bool kinematic = puppet.state.phase == PuppetPhase::animated;
     std::array<BodyContact, 32> room;

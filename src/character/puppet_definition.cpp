@@ -2,7 +2,7 @@
 
 #include "character/puppet.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 namespace {
@@ -88,7 +88,7 @@ Result<Puppet> Puppet::create(const Character& character) {
     self.trunk = rig.part("torso") | body_set(0);
     self.legs = rig.part("left_leg") | rig.part("right_leg") | rig.part("feet");
     for (const RigBody& body : rig.bodies()) {
-        const Quaternionf rotation = body_in_model(rig, rig.reference(), body).rotation;
+        const Quaternionf rotation = body_in_model(rig, rig.reference_pose(), body).rotation;
         self.fronts.push_back(rotate(inverse(rotation), Vector3f::UnitZ()));
     }
     const Errors warnings = bind_names(self);

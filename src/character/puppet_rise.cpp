@@ -67,7 +67,7 @@ float nearest_yaw(const PuppetView& puppet) {
 
 /// How the ground rises along a level `way`, from probes either side of a point. Walls and drops do not
 /// count.
-float ground_slope(const PuppetView& puppet, const ControllerContext& scene, const Vector3f& point,
+float ground_slope(const PuppetView& puppet, const TickScene& scene, const Vector3f& point,
                    const Vector3f& way) {
     const Vector3f up = up_direction(puppet.capsule);
     const float reach = puppet.capsule.wished_height / 4;
@@ -86,7 +86,7 @@ float ground_slope(const PuppetView& puppet, const ControllerContext& scene, con
 }
 
 /// The place at which the clip's first pose lies on the body.
-Transform fitted_place(const PuppetView& puppet, const ControllerContext& scene, const GetUp& get_up) {
+Transform fitted_place(const PuppetView& puppet, const TickScene& scene, const GetUp& get_up) {
     const Vector3f root = puppet.actor.bodies.body(0).pose.position;
     const Quaternionf level = compose(puppet.capsule.frame, axis_angle(Vector3f::UnitY(), puppet.state.yaw));
     const Vector3f normal(-ground_slope(puppet, scene, root, rotate(level, Vector3f::UnitX())), 1,
@@ -97,7 +97,7 @@ Transform fitted_place(const PuppetView& puppet, const ControllerContext& scene,
 
 /// If the clip, laid at a place, has its trunk or head under something that it would sit up into: the level
 /// way from there to the clip's origin, which leads out.
-std::optional<Vector3f> way_from_cover(const PuppetView& puppet, const ControllerContext& scene,
+std::optional<Vector3f> way_from_cover(const PuppetView& puppet, const TickScene& scene,
                                        const Transform& place) {
     const Vector3f up = up_direction(puppet.capsule);
     const float height = puppet.capsule.wished_height;
@@ -117,7 +117,7 @@ std::optional<Vector3f> way_from_cover(const PuppetView& puppet, const Controlle
 
 /// Room for the capsule is not enough, since the clip starts with its head a body's length from there. This
 /// drags the puppet on until the clip has room too, if that can be had.
-void clear_cover(PuppetView& puppet, const ControllerContext& scene, Vector3f& feet) {
+void clear_cover(PuppetView& puppet, const TickScene& scene, Vector3f& feet) {
     PuppetState& state = puppet.state;
     const std::optional<Vector3f> way =
         way_from_cover(puppet, scene, {state.dragging ? feet : state.lie.position, state.lie.rotation});
@@ -164,7 +164,7 @@ void read_lying_pose(PuppetView& puppet, float seconds, const RagdollInput& inpu
 void blend_from_lying(const PuppetView& puppet, float share, std::span<JointTransform> pose) {
     const std::span<const RigBody> bodies = puppet.rig.bodies();
     for (std::size_t joint = 0; joint < puppet.rig.skeleton().size(); ++joint) {
-        JointTransform lying = puppet.rig.reference()[joint];
+        JointTransform lying = puppet.rig.reference_pose()[joint];
         const auto body = std::ranges::find(bodies, joint, &RigBody::joint);
         if (body != bodies.end())
             lying.rotation = puppet.state.lying_rotations[static_cast<std::size_t>(body - bodies.begin())];
@@ -180,7 +180,7 @@ float rise_time(const PuppetView& puppet) {
     return chosen(puppet).has_clip ? release_share * chosen(puppet).duration : clipless_time;
 }
 
-bool try_to_rise(PuppetView& puppet, const ControllerContext& scene) {
+bool try_to_rise(PuppetView& puppet, const TickScene& scene) {
     PuppetState& state = puppet.state;
     const Vector3f up = up_direction(puppet.capsule);
     const Vector3f root = puppet.actor.bodies.body(0).pose.position;

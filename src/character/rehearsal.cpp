@@ -123,7 +123,7 @@ private:
     alignas(state_alignment) std::byte memory_[largest_state];
     const Rehearsal& rehearsal_;
     State state_;
-    ControllerContext scene_;
+    TickScene scene_;
     PresentHost host_;
     Command held_;
     float tick_ = 0;
@@ -172,7 +172,7 @@ const FieldTable& SimulatedSettings::fields() {
 
 GeneratorResult make_simulated_generator(const SimulatedSettings& settings, TrajectorySampling sampling,
                                          InputProfile profile) {
-    if (Errors errors = validate(SimulatedSettings::fields(), &settings); !errors.empty()) return errors;
+    if (Errors errors = check_fields(SimulatedSettings::fields(), &settings); !errors.empty()) return errors;
     return {std::make_shared<const SimulatedGenerator>(settings, std::move(sampling), std::move(profile))};
 }
 

@@ -141,7 +141,7 @@ const char* animation_fault(const StateMachine& machine, ConstState state) {
 
 const char* ragdoll_fault(const Rig& rig, ConstState state) {
     const std::uint64_t attached = state_at<CoreMemory>(state, 0).attached;
-    return attached >> rig.definition().modules.size() == 0 ? nullptr : "attached";
+    return attached >> rig.description().modules.size() == 0 ? nullptr : "attached";
 }
 
 BlockRanges::BlockRanges(const StateLayout& layout, std::size_t trajectory_at, std::size_t trajectory_size)

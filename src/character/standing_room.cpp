@@ -9,8 +9,7 @@ namespace {
 
 class RoomFinder {
 public:
-    RoomFinder(const Character& character, ConstState state, const ControllerContext& scene,
-               const Vector3f& from)
+    RoomFinder(const Character& character, ConstState state, const TickScene& scene, const Vector3f& from)
         : world_(scene.world),
           settings_(character.controller_settings(state)),
           query_(capsule_query(settings_, scene)),
@@ -103,7 +102,7 @@ private:
 }  // namespace
 
 std::optional<Vector3f> find_standing_room(const Character& character, ConstState state,
-                                           const ControllerContext& scene, const RoomSearch& search) {
+                                           const TickScene& scene, const RoomSearch& search) {
     if (!is_finite(search.from) || !is_finite(search.wish)) return std::nullopt;
     const RoomFinder finder(character, state, scene, search.from);
     std::optional<Vector3f> feet = finder.near(search.wish);

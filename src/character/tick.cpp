@@ -27,17 +27,16 @@ const char* change_path(const Change& change, const PathFollower* follower, Stat
 /// Calls `use` with the state machine's context. Only a motion source is worth extracting a trajectory
 /// for.
 template <typename Use>
-auto Character::Definition::animate(State state, const ControllerContext& scene, Trace* trace,
-                                    const Use& use) const {
+auto Character::Definition::animate(State state, const TickScene& scene, Trace* trace, const Use& use) const {
     AnimationContext context{scene.dt,   placement(body_in(state)), scene.events,
                              scene.tick, scene.character,           trace};
     if (!parts.animation->has_sources()) return use(context);
-    const Trajectory path = parts.trajectory->extract(trajectory.of(state), context.placement);
+    const Trajectory path = parts.trajectory->extract(trajectory.of(state), context.place);
     context.trajectory = &path;
     return use(context);
 }
 
-const char* Character::Definition::play(const Change& change, State state, const ControllerContext& scene,
+const char* Character::Definition::play(const Change& change, State state, const TickScene& scene,
                                         Trace* trace) const {
     if (!parts.animation) return "change.play";
     return animate(state, scene, trace, [&](const AnimationContext& context) {
@@ -47,10 +46,10 @@ const char* Character::Definition::play(const Change& change, State state, const
 
 const char* Character::Definition::apply(const Change& change, State state, ControllerInput& input) const {
     if (change.type == ChangeType::add_override) {
-        return parts.graph.add_override(graph.of(state), change.parameter, motion_data);
+        return parts.graph.add_override(graph.of(state), change.name, motion_data);
     }
     if (change.type == ChangeType::remove_override) {
-        return parts.graph.remove_override(graph.of(state), change.parameter, motion_data);
+        return parts.graph.remove_override(graph.of(state), change.name, motion_data);
     }
     if (change.type == ChangeType::set_controller) {
         return own_settings.change(change, settings.of(state), body_in(state), input);
@@ -59,7 +58,7 @@ const char* Character::Definition::apply(const Change& change, State state, Cont
         return change_path(change, parts.trajectory->path_follower(), trajectory.of(state));
     }
     if (!names_parameter(change)) return change_body(change, body_in(state), input);
-    if (parts.animation && !parts.graph.parameters().find(change.parameter)) {
+    if (parts.animation && !parts.graph.parameters().find(change.name)) {
         return change_parameter(change, parts.animation->parameters(), animation_parameters(state));
     }
     return change_parameter(change, parts.graph.parameters(), graph_parameters(state));
@@ -72,7 +71,7 @@ void Character::Definition::end_trajectory(State state, TrajectoryInput& wish, c
     const State own = trajectory.of(state);
     take_body(wish, body, input.fly);
     if (input.teleport) {
-        parts.trajectory->reset(own, wish.character);
+        parts.trajectory->reset(own, wish.place);
     } else if (body.grounded && input.ride && length_squared(body.ground.velocity) > 0) {
         parts.trajectory->carry(own, body.ground.velocity * dt);
     }
@@ -80,7 +79,7 @@ void Character::Definition::end_trajectory(State state, TrajectoryInput& wish, c
 }
 
 MoveReport Character::tick(State state, const Command& command, std::span<const Change> changes,
-                           const ControllerContext& scene, const TickHooks& hooks) const {
+                           const TickScene& scene, const TickHooks& hooks) const {
     const Definition& self = *definition_;
     const CharacterDescription& parts = self.parts;
     assert(state.size() >= self.layout.size());

@@ -5,7 +5,7 @@
 #include "character/view_pose.hpp"
 #include "character/view_world.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -45,7 +45,7 @@ public:
           now_(character.layout()),
           ahead_(character.layout()) {}
 
-    void update(ConstState state, const ControllerContext& scene, ViewInput input) {
+    void update(ConstState state, const TickScene& scene, ViewInput input) {
         if (state.size() < character_.layout().size()) return;
         if (!std::isfinite(input.fraction)) input.fraction = 1;
         input.fraction = std::clamp(input.fraction, input.pending ? 0.0F : -1e6F, 1.0F);
@@ -68,7 +68,7 @@ public:
         show(scene, seconds);
     }
 
-    void correct(ConstState state, const ControllerContext& scene) {
+    void correct(ConstState state, const TickScene& scene) {
         if (state.size() < character_.layout().size() || scene.tick != tick_) return;
         if (!started_ || same_bytes(state, now_)) return;
         const ViewPlace gap = gap_between(place_of(body()), place_of(character_.body(state)));
@@ -103,7 +103,7 @@ private:
                std::min(character_.ticks_since_placed(now_) + ticks, oldest_placing);
     }
 
-    void start(ConstState state, const ControllerContext& scene) {
+    void start(ConstState state, const TickScene& scene) {
         copy_block(state, before_);
         copy_block(state, now_);
         before_place_ = place_of(body());
@@ -115,7 +115,7 @@ private:
         foreseen_ = false;
     }
 
-    void advance(ConstState state, const ControllerContext& scene) {
+    void advance(ConstState state, const TickScene& scene) {
         std::swap(before_, now_);
         copy_block(state, now_);
         before_place_ = place_of(character_.body(before_));
@@ -139,7 +139,7 @@ private:
     }
 
     /// Takes this frame's pending input.
-    void steer(const ControllerContext& scene, const ViewInput& input) {
+    void steer(const TickScene& scene, const ViewInput& input) {
         if (input.pending.has_value() != input_.pending.has_value()) {
             // A predicted character is a tick further on.
             const Vector3f step = (visual_position(body()) - before_place_.position) / ticks_apart_;
@@ -155,16 +155,16 @@ private:
     }
 
     /// Runs the next tick on a copy, as it will be if the input stays as it is.
-    void look_ahead(const ControllerContext& scene, const ViewInput& input) {
+    void look_ahead(const TickScene& scene, const ViewInput& input) {
         const RetimedWorld world(scene.world, scene.tick, 2);
-        const ControllerContext next{.world = world,
-                                     .dt = scene.dt,
-                                     .tick = scene.tick + 1,
-                                     .character = scene.character,
-                                     .cache = &cache_,
-                                     .crowd = scene.crowd,
-                                     .filter = scene.filter,
-                                     .processors = scene.processors};
+        const TickScene next{.world = world,
+                             .dt = scene.dt,
+                             .tick = scene.tick + 1,
+                             .character = scene.character,
+                             .cache = &cache_,
+                             .crowd = scene.crowd,
+                             .filter = scene.filter,
+                             .processors = scene.processors};
         copy_block(now_, ahead_);
         character_.tick(ahead_, input.pending.value_or(Command{}), {}, next, {input.host});
         if (!follows(ahead_, tick_ + 1)) copy_block(now_, ahead_);
@@ -196,7 +196,7 @@ private:
     }
 
     /// A fading correction must not take a camera through a wall.
-    void keep_clear(const ViewPlace& place, const ControllerContext& scene) {
+    void keep_clear(const ViewPlace& place, const TickScene& scene) {
         const float radius = body().radius / 2;
         const float size = length(offset_.position);
         if (size <= radius) return;
@@ -207,7 +207,7 @@ private:
         if (hit) offset_.position *= hit->distance / size;
     }
 
-    void show(const ControllerContext& scene, float seconds) {
+    void show(const TickScene& scene, float seconds) {
         const ViewPlace exact = place();
         keep_clear(exact, scene);
         const ViewPlace shown = moved_by(exact, offset_);
@@ -269,7 +269,7 @@ const FieldTable& ViewSettings::fields() {
 
 Result<CharacterView> CharacterView::create(const Character& character, const ViewSettings& settings,
                                             std::optional<FootRig> feet) {
-    if (Errors errors = validate(ViewSettings::fields(), &settings); !errors.empty()) return errors;
+    if (Errors errors = check_fields(ViewSettings::fields(), &settings); !errors.empty()) return errors;
     const std::optional<Model>& model = character.description().model;
     const std::size_t joints = model ? model->skeleton.size() : 0;
     if (feet && feet->joint_count() != joints) {
@@ -287,13 +287,12 @@ CharacterView::CharacterView(CharacterView&& other) noexcept = default;
 CharacterView& CharacterView::operator=(CharacterView&& other) noexcept = default;
 CharacterView::~CharacterView() = default;
 
-const Appearance& CharacterView::update(ConstState state, const ControllerContext& scene,
-                                        const ViewInput& input) {
+const Appearance& CharacterView::update(ConstState state, const TickScene& scene, const ViewInput& input) {
     data_->update(state, scene, input);
     return data_->appearance();
 }
 
-void CharacterView::correct(ConstState state, const ControllerContext& scene) {
+void CharacterView::correct(ConstState state, const TickScene& scene) {
     data_->correct(state, scene);
 }
 

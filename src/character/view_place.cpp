@@ -43,8 +43,7 @@ ViewPlace moved_by(const ViewPlace& place, const ViewPlace& gap, float share) {
     return moved;
 }
 
-Ride ride_of(const ControllerState& body, const ControllerSettings& settings,
-             const ControllerContext& scene) {
+Ride ride_of(const ControllerState& body, const ControllerSettings& settings, const TickScene& scene) {
     const std::optional<Passage> passage = passage_under(body, scene);
     if (!passage) return {.ground = body.ground.collider};
     const Quaternionf turn = compose(passage->to.rotation, inverse(passage->from.rotation));

@@ -29,7 +29,7 @@ ViewPlace place_of(const ControllerState& body);
 ViewPlace gap_between(const ViewPlace& from, const ViewPlace& to);
 ViewPlace moved_by(const ViewPlace& place, const ViewPlace& gap, float share = 1);
 
-Ride ride_of(const ControllerState& body, const ControllerSettings& settings, const ControllerContext& scene);
+Ride ride_of(const ControllerState& body, const ControllerSettings& settings, const TickScene& scene);
 
 /// `fraction` of the way from `now` to `ahead`, which is a tick of `command` later. The command's look counts
 /// in full, and the ride is a tick behind, since moving ground is drawn between its last two places.

@@ -66,7 +66,7 @@ void ViewPose::mix(double time, Sample& out) const {
 }
 
 std::span<JointTransform> ViewPose::animate(const Moment& moment, double time, std::uint32_t interval,
-                                            const ControllerContext& scene) {
+                                            const TickScene& scene) {
     if (interval == 0) {
         reset();
         return {};
@@ -87,7 +87,7 @@ std::span<JointTransform> ViewPose::animate(const Moment& moment, double time, s
     return shown_.joints;
 }
 
-void ViewPose::place_feet(const ControllerState& body, const ControllerContext& scene, const Transform& place,
+void ViewPose::place_feet(const ControllerState& body, const TickScene& scene, const Transform& place,
                           float fraction, float seconds) {
     if (!foot_rig_) return;
     const RetimedWorld world(scene.world, scene.tick, fraction);

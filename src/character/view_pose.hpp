@@ -20,9 +20,9 @@ public:
     void fade(float share);
 
     std::span<JointTransform> animate(const Moment& moment, double time, std::uint32_t interval,
-                                      const ControllerContext& scene);
+                                      const TickScene& scene);
     /// On the pose that `animate` gave, with the world's movers at `fraction` of their last tick.
-    void place_feet(const ControllerState& body, const ControllerContext& scene, const Transform& place,
+    void place_feet(const ControllerState& body, const TickScene& scene, const Transform& place,
                     float fraction, float seconds);
     void free_feet() { feet_ = {}; }
 

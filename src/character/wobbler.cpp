@@ -4,7 +4,7 @@
 
 #include "character/escort.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -58,7 +58,7 @@ struct WobblerState {
 /// One character's wobbler, for the length of a call. It attaches the modules that are missing.
 class WobblerView {
 public:
-    WobblerView(const WobblerDefinition& definition, const Actor& actor)
+    WobblerView(const WobblerDefinition& definition, const RagdollActor& actor)
         : definition_(definition),
           settings_(definition.settings),
           actor_(actor),
@@ -71,7 +71,7 @@ public:
           look_(attached<LookModule>()),
           grip_(attached<GripModule>()) {}
 
-    bool drive(const ControllerContext& scene, std::span<JointTransform> pose, const WobblerInput& input) {
+    bool drive(const TickScene& scene, std::span<JointTransform> pose, const WobblerInput& input) {
         state_.escort.catch_up(definition_.character, actor_.state, scene.dt, false, ragdoll_);
         state_.strength =
             std::clamp(input.strength, 0.0F, std::min(state_.strength + scene.dt / waking_time, 1.0F));
@@ -79,20 +79,20 @@ public:
         look_.weight = input.look && is_finite(*input.look) ? 1.0F : 0.0F;
         if (look_.weight > 0) look_.target = *input.look;
         ragdoll_.set_strength(definition_.trunk, settings_.trunk_strength);
-        ragdoll_.set_strength(definition_.legs, settings_.leg_strength * (hanging() ? hanging_tone : 1));
+        ragdoll_.set_strength(definition_.legs, settings_.leg_strength * (is_hanging() ? hanging_tone : 1));
         balance_.frequency = settings_.balance_frequency;
         balance_.max_torque = settings_.max_balance_torque;
-        balance_.strength = state_.strength * (hanging() ? hanging_tone : 1);
+        balance_.strength = state_.strength * (is_hanging() ? hanging_tone : 1);
         if (is_standing() || has_sunk()) push_off(scene.dt);
         state_.capsule_grounded = capsule_.grounded;
-        const Transform place = definition_.character.model_transform(actor_.state);
+        const Transform place = definition_.character.place_of(actor_.state);
         return ragdoll_.drive({.pose = pose, .place = place, .strength = state_.strength}, scene.dt);
     }
 
-    void sense(const ControllerContext& scene, std::span<JointTransform> pose) {
+    void sense(const TickScene& scene, std::span<JointTransform> pose) {
         if (!state_.escort.started) return;
         ragdoll_.sense(scene.events, scene.tick, scene.character);
-        ragdoll_.read_pose(definition_.character.model_transform(actor_.state), pose);
+        ragdoll_.read_pose(definition_.character.place_of(actor_.state), pose);
         state_.rein = Vector3f::Zero();
         const Vector3f gap = ragdoll_.followed_place().position - capsule_.position;
         const Vector3f level = flatten(gap, up_);
@@ -100,7 +100,7 @@ public:
         // A capsule that was pulled along would play a walk, which would take the body further still. So one
         // that stands is fetched, and one that walks is only ever held back.
         const bool drifts = length_squared(taut) > 0 && length(capsule_.kinematic_velocity) < slowest_walk;
-        if (drifts || hanging() || state_.strength < 0.5F || length(gap) > capsule_.height / 2) {
+        if (drifts || is_hanging() || state_.strength < 0.5F || length(gap) > capsule_.height / 2) {
             state_.escort.fetch(definition_.character, actor_.state, scene,
                                 actor_.bodies.body(0).pose.position);
             return;
@@ -111,7 +111,7 @@ public:
         state_.rein = taut / std::max(rein_time, 2 * scene.dt) - flatten(capsule_.dynamic_velocity, up_);
     }
 
-    bool hanging() const {
+    bool is_hanging() const {
         const auto holds_fixed = [](const GripHand& hand) { return hand.holding && !hand.dynamic; };
         return std::ranges::any_of(grip_.hands, holds_fixed) &&
                balance_.sensed.air_time > longest_stride_flight;
@@ -128,7 +128,7 @@ private:
 
     /// Metres by which it is lower than a bent knee or a loose joint would explain.
     float sag() const { return dot(capsule_.position - ragdoll_.followed_place().position, up_) - usual_sag; }
-    bool has_sunk() const { return capsule_.grounded && !hanging() && sag() > 0; }
+    bool has_sunk() const { return capsule_.grounded && !is_hanging() && sag() > 0; }
 
     void use_hand(std::size_t side, const WobblerHand& wish) {
         ReachGoal& limb = reach_.limbs[side];
@@ -166,7 +166,7 @@ private:
 
     const WobblerDefinition& definition_;
     const WobblerSettings& settings_;
-    const Actor& actor_;
+    const RagdollActor& actor_;
     const ControllerState& capsule_;
     Vector3f up_;
     WobblerState& state_;
@@ -186,7 +186,7 @@ Errors check_wobbler_rig(const Rig& rig) {
     }
     for (const FieldTable* table :
          {&BalanceModule::fields(), &ReachModule::fields(), &LookModule::fields(), &GripModule::fields()}) {
-        if (std::ranges::count(rig.definition().modules, table, &RagdollModule::table) > 0) continue;
+        if (std::ranges::count(rig.description().modules, table, &RagdollModule::table) > 0) continue;
         errors.push_back(
             {"", wobbler_name, "the rig needs room for the balance, reach, look and grip modules"});
         break;
@@ -220,7 +220,7 @@ Result<Wobbler> Wobbler::create(const Character& character) {
     return wobbler;
 }
 
-ChangeList Wobbler::changes(const Actor& actor) const {
+ChangeList Wobbler::changes(const RagdollActor& actor) const {
     const auto& state = state_at<WobblerState>(actor.ragdoll, definition_->offset);
     ChangeList list;
     if (state.escort.moves) add_change(list, Change::teleport(state.escort.destination));
@@ -228,25 +228,24 @@ ChangeList Wobbler::changes(const Actor& actor) const {
     return list;
 }
 
-bool Wobbler::drive(const Actor& actor, const ControllerContext& scene, std::span<JointTransform> pose,
+bool Wobbler::drive(const RagdollActor& actor, const TickScene& scene, std::span<JointTransform> pose,
                     const WobblerInput& input) const {
     if (!(scene.dt > 0 && scene.dt <= 1) || !std::isfinite(input.strength)) return false;
     return WobblerView(*definition_, actor).drive(scene, pose, input);
 }
 
-void Wobbler::sense(const Actor& actor, const ControllerContext& scene,
-                    std::span<JointTransform> pose) const {
+void Wobbler::sense(const RagdollActor& actor, const TickScene& scene, std::span<JointTransform> pose) const {
     WobblerView(*definition_, actor).sense(scene, pose);
 }
 
-GripHand Wobbler::hand(const Actor& actor, std::size_t side) const {
+GripHand Wobbler::hand(const RagdollActor& actor, std::size_t side) const {
     const auto* grip = Ragdoll(*definition_->rig, actor.ragdoll, actor.bodies).find<GripModule>();
     return grip != nullptr && side < 2 ? grip->hands[side] : GripHand{};
 }
 
-bool Wobbler::hanging(const Actor& actor) const {
+bool Wobbler::is_hanging(const RagdollActor& actor) const {
     return state_at<WobblerState>(actor.ragdoll, definition_->offset).escort.started &&
-           WobblerView(*definition_, actor).hanging();
+           WobblerView(*definition_, actor).is_hanging();
 }
 
 const FieldTable& WobblerSettings::fields() {

@@ -9,7 +9,7 @@
 #include "output_file.hpp"
 #include "progress_bar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

@@ -6,7 +6,7 @@
 #include <lope/io/matching.hpp>
 #include <lope/io/rig.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

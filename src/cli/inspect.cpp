@@ -8,7 +8,7 @@
 #include "files.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -42,7 +42,7 @@ struct Contents {
     }
 };
 
-Result<Contents> import_contents(const std::string& file, const ImportOptions& options) {
+Result<Contents> import_contents(const std::string& file, const ImportSettings& options) {
     Result<Imported> imported = import_file(file, options);
     if (!imported) return imported.errors();
     print_warnings(imported.warnings());
@@ -267,7 +267,7 @@ Status Inspect::run() const {
     const auto axis = [](const std::string& word) {
         return static_cast<Axis>(std::find(axis_words.begin(), axis_words.end(), word) - axis_words.begin());
     };
-    ImportOptions options{unit_.value_or(1.0F), up_.empty() ? Axis::y : axis(up_)};
+    ImportSettings options{unit_.value_or(1.0F), up_.empty() ? Axis::y : axis(up_)};
     if (!forward_.empty()) options.forward = axis(forward_);
     const Result<Contents> contents =
         is_model ? model_contents(file_, load_model(file_, data_)) : import_contents(file_, options);

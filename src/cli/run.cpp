@@ -12,7 +12,7 @@
 #include <lope/jolt/stage.hpp>
 #endif
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope::cli {
 namespace {
@@ -50,7 +50,7 @@ std::unique_ptr<Stage> make_stage(std::string_view backend) {
 std::string_view state_of(const ScenarioPlayer& player, std::size_t index) {
     const Character* character = player.character(index);
     if (!character) return {};
-    return character->description().graph.current_state(character->graph_state(player.block(index)));
+    return character->description().graph.current_state(character->graph_state(player.state(index)));
 }
 
 std::string json_of(std::string_view text) {
@@ -68,7 +68,7 @@ std::string json_of(const Vector3f& v) {
 }
 
 std::string trace_line(const ScenarioPlayer& player, std::size_t character) {
-    const ControllerState& state = player.state(character);
+    const ControllerState& state = player.body(character);
     std::string more;
     if (player.character(character)) {
         more = fmt::format(R"(, "state": {}, "facing_degrees": {:.9g}, "look_degrees": [{:.9g}, {:.9g}])",
@@ -78,13 +78,13 @@ std::string trace_line(const ScenarioPlayer& player, std::size_t character) {
     return fmt::format(R"({{"tick": {}, "character": {}, "position": {}, "grounded": {}, "height": {}, )"
                        R"("velocity": {}, "hit_wall": {}, "hit_ceiling": {}, "crushed": {}{}}})"
                        "\n",
-                       player.tick(), character, json_of(state.position), state.grounded, state.height,
+                       player.last_tick(), character, json_of(state.position), state.grounded, state.height,
                        json_of(state.velocity), state.hit_wall, state.hit_ceiling, state.crushed, more);
 }
 
 void print_graph_event(const Event& event, const MotionGraph& graph) {
     if (event.type == events::motion_state) {
-        fmt::print("  character {} enters {}\n", event.character, graph.state_name(event.subject));
+        fmt::print("  character {} enters {}\n", event.character, graph.name_of(event.subject));
     }
     const Parameter parameter = graph.parameters().find(event.type);
     if (parameter && parameter.type == ParameterType::event) {
@@ -117,7 +117,7 @@ MoveReport explain_step(ScenarioPlayer& player) {
     std::vector<Reasons> reasons;
     reasons.reserve(player.size());
     for (std::size_t i = 0; i < player.size(); ++i) player.set_trace(i, &reasons.emplace_back(i));
-    fmt::print("tick {}\n", player.tick() + 1);
+    fmt::print("tick {}\n", player.last_tick() + 1);
     const MoveReport report = player.step(&events, &printer);
     for (std::size_t i = 0; i < player.size(); ++i) player.set_trace(i, nullptr);
     print_events(events, player);
@@ -126,9 +126,9 @@ MoveReport explain_step(ScenarioPlayer& player) {
 }
 
 void print_ending(const ScenarioPlayer& player) {
-    fmt::print("{} ticks\n", player.tick());
+    fmt::print("{} ticks\n", player.last_tick());
     for (std::size_t i = 0; i < player.size(); ++i) {
-        const ControllerState& state = player.state(i);
+        const ControllerState& state = player.body(i);
         fmt::print("character {} ends at ({:.3f}, {:.3f}, {:.3f}), {}{}{}\n", i, state.position.x(),
                    state.position.y(), state.position.z(), state.grounded ? "grounded" : "in the air",
                    state_of(player, i).empty() ? "" : ", in ", state_of(player, i));
@@ -154,15 +154,15 @@ Status run(const RunOptions& options) {
         if (Status opened = trace.open(options.trace); !opened) return opened;
     }
     bool warned = false;
-    while (player->tick() < scenario->ticks) {
+    while (player->last_tick() < scenario->ticks) {
         const MoveReport report = options.explain ? explain_step(*player) : player->step();
         if (report.refused)
-            return Error{options.scenario, fmt::format("tick {}", player->tick()),
+            return Error{options.scenario, fmt::format("tick {}", player->last_tick()),
                          fmt::format("{} is out of range", report.refused)};
         if (report.overflow && !std::exchange(warned, true)) {
             fmt::print(stderr,
                        "{}: tick {}: warning: a move was too long, or touched too much, to handle in full\n",
-                       options.scenario, player->tick());
+                       options.scenario, player->last_tick());
         }
         for (std::size_t i = 0; i < player->size() && trace.is_open(); ++i) {
             trace.write(trace_line(*player, i));

@@ -1,6 +1,6 @@
 #include "collision/engine_colliders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 

@@ -5,7 +5,7 @@
 #include "collision/shape_data.hpp"
 #include "core/hash.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 namespace {

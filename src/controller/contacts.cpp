@@ -9,17 +9,17 @@ namespace {
 constexpr float contact_range = 0.005F;
 
 void emit(const Solver& solver, Key type, std::uint32_t subject, float value = 0) {
-    const ControllerContext& context = solver.context;
-    if (context.events) context.events->push({type, context.tick, context.character, subject, value});
+    const TickScene& scene = solver.scene;
+    if (scene.events) scene.events->push({type, scene.tick, scene.character, subject, value});
 }
 
 /// `touch.normal` may be any vector.
 void emit(const Solver& solver, Key type, const Touches::Entry& touch, float value = 0) {
-    const ControllerContext& context = solver.context;
-    if (!context.events) return;
+    const TickScene& scene = solver.scene;
+    if (!scene.events) return;
     const Frame& frame = solver.world.frame();
-    context.events->push({type, context.tick, context.character, touch.collider, value,
-                          world_point(frame, touch.point), out_of(frame, touch.normal)});
+    scene.events->push({type, scene.tick, scene.character, touch.collider, value,
+                        world_point(frame, touch.point), out_of(frame, touch.normal)});
 }
 
 Touches::Entry ground_touch(const Solver& solver) {
@@ -89,8 +89,8 @@ bool meets_collider(const Solver& solver, ColliderId id, const Upright& capsule,
     } only;
     only.id = id;
     const Frame& frame = solver.world.frame();
-    const Query query{solver.context.tick, {.custom = &only}, true};
-    return cast_capsule(solver.context.world, world_capsule(frame, capsule), out_of(frame, move), query)
+    const Query query{solver.scene.tick, {.custom = &only}, true};
+    return cast_capsule(solver.scene.world, world_capsule(frame, capsule), out_of(frame, move), query)
         .has_value();
 }
 
@@ -125,7 +125,7 @@ void TriggerSense::sample(const Solver& solver, const Vector3f& centre) {
     const Capsule capsule = world_capsule(solver.world.frame(), without_skin(solver, centre));
     Hit hits[2 * ColliderList::capacity];
     const std::size_t count =
-        overlap(solver.context.world, capsule, hits, {solver.context.tick, {.custom = &only}, true});
+        overlap(solver.scene.world, capsule, hits, {solver.scene.tick, {.custom = &only}, true});
     inside = {};
     for (const Hit& hit : std::span(hits, std::min(count, std::size(hits)))) {
         overflow = !insert_id(inside, hit.collider) || overflow;
@@ -138,7 +138,7 @@ bool report_contacts(Solver& solver, ControllerState& state) {
     const bool only_ground =
         solver.grounded() ? state.contacts.size == 1 && state.contacts.ids[0] == solver.footing.collider
                           : state.contacts.size == 0;
-    if (only_ground && solver.touches.size == 0 && !solver.context.events) return true;
+    if (only_ground && solver.touches.size == 0 && !solver.scene.events) return true;
     ColliderList now;
     bool fits = !solver.grounded() || insert_id(now, solver.footing.collider);
     for (const Touches::Entry& touch : solver.touches) {
@@ -147,7 +147,7 @@ bool report_contacts(Solver& solver, ControllerState& state) {
         state.hit_wall = state.hit_wall || std::abs(touch.normal.y()) < solver.walkable;
     }
     fits = keep_resting_contacts(solver, state.contacts, now) && fits;
-    if (solver.context.events) emit_contacts(solver, state.contacts, now);
+    if (solver.scene.events) emit_contacts(solver, state.contacts, now);
     state.contacts = now;
     return fits && !solver.touches.overflow;
 }
@@ -169,7 +169,7 @@ void report_triggers(const Solver& solver, const TriggerSense& sense, Controller
 
 void report_pushes(Solver& solver, const ControllerSettings& settings, const Vector3f& velocity,
                    float gravity) {
-    const float dt = solver.context.dt;
+    const float dt = solver.scene.dt;
     for (const Touches::Entry& touch : solver.touches) {
         const float mass = find_body(solver, touch.collider, touch.point, true).mass;
         if (!(mass > 0)) continue;

@@ -7,7 +7,7 @@
 #include "controller/sweep.hpp"
 #include "controller/velocity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 namespace {
@@ -23,12 +23,12 @@ Vector3f bounded(const Vector3f& velocity) {
 class Move {
 public:
     Move(const ControllerSettings& settings, ControllerState& state, const ControllerInput& input,
-         const ControllerContext& context, Surroundings& surroundings)
+         const TickScene& scene, Surroundings& surroundings)
         : settings_(settings),
           state_(state),
-          context_(context),
-          solver_(surroundings, context),
-          pipeline_(settings, state, context),
+          scene_(scene),
+          solver_(surroundings, scene),
+          pipeline_(settings, state, scene),
           plan_{input, {}, settings.gravity} {}
 
     MoveReport run(float walkable, float steepest, const CrowdGrid* crowd, Prefetch next) {
@@ -81,10 +81,10 @@ private:
 
     void begin() {
         const Frame frame = frame_of(state_);
-        Filter filter = context_.filter;
+        Filter filter = scene_.filter;
         filter.layers &= settings_.collides_with;
-        solver_.world.begin(context_.world, context_.tick, frame, filter,
-                            into(frame, state_.velocity) * context_.dt, context_.cache != nullptr);
+        solver_.world.begin(scene_.world, scene_.tick, frame, filter,
+                            into(frame, state_.velocity) * scene_.dt, scene_.cache != nullptr);
         const Vector3f feet = feet_in(frame, state_);
         const float radius = state_.radius;
         const float skin = settings_.skin;
@@ -111,7 +111,7 @@ private:
     void prepare() {
         plan_.traction = state_.grounded ? settings_.ground : settings_.air;
         if (plan_.input.own_traction) plan_.traction = plan_.input.traction;
-        if (plain_ && context_.processors.empty()) return;
+        if (plain_ && scene_.processors.empty()) return;
         pipeline_.collect(solver_);
         if (pipeline_.empty()) return;
         const MovePlan before = plan_;
@@ -128,7 +128,7 @@ private:
     Way integrate() {
         const ControllerInput& input = plan_.input;
         const Frame& frame = solver_.world.frame();
-        const float dt = context_.dt;
+        const float dt = scene_.dt;
         solver_.snap = input.snap;
         solver_.flies = input.fly;
         Way way{ride()};
@@ -188,9 +188,9 @@ private:
         if (settings_.turn_with_platform) platform_yaw_ = ground.yaw;
         // A belt is only known of in the tick after landing on it.
         if (length_squared(belt_) > 0)
-            join_ground(ground.carry / context_.dt + belt_ -
+            join_ground(ground.carry / scene_.dt + belt_ -
                         into(solver_.world.frame(), state_.ground.velocity));
-        return ground.carry + belt_ * context_.dt;
+        return ground.carry + belt_ * scene_.dt;
     }
 
     /// Makes the dynamic velocity relative to ground that it has come onto. It never grows by this: such
@@ -206,7 +206,7 @@ private:
         dynamic.y() = std::max(dynamic.y(), 0.0F) + plan_.input.jump;
         const float updraught = plan_.traction.drag * into(solver_.world.frame(), plan_.wind).y();
         // A lift too weak to last out the tick is no jump.
-        const float lift = dynamic.y() + (acceleration.y() + updraught) * context_.dt / 2;
+        const float lift = dynamic.y() + (acceleration.y() + updraught) * scene_.dt / 2;
         if (lift > 1e-4F || wished.y() > 0) {
             solver_.footing.support = Support::none;
             plan_.traction.dynamic_friction = settings_.air.dynamic_friction;
@@ -217,8 +217,8 @@ private:
 
     Vector3f share_room(const CrowdGrid& crowd, const Way& way) {
         const float distance = length(Vector3f(way.steer + way.rest));
-        crowd.find_fences(member_of(context_.character, settings_, state_), solver_.world.frame(), distance,
-                          context_.dt, solver_.fences);
+        crowd.find_fences(member_of(scene_.character, settings_, state_), solver_.world.frame(), distance,
+                          scene_.dt, solver_.fences);
         report_.overflow = report_.overflow || solver_.fences.overflow;
         return solver_.fences.shove;
     }
@@ -226,7 +226,7 @@ private:
     /// Writes the solver's result into the state.
     void arrive(const Vector3f& start, const Vector3f& carry) {
         const Frame& frame = solver_.world.frame();
-        const float per_second = 1 / context_.dt;
+        const float per_second = 1 / scene_.dt;
         Vector3f move = solver_.capsule.centre - start;
         state_.velocity = without_dust(out_of(frame, move - solver_.recovered) * per_second);
         if (state_.wished_radius > state_.radius || state_.wished_height > state_.height) {
@@ -250,8 +250,8 @@ private:
         const ControllerInput& input = plan_.input;
         const bool turns =
             input.look_yaw != 0 || input.look_pitch != 0 || input.turn != 0 || platform_yaw_ != 0;
-        if (turns || input.face != Face::look || state_.facing != state_.look_yaw) {
-            turn_body(state_, settings_, input, platform_yaw_, context_.dt);
+        if (turns || input.face != ControllerFacing::look || state_.facing != state_.look_yaw) {
+            turn_body(state_, settings_, input, platform_yaw_, scene_.dt);
         }
         smooth_stairs();
     }
@@ -261,7 +261,7 @@ private:
         state_.support = footing.support;
         state_.grounded = solver_.grounded();
         if (!state_.grounded) {
-            state_.ground = {.air_time = state_.ground.air_time + context_.dt};
+            state_.ground = {.air_time = state_.ground.air_time + scene_.dt};
             state_.step_base = 0;
             return;
         }
@@ -271,7 +271,7 @@ private:
         if (!surface) {
             const Body body = find_body(solver_, footing.collider, feet, true);
             surface = body.surface;
-            ground_velocity_ = body.carry / context_.dt;
+            ground_velocity_ = body.carry / scene_.dt;
         }
         ground_velocity_ += belt_;
         state_.ground = {out_of(frame, footing.normal),
@@ -290,12 +290,11 @@ private:
             return;
         }
         const float most = solver_.step_height + state_.radius;
-        state_.visual_offset =
-            std::clamp(offset, -most, most) * decay(settings_.stair_half_life, context_.dt);
+        state_.visual_offset = std::clamp(offset, -most, most) * decay(settings_.stair_half_life, scene_.dt);
     }
 
     void tell(const Vector3f& unhindered) {
-        if (context_.events) {
+        if (scene_.events) {
             report_impacts(solver_, ground_velocity_);
             if (!solver_.world.is_plain(grown(reach_of(solver_.capsule), 0.02F))) {
                 report_pushes(solver_, settings_, unhindered, plan_.gravity * plan_.input.gravity_scale);
@@ -321,7 +320,7 @@ private:
 
     const ControllerSettings& settings_;
     ControllerState& state_;
-    const ControllerContext& context_;
+    const TickScene& scene_;
     Solver solver_;
     Pipeline pipeline_;
     MovePlan plan_;
@@ -341,7 +340,7 @@ ControllerCache& ControllerCache::operator=(ControllerCache&& other) noexcept = 
 ControllerCache::~ControllerCache() = default;
 
 Result<Controller> Controller::create(const ControllerSettings& settings) {
-    Errors errors = validate(ControllerSettings::fields(), &settings);
+    Errors errors = check_fields(ControllerSettings::fields(), &settings);
     if (errors.empty() && settings.height < 2 * settings.radius) {
         errors.push_back({"", "height", fmt::format("{:g} is less than twice the radius", settings.height)});
     }
@@ -367,19 +366,19 @@ ControllerState Controller::spawn(const Vector3f& position, float yaw) const {
 }
 
 MoveReport Controller::move(ControllerState& state, const ControllerInput& input,
-                            const ControllerContext& context) const {
-    if (!(context.dt >= 1e-5F && context.dt <= 10)) return {"dt"};
+                            const TickScene& scene) const {
+    if (!(scene.dt >= 1e-5F && scene.dt <= 10)) return {"dt"};
     if (!(state.radius >= smallest_radius)) return {"radius"};
-    const CrowdGrid* crowd = context.crowd ? context.crowd->grid_.get() : nullptr;
+    const CrowdGrid* crowd = scene.crowd ? scene.crowd->grid_.get() : nullptr;
     Prefetch next;
-    if (const ControllerCache* cache = context.next_cache; cache && cache->surroundings_) {
+    if (const ControllerCache* cache = scene.next_cache; cache && cache->surroundings_) {
         next = {cache->surroundings_.get(), Surroundings::bytes_in_use(cache->packets_in_use_)};
     }
     const auto run = [&](Surroundings& surroundings) {
-        return Move(settings_, state, input, context, surroundings)
+        return Move(settings_, state, input, scene, surroundings)
             .run(walkable_cos_, walkable_tan_, crowd, next);
     };
-    if (ControllerCache* cache = context.cache; cache && cache->surroundings_) {
+    if (ControllerCache* cache = scene.cache; cache && cache->surroundings_) {
         const MoveReport report = run(*cache->surroundings_);
         cache->packets_in_use_ = cache->surroundings_->packet_count();
         return report;

@@ -47,7 +47,7 @@ Vector3f relative_velocity(Solver& solver, ColliderId id, const Vector3f& point)
     if (!solver.movers) return Vector3f::Zero();
     Vector3f move = find_body(solver, id, point, true).carry;
     if (solver.grounded()) move -= find_body(solver, solver.footing.collider, point, true).carry;
-    return move / solver.context.dt;
+    return move / solver.scene.dt;
 }
 
 std::optional<float> fastest_mover(Solver& solver, const Aabb& box, const Vector3f& carry) {

@@ -23,7 +23,7 @@ void Pipeline::add(Entry entry) {
 }
 
 void Pipeline::collect(Solver& solver) {
-    for (const Processor* processor : context_.processors) {
+    for (const Processor* processor : scene_.processors) {
         if (processor) add({processor, no_collider});
     }
     if (!solver.world.is_plain(grown(reach_of(solver.capsule), 0.05F))) collect_from_colliders(solver);

@@ -62,9 +62,9 @@ void turn_body(ControllerState& state, const ControllerSettings& settings, const
     state.facing = wrapped(state.facing + input.turn + platform_yaw);
 
     std::optional<float> goal;
-    if (input.face == Face::look) goal = state.look_yaw;
-    if (input.face == Face::travel) goal = yaw_of(state, input.velocity);
-    if (input.face == Face::direction) goal = yaw_of(state, input.face_direction);
+    if (input.face == ControllerFacing::look) goal = state.look_yaw;
+    if (input.face == ControllerFacing::travel) goal = yaw_of(state, input.velocity);
+    if (input.face == ControllerFacing::direction) goal = yaw_of(state, input.face_direction);
     if (!goal) return;
     const float turn = wrapped(*goal - state.facing);
     const float most = input.turn_speed * dt;

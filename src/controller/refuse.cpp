@@ -51,7 +51,7 @@ bool is_plainly_sound(const ControllerInput& input) {
            std::min({input.jump, input.turn_speed, input.height, input.radius, input.keep_level,
                      input.keep_vertical}) >= 0 &&
            std::max(input.keep_level, input.keep_vertical) <= 1 &&
-           input.height + 2 * input.radius <= largest_size && input.face <= Face::keep &&
+           input.height + 2 * input.radius <= largest_size && input.face <= ControllerFacing::keep &&
            input.anchor <= Anchor::head;
 }
 

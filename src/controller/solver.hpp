@@ -50,10 +50,10 @@ struct Touches {
 };
 
 struct Solver {
-    Solver(Surroundings& surroundings, const ControllerContext& move) : world(surroundings), context(move) {}
+    Solver(Surroundings& surroundings, const TickScene& move) : world(surroundings), scene(move) {}
 
     Surroundings& world;
-    const ControllerContext& context;
+    const TickScene& scene;
 
     /// Its radius includes the skin.
     Upright capsule;
@@ -135,7 +135,7 @@ void explain(const Solver& solver, const char* what, const Contact& contact);
 void explain_step(const Solver& solver, const Vector3f& from, const Vector3f& wished);
 
 static inline void trace(const Solver& solver, const char* what, const Contact& contact) {
-    if (solver.context.debug) explain(solver, what, contact);
+    if (solver.scene.debug) explain(solver, what, contact);
 }
 
 }  // namespace lope

@@ -127,7 +127,7 @@ private:
     }
 
     void after_move(const Vector3f& from, const Way& part) {
-        if (solver_.context.debug) explain_step(solver_, from, part.carry + part.steer + part.rest);
+        if (solver_.scene.debug) explain_step(solver_, from, part.carry + part.steer + part.rest);
         if (!senses_) return;
         const Vector3f move = solver_.capsule.centre - from;
         const int samples = static_cast<int>(length(move) / solver_.capsule.radius) + 1;

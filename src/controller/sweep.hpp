@@ -31,7 +31,7 @@ static inline Aabb standing_reach(const Solver& solver) {
 
 /// Whether `take_step` alone does all that `sweep` would, among still meshes.
 static inline bool is_one_step(const Solver& solver, const Way& way) {
-    return !solver.placed && !solver.was_crushed && solver.context.debug == nullptr &&
+    return !solver.placed && !solver.was_crushed && solver.scene.debug == nullptr &&
            length_squared(way.steer + way.rest + way.carry) <= solver.stride * solver.stride * 0.999F;
 }
 

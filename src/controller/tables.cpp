@@ -137,7 +137,7 @@ const FieldTable& ControllerInput::fields() {
         LOPE_FIELD(S, height, .unit = "m", .min = 0, .max = largest_size),
         LOPE_FIELD(S, radius, .unit = "m", .min = 0, .max = largest_size / 2),
         LOPE_SIGNED(S, destination, "m"),
-        LOPE_FIELD(S, face, .choices = face_names),
+        LOPE_FIELD(S, face, .choices = controller_facing_names),
         LOPE_FIELD(S, anchor, .choices = anchor_names),
         LOPE_FIELD(S, teleport),
         LOPE_FIELD(S, instant),

@@ -1,6 +1,6 @@
 #include <lope/core/comparison.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 namespace {
@@ -72,7 +72,7 @@ const FieldTable& Comparison::fields() {
 }
 
 Errors bind(Comparison& comparison, const Parameters& parameters) {
-    Errors errors = validate(Comparison::fields(), &comparison);
+    Errors errors = check_fields(Comparison::fields(), &comparison);
     for (Error& error : parameters.bind(Comparison::fields(), &comparison))
         errors.push_back(std::move(error));
     if (comparison.parameter.name.empty()) errors.push_back({"", "parameter", "is missing"});

@@ -1,6 +1,8 @@
 #include <lope/core/error.hpp>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 
 namespace lope {
 
@@ -15,6 +17,12 @@ std::string Error::message() const {
     std::replace_if(
         line.begin(), line.end(), [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
     return line;
+}
+
+void detail::abort_with(const Errors& errors) {
+    const std::string text = "Lope: the value of a failed Result was used:\n" + to_string(errors) + "\n";
+    static_cast<void>(std::fputs(text.c_str(), stderr));
+    std::abort();
 }
 
 std::string to_string(std::span<const Error> errors) {

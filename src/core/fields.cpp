@@ -2,7 +2,7 @@
 
 #include "core/field_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -143,7 +143,7 @@ const FieldTable& transform_fields() {
     return table;
 }
 
-Errors validate(const FieldTable& table, const void* object) {
+Errors check_fields(const FieldTable& table, const void* object) {
     Errors errors;
     if (!first_faulty(table, object)) return errors;
     for_each_value(table, object, "", [&](const Field& field, const void* value, const std::string& place) {

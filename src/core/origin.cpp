@@ -14,7 +14,8 @@ void shift_places(const FieldTable& table, void* object, const Vector3f& offset,
         for (std::uint32_t i = 0; i < field.count; ++i) {
             void* value = element(field, object, i);
             if (field.record) {
-                shift_places(field.record(), value, offset, is_place && field.record == &transform_fields);
+                shift_places(field.record(), value, offset,
+                             is_place && &field.record() == &transform_fields());
             } else if (is_place && field.type == FieldType::vector3) {
                 *static_cast<Vector3f*>(value) += offset;
             }

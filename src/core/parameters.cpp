@@ -4,7 +4,7 @@
 #include "core/parameter_flag.hpp"
 #include "core/suggest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -57,7 +57,7 @@ const char* declaration_fault(const ParameterDeclaration& declaration) {
     if (declaration.name.empty()) return "has no name";
     if (declaration.type > ParameterType::event) return "has no such type";
     if (!(std::abs(declaration.initial) <= std::numeric_limits<float>::max()) ||
-        !validate(transform_fields(), &declaration.initial_transform).empty()) {
+        !check_fields(transform_fields(), &declaration.initial_transform).empty()) {
         return "its initial value is not finite, or not a rotation";
     }
     if (declaration.type == ParameterType::integer && to_int(declaration.initial) != declaration.initial) {

@@ -3,7 +3,7 @@
 #include "core/field_values.hpp"
 #include "core/hash.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cassert>

@@ -1,6 +1,6 @@
 #include <lope/core/trace.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 

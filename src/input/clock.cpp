@@ -9,7 +9,7 @@ namespace lope {
 
 const FieldTable& ClockSettings::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(ClockSettings, rate, .unit = "Hz", .min = 1, .max = 1000, .help = "Ticks a second"),
+        LOPE_FIELD(ClockSettings, tick_rate, .unit = "Hz", .min = 1, .max = 1000, .help = "Ticks a second"),
         LOPE_FIELD(ClockSettings, max_ticks, .min = 1, .max = 1000, .help = "The most ticks in one frame"),
     };
     static constexpr auto table = make_table<ClockSettings>(list);
@@ -17,14 +17,14 @@ const FieldTable& ClockSettings::fields() {
 }
 
 Result<Clock> Clock::create(const ClockSettings& settings) {
-    if (Errors errors = validate(ClockSettings::fields(), &settings); !errors.empty()) return errors;
+    if (Errors errors = check_fields(ClockSettings::fields(), &settings); !errors.empty()) return errors;
     Clock clock;
     clock.settings_ = settings;
     return clock;
 }
 
 float Clock::dt() const {
-    return 1 / settings_.rate;
+    return 1 / settings_.tick_rate;
 }
 
 Frame Clock::advance(double seconds) {
@@ -37,7 +37,8 @@ Frame Clock::advance(double seconds) {
         steps_ -= ticks;
         return {ticks, 0, static_cast<float>(std::max(fraction_, 0.0)), static_cast<float>(ticks)};
     }
-    const double length = std::min(usable_seconds(seconds) * time_scale_ * settings_.rate, most_countable);
+    const double length =
+        std::min(usable_seconds(seconds) * time_scale_ * settings_.tick_rate, most_countable);
     const double due = std::floor(fraction_ + length + margin);
     fraction_ = std::max(fraction_ + length - due, -margin);
 

@@ -44,13 +44,13 @@ std::optional<Rig> read_ragdoll(const JsonNode& node, const Model* model, Errors
         if (!node.read(named)) return std::nullopt;
         if (model != nullptr)
             return unwrap(load_rig(named, model->skeleton, model->reference_pose), node, warnings);
-        unwrap(load_rig_definition(named), node, warnings);
+        unwrap(load_rig_description(named), node, warnings);
         return std::nullopt;
     }
-    HumanoidOptions humanoid;
+    HumanoidSettings humanoid;
     read_fields(node, humanoid);
     // Reading has already reported what is out of range.
-    if (model == nullptr || !validate(HumanoidOptions::fields(), &humanoid).empty()) return std::nullopt;
+    if (model == nullptr || !check_fields(HumanoidSettings::fields(), &humanoid).empty()) return std::nullopt;
     return unwrap(make_humanoid_rig(model->skeleton, model->reference_pose, humanoid), node, warnings);
 }
 
@@ -96,7 +96,7 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
             animation =
                 unwrap(load_state_machine(named, *model, sources.registry), root["animation"], warnings);
         } else {
-            unwrap(load_machine_description(named, sources.registry), root["animation"], warnings);
+            unwrap(load_state_machine_description(named, sources.registry), root["animation"], warnings);
         }
     }
     const bool can_rig = root["ragdoll"].exists() && has_model(root["ragdoll"]) && file->ok();

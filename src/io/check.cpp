@@ -66,13 +66,14 @@ Result<std::string> check_json(const std::filesystem::path& path, const Characte
         case JsonKind::graph:
             return verdict(load_graph(path, sources.registry), "a motion graph");
         case JsonKind::animation:
-            return verdict(load_machine_description(path, sources.registry), "an animation state machine");
+            return verdict(load_state_machine_description(path, sources.registry),
+                           "an animation state machine");
         case JsonKind::scenario:
             return check_scenario(path, sources);
         case JsonKind::character:
             return verdict(load_character(path, sources), "a character");
         case JsonKind::rig:
-            return verdict(load_rig_definition(path), "a ragdoll's rig");
+            return verdict(load_rig_description(path), "a ragdoll's rig");
         case JsonKind::model:
             return verdict(load_model(path, sources.data_folder), "a model");
         default:
@@ -94,8 +95,8 @@ Result<std::string> check_description(const std::filesystem::path& path, const C
 }
 
 Result<std::string> check_baked(const std::string& name, std::span<const std::byte> bytes) {
-    if (holds_database(bytes)) return verdict(load_baked_database(bytes, name), "a baked matching database");
-    return verdict(load_baked_model(bytes, name), "a baked model");
+    if (holds_database(bytes)) return verdict(read_baked_database(bytes, name), "a baked matching database");
+    return verdict(read_baked_model(bytes, name), "a baked model");
 }
 
 Result<std::string> check_level(const std::filesystem::path& path) {
@@ -139,7 +140,8 @@ Result<std::string> draw_file(const std::filesystem::path& path, const Character
         return verdict(graph, graph ? to_graphviz(*graph) : "");
     }
     if (kind == JsonKind::animation) {
-        const Result<StateMachineDescription> machine = load_machine_description(path, sources.registry);
+        const Result<StateMachineDescription> machine =
+            load_state_machine_description(path, sources.registry);
         return verdict(machine, machine ? to_graphviz(*machine) : "");
     }
     if (kind == JsonKind::character) {

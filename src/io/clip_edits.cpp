@@ -2,7 +2,7 @@
 
 #include <lope/pose/blend.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +21,8 @@ std::vector<RootKey> root_started_at(const std::vector<RootKey>& root, float tim
     const RootMotion start = sample(root, time);
     std::vector<RootKey> keys(1);
     const auto add = [&](float at, const RootMotion& motion, bool next_cycle) {
-        keys.push_back({at, chain(reverse(start), next_cycle ? chain(root.back().motion, motion) : motion)});
+        keys.push_back(
+            {at, compose(inverse(start), next_cycle ? compose(root.back().motion, motion) : motion)});
     };
     for (const bool next_cycle : {false, true}) {
         for (const RootKey& key : root) {

@@ -2,7 +2,7 @@
 
 #include "io/file_stamps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -3,7 +3,7 @@
 #include "io/gltf_rig.hpp"
 #include "io/importers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

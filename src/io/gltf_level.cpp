@@ -2,7 +2,7 @@
 
 #include "io/gltf_document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

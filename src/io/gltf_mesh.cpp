@@ -1,7 +1,7 @@
 #include "io/gltf_image.hpp"
 #include "io/gltf_rig.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include "io/dot_label.hpp"
 #include "io/json_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -19,7 +19,7 @@ std::string setting_text(const Record& settings, std::string_view key) {
 }
 
 /// "speed > 4", "not grounded" or "ray(length 2)".
-std::string test_label(const MotionPart& test) {
+std::string test_label(const TypedSettings& test) {
     if (!test.settings.table()) return test.type;
     const auto text = [&](std::string_view key) { return setting_text(test.settings, key); };
     const std::string is = text("is");
@@ -92,7 +92,7 @@ private:
         drawn_[path] = {id, !node.states.empty() && !path.empty()};
         std::string label = path.empty() ? "" : node.name;
         if (!node.state.type.empty()) label += "\n[" + node.state.type + "]";
-        for (const MotionPart& behaviour : node.behaviours) label += "\n+ " + behaviour.type;
+        for (const TypedSettings& behaviour : node.behaviours) label += "\n+ " + behaviour.type;
         if (node.states.empty()) {
             out_ += fmt::format("  n{} [label={}];\n", id, dot_label(label));
             return;

@@ -11,8 +11,8 @@ namespace lope {
 namespace {
 
 template <typename Kind>
-MotionPart read_part(const JsonNode& node, std::string type, const Registry& registry) {
-    MotionPart part;
+TypedSettings read_part(const JsonNode& node, std::string type, const Registry& registry) {
+    TypedSettings part;
     part.type = std::move(type);
     if (const Result<const Kind*> kind = registry.find<Kind>(part.type)) {
         part.settings = Record((*kind)->settings());
@@ -182,8 +182,8 @@ Result<MotionGraph> load_graph(const std::filesystem::path& path, const Registry
     return read_graph(JsonFile::load(path), registry);
 }
 
-Result<MotionGraph> parse_graph(std::string_view text, std::string_view name, const Registry& registry) {
-    return read_graph(JsonFile::parse(text, text_path(name)), registry);
+Result<MotionGraph> parse_graph(std::string_view text, std::string_view file, const Registry& registry) {
+    return read_graph(JsonFile::parse(text, text_path(file)), registry);
 }
 
 }  // namespace lope

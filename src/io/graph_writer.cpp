@@ -16,11 +16,11 @@ JsonValue write_each(const std::vector<Item>& items, const Write& write) {
     return list;
 }
 
-void write_settings(JsonValue& out, const MotionPart& part) {
+void write_settings(JsonValue& out, const TypedSettings& part) {
     if (part.settings.table()) write_fields(out, *part.settings.table(), part.settings.data());
 }
 
-JsonValue write_motion_part(const MotionPart& part) {
+JsonValue write_motion_part(const TypedSettings& part) {
     JsonValue out = JsonValue::object({{"type", part.type}});
     write_settings(out, part);
     return out;

@@ -4,7 +4,7 @@
 #include "io/importers.hpp"
 #include "pose/affine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -22,34 +22,34 @@ Vector3f axis_vector(Axis axis) {
     return Vector3f::Unit(index % 3) * (index < 3 ? 1.0F : -1.0F);
 }
 
-Vector3f forward_of(const ImportOptions& options) {
-    const bool z_up = options.up == Axis::z || options.up == Axis::minus_z;
-    return axis_vector(options.forward.value_or(z_up ? Axis::minus_y : Axis::z));
+Vector3f forward_of(const ImportSettings& settings) {
+    const bool z_up = settings.up == Axis::z || settings.up == Axis::minus_z;
+    return axis_vector(settings.forward.value_or(z_up ? Axis::minus_y : Axis::z));
 }
 
-Status check_import_options(const ImportOptions& options, std::string_view file) {
-    if (!(options.unit > 0 && std::isfinite(options.unit))) {
+Status check_import_options(const ImportSettings& settings, std::string_view file) {
+    if (!(settings.unit > 0 && std::isfinite(settings.unit))) {
         return Error{std::string(file), "unit", "must be above zero"};
     }
-    if (dot(axis_vector(options.up), forward_of(options)) != 0) {
+    if (dot(axis_vector(settings.up), forward_of(settings)) != 0) {
         return Error{std::string(file), "forward", "must be another axis than up"};
     }
     return success;
 }
 
 /// The rotation from the file's axes to the model's.
-Quaternionf axes_rotation(const ImportOptions& options) {
-    const Quaternionf upright = rotation_between(axis_vector(options.up), Vector3f::UnitY());
-    const Vector3f forward = rotate(upright, forward_of(options));
+Quaternionf axes_rotation(const ImportSettings& settings) {
+    const Quaternionf upright = rotation_between(axis_vector(settings.up), Vector3f::UnitY());
+    const Vector3f forward = rotate(upright, forward_of(settings));
     return compose(axis_angle(Vector3f::UnitY(), -lope::atan2(forward.x(), forward.z())), upright);
 }
 
-Status convert_units_and_axes(Imported& imported, const ImportOptions& options) {
-    const Quaternionf turn = axes_rotation(options);
+Status convert_units_and_axes(Imported& imported, const ImportSettings& settings) {
+    const Quaternionf turn = axes_rotation(settings);
     std::vector<Joint> joints(imported.skeleton.joints().begin(), imported.skeleton.joints().end());
     bool finite = true;
     const auto convert = [&](JointTransform& transform, std::size_t joint) {
-        transform.position *= options.unit;
+        transform.position *= settings.unit;
         if (joints[joint].parent == Joint::no_parent) {
             transform.position = rotate(turn, transform.position);
             transform.rotation = compose(turn, transform.rotation);
@@ -66,7 +66,7 @@ Status convert_units_and_axes(Imported& imported, const ImportOptions& options) 
         }
     }
     for (JointMatrix& matrix : imported.mesh.inverse_binds) {
-        matrix.values = Affine::of(matrix.values).scaled(options.unit).columns();
+        matrix.values = Affine::of(matrix.values).scaled(settings.unit).columns();
         for (const float number : matrix.values) finite = finite && std::isfinite(number);
     }
     if (!finite) return Error{"", "unit", "makes a position too large"};
@@ -77,9 +77,9 @@ Status convert_units_and_axes(Imported& imported, const ImportOptions& options) 
 }
 
 Result<Imported> finish_import(Result<Imported> imported, std::string_view file,
-                               const ImportOptions& options) {
+                               const ImportSettings& settings) {
     if (!imported) return imported;
-    if (const Status done = convert_units_and_axes(*imported, options); !done) {
+    if (const Status done = convert_units_and_axes(*imported, settings); !done) {
         return located(done.errors(), file);
     }
     const float height = figure_height(imported->skeleton, imported->reference_pose, &imported->mesh);
@@ -100,25 +100,25 @@ std::string UniqueNames::take(const std::string& wanted) {
     return name;
 }
 
-Result<Imported> import_bvh(std::string_view text, std::string_view file, const ImportOptions& options) {
-    if (const Status usable = check_import_options(options, file); !usable) return usable.errors();
-    return finish_import(read_bvh(text, file), file, options);
+Result<Imported> parse_bvh(std::string_view text, std::string_view file, const ImportSettings& settings) {
+    if (const Status usable = check_import_options(settings, file); !usable) return usable.errors();
+    return finish_import(read_bvh(text, file), file, settings);
 }
 
-Result<Imported> import_file(const std::filesystem::path& path, const ImportOptions& options) {
+Result<Imported> import_file(const std::filesystem::path& path, const ImportSettings& settings) {
     const std::string file = path_text(path);
     const std::string extension = lower_case_extension(path);
     if (extension == ".bvh") {
         const Result<std::string> text = read_file(path);
         if (!text) return text.errors();
-        return import_bvh(*text, file, options);
+        return parse_bvh(*text, file, settings);
     }
     if (extension != ".gltf" && extension != ".glb") {
         return Error{file, "extension", "Lope imports .bvh, .gltf and .glb files"};
     }
-    if (const Status usable = check_import_options(options, file); !usable) return usable.errors();
+    if (const Status usable = check_import_options(settings, file); !usable) return usable.errors();
 #ifdef LOPE_HAS_TINYGLTF
-    return finish_import(read_gltf(path), file, options);
+    return finish_import(read_gltf(path), file, settings);
 #else
     return Error{file, "extension", "Lope was built without tinygltf, so it imports only BVH"};
 #endif

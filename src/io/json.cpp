@@ -3,7 +3,7 @@
 #include "core/suggest.hpp"
 #include "io/file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

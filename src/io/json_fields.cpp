@@ -2,7 +2,7 @@
 #include "io/json.hpp"
 #include "io/json_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,7 +1,7 @@
 #include "core/field_values.hpp"
 #include "io/json_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "core/field_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -136,7 +136,7 @@ Result<std::optional<MatchingDatabase>> load_database_if_modelled(const std::fil
     if (is_baked_file(path)) {
         const Result<std::string> bytes = read_file(path);
         if (!bytes) return bytes.errors();
-        const Result<MatchingDatabase> baked = load_baked_database(std::as_bytes(std::span(*bytes)), name);
+        const Result<MatchingDatabase> baked = read_baked_database(std::as_bytes(std::span(*bytes)), name);
         if (!baked) return baked.errors();
         return std::optional(*baked);
     }

@@ -5,7 +5,7 @@
 #include "io/track_reader.hpp"
 #include "pose/packed_keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

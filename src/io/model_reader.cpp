@@ -6,7 +6,7 @@
 #include "io/model_sources.hpp"
 #include "io/track_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

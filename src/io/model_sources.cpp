@@ -6,7 +6,7 @@
 #include "io/file.hpp"
 #include "io/track_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
@@ -56,7 +56,7 @@ std::optional<CaptureJoints> read_capture_joints(const JsonNode& node, const Ske
     return joints;
 }
 
-Result<ModelFile> open_raw(const std::filesystem::path& path, const ImportOptions& options) {
+Result<ModelFile> open_raw(const std::filesystem::path& path, const ImportSettings& options) {
     Result<Imported> imported = import_file(path, options);
     if (!imported) return imported.errors();
     Result<ModelFile> file = ModelFile{std::move(*imported)};
@@ -97,7 +97,7 @@ bool is_baked_file(const std::filesystem::path& path) {
 Result<Model> load_baked_file(const std::filesystem::path& path) {
     const Result<std::string> bytes = read_file(path);
     if (!bytes) return bytes.errors();
-    return load_baked_model(std::as_bytes(std::span(*bytes)), path_text(path));
+    return read_baked_model(std::as_bytes(std::span(*bytes)), path_text(path));
 }
 
 std::optional<std::size_t> read_joint_name(const JsonNode& node, std::string name, const Skeleton& skeleton) {

@@ -48,7 +48,7 @@ public:
 private:
     std::filesystem::path data_folder_;
     Errors* warnings_;
-    ImportOptions options_;
+    ImportSettings options_;
     std::optional<bool> capture_;
     bool ok_ = true;
     std::map<std::filesystem::path, ModelFile> files_;

@@ -4,7 +4,7 @@
 #include "io/polygon.hpp"
 #include "io/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -167,10 +167,10 @@ private:
 
 }  // namespace
 
-Result<TriangleMesh> parse_obj(std::string_view text, std::string_view name) {
-    const Result<std::string_view> plain = plain_text(text, name);
+Result<TriangleMesh> parse_obj(std::string_view text, std::string_view file) {
+    const Result<std::string_view> plain = plain_text(text, file);
     if (!plain) return plain.errors();
-    return ObjReader(*plain, name).read();
+    return ObjReader(*plain, file).read();
 }
 
 }  // namespace lope

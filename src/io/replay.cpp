@@ -6,7 +6,7 @@
 #include "io/file.hpp"
 #include "io/file_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -91,7 +91,8 @@ std::string note_path(const std::filesystem::path& path, const std::filesystem::
 void copy_inputs(const Scenario& scenario, const ScenarioPlayer& player, World& world,
                  Simulation& simulation) {
     for (ColliderId id = 0; id < scenario.world.size(); ++id) {
-        if (const std::optional<Transform> pose = player.moved_pose(id)) world.move(id, *pose, player.tick());
+        if (const std::optional<Transform> pose = player.moved_pose(id))
+            world.move(id, *pose, player.last_tick());
     }
     for (CharacterId id = 0; id < player.size(); ++id) {
         simulation.set_command(id, player.command(id));
@@ -145,9 +146,9 @@ Status record(const Scenario& scenario, Recorder& recorder) {
     simulation->set_host(&host);
     simulation->set_world(&scene.world);
     simulation->set_recorder(&recorder);
-    while (player->tick() < scenario.ticks) {
+    while (player->last_tick() < scenario.ticks) {
         if (const char* refused = player->step().refused) {
-            return Error{"", fmt::format("tick {}", player->tick()),
+            return Error{"", fmt::format("tick {}", player->last_tick()),
                          fmt::format("{} is out of range", refused)};
         }
         copy_inputs(scenario, *player, scene.world, *simulation);

@@ -17,8 +17,8 @@ std::vector<std::string> read_body_names(const JsonNode& node) {
     return names;
 }
 
-BodyDefinition read_rig_body(const JsonNode& node) {
-    BodyDefinition body;
+BodyDescription read_rig_body(const JsonNode& node) {
+    BodyDescription body;
     for (const char* key : {"name", "mass"}) node.required(key);
     read_fields(node, body);
     if (!node["joint"].exists()) body.joint = body.name;
@@ -37,9 +37,9 @@ JsonValue write_body_names(std::span<const std::string> names) {
     return list;
 }
 
-JsonValue write_rig_body(const BodyDefinition& body) {
+JsonValue write_rig_body(const BodyDescription& body) {
     JsonValue fields;
-    write_fields(fields, BodyDefinition::fields(), &body);
+    write_fields(fields, BodyDescription::fields(), &body);
     JsonValue out;
     for (const auto& [key, value] : fields.members()) {
         if (key != "centre") out.set(key, value);
@@ -53,61 +53,62 @@ JsonValue write_rig_body(const BodyDefinition& body) {
 
 }  // namespace
 
-Result<RigDefinition> load_rig_definition(const std::filesystem::path& path) {
+Result<RigDescription> load_rig_description(const std::filesystem::path& path) {
     const Result<JsonFile> file = JsonFile::load(path);
     if (!file) return file.errors();
     file->check_version(rig_version);
     const JsonNode root = file->root();
-    RigDefinition definition;
+    RigDescription description;
     for (const JsonNode& body : root.required("bodies").items())
-        definition.bodies.push_back(read_rig_body(body));
+        description.bodies.push_back(read_rig_body(body));
     for (const JsonNode& pair : root["no_collision"].items()) {
         const std::vector<std::string> names = read_body_names(pair);
-        if (names.size() == 2) definition.no_collision.push_back({names[0], names[1]});
+        if (names.size() == 2) description.no_collision.push_back({names[0], names[1]});
         if (names.size() != 2 && pair.is_array()) pair.fail("a pair has two names");
     }
     for (const auto& [name, bodies] : root["parts"].members()) {
-        definition.parts.push_back({name, read_body_names(bodies)});
+        description.parts.push_back({name, read_body_names(bodies)});
     }
-    root["max_joint_gap"].read(definition.max_joint_gap);
+    root["max_joint_gap"].read(description.max_joint_gap);
 
     Errors errors = file->finish();
     // The reader knows a body by its place in the list, and its author by its name.
-    for (std::size_t i = 0; i < std::min(definition.bodies.size(), Rig::capacity); ++i) {
+    for (std::size_t i = 0; i < std::min(description.bodies.size(), Rig::capacity); ++i) {
         const std::string place = "bodies[" + std::to_string(i) + "]";
-        const std::string& name = definition.bodies[i].name;
+        const std::string& name = description.bodies[i].name;
         for (Error& error : errors) {
             if (!name.empty() && error.place.starts_with(place))
                 error.place.replace(0, place.size(), body_place(name));
         }
     }
-    if (errors.empty()) errors = located(check_definition(definition), file->name());
+    if (errors.empty()) errors = located(check_definition(description), file->name());
     if (!errors.empty()) return errors;
-    return definition;
+    return description;
 }
 
 Result<Rig> load_rig(const std::filesystem::path& path, const Skeleton& skeleton,
                      std::span<const JointTransform> reference) {
-    const Result<RigDefinition> definition = load_rig_definition(path);
-    if (!definition) return definition.errors();
-    Result<Rig> rig = Rig::create(skeleton, reference, *definition);
+    const Result<RigDescription> description = load_rig_description(path);
+    if (!description) return description.errors();
+    Result<Rig> rig = Rig::create(skeleton, reference, *description);
     if (!rig) return located(rig.errors(), path_text(path));
     return rig;
 }
 
-Status save_rig(const std::filesystem::path& path, const RigDefinition& definition) {
-    if (Errors errors = check_definition(definition); !errors.empty())
+Status save_rig(const std::filesystem::path& path, const RigDescription& description) {
+    if (Errors errors = check_definition(description); !errors.empty())
         return located(errors, path_text(path));
     JsonValue bodies = JsonValue::array();
-    for (const BodyDefinition& body : definition.bodies) bodies.push(write_rig_body(body));
+    for (const BodyDescription& body : description.bodies) bodies.push(write_rig_body(body));
     JsonValue pairs = JsonValue::array();
-    for (const std::array<std::string, 2>& pair : definition.no_collision) pairs.push(write_body_names(pair));
+    for (const std::array<std::string, 2>& pair : description.no_collision)
+        pairs.push(write_body_names(pair));
     JsonValue parts;
-    for (const BodyPart& part : definition.parts) parts.set(part.name, write_body_names(part.bodies));
+    for (const BodyPart& part : description.parts) parts.set(part.name, write_body_names(part.bodies));
     JsonValue out = JsonValue::object({{"version", rig_version}, {"bodies", bodies}});
     out.set_if_any("no_collision", pairs)
         .set_if_any("parts", parts)
-        .set("max_joint_gap", definition.max_joint_gap);
+        .set("max_joint_gap", description.max_joint_gap);
     return write_file(path, out.text());
 }
 
@@ -118,7 +119,7 @@ std::string rig_schema() {
                                .set("maxItems", 3)
                                .set("description", "The twist or hinge axis, in place of \"axes\"");
     const JsonValue body =
-        object_schema(field_schemas(BodyDefinition::fields()).set("axis", axis), {"name", "mass"});
+        object_schema(field_schemas(BodyDescription::fields()).set("axis", axis), {"name", "mass"});
     const JsonValue properties = JsonValue::object({
         {"bodies", array_schema(body).set("minItems", 1).set("maxItems", Rig::capacity)},
         {"no_collision", array_schema(JsonValue(names).set("minItems", 2).set("maxItems", 2))},

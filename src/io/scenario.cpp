@@ -4,7 +4,7 @@
 #include "io/json.hpp"
 #include "io/scenario_role.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

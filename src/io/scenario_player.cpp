@@ -3,7 +3,7 @@
 #include "collision/precise.hpp"
 #include "io/scenario_role.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -70,7 +70,7 @@ const Character* ScenarioPlayer::character(std::size_t character) const {
     return actors_[character].role ? &actors_[character].role->character() : nullptr;
 }
 
-ConstState ScenarioPlayer::block(std::size_t character) const {
+ConstState ScenarioPlayer::state(std::size_t character) const {
     return actors_[character].role ? actors_[character].role->state() : ConstState();
 }
 
@@ -114,16 +114,16 @@ MoveReport ScenarioPlayer::step(EventBuffer* events, DebugDraw* debug) {
     if (crowd_) {
         crowd_->clear();
         for (CharacterId id = 0; id < size(); ++id)
-            crowd_->add(id, actors_[id].controller.settings(), state(id));
+            crowd_->add(id, actors_[id].controller.settings(), body(id));
         crowd_->build();
     }
     const auto seconds = static_cast<float>(1 / tick_rate_);
-    ControllerContext context{.world = stage_->begin_tick(tick_, seconds),
-                              .dt = seconds,
-                              .tick = tick_,
-                              .events = events,
-                              .crowd = crowd_ ? &*crowd_ : nullptr,
-                              .debug = debug};
+    TickScene context{.world = stage_->begin_tick(tick_, seconds),
+                      .dt = seconds,
+                      .tick = tick_,
+                      .events = events,
+                      .crowd = crowd_ ? &*crowd_ : nullptr,
+                      .debug = debug};
     const bool prefetch = size() > cached_characters;
     MoveReport first;
     ControllerInput input{.instant = true};

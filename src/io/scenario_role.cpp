@@ -6,7 +6,7 @@
 #include "core/suggest.hpp"
 #include "io/graph_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -244,7 +244,7 @@ void RoleReader::read(const JsonNode& node, Scenario::Actor& actor) {
 
     actor.settings = parts->controller;
     // Reading has already reported what is out of range.
-    if (!validate(ControllerSettings::fields(), &actor.settings).empty()) return;
+    if (!check_fields(ControllerSettings::fields(), &actor.settings).empty()) return;
     if (const Result<Controller> controller = Controller::create(actor.settings); !controller) {
         node.fail(controller.errors());
         return;
@@ -257,7 +257,7 @@ void RoleReader::read(const JsonNode& node, Scenario::Actor& actor) {
 RolePlayer::RolePlayer(Scenario::Role role, const Vector3f& position)
     : role_(std::move(role)), state_(role_.character.spawn(position, role_.yaw)) {}
 
-MoveReport RolePlayer::step(const ControllerContext& context) {
+MoveReport RolePlayer::step(const TickScene& context) {
     Command command;
     changes_.clear();
     for (; next_ < role_.script.size() && role_.script[next_].tick <= context.tick; ++next_) {

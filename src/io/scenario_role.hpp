@@ -40,7 +40,7 @@ class RolePlayer final : public MotionHost {
 public:
     RolePlayer(Scenario::Role role, const Vector3f& position);
 
-    MoveReport step(const ControllerContext& context);
+    MoveReport step(const TickScene& context);
     std::optional<float> ask(Key name, CharacterId character, Tick tick) const override;
 
     const Character& character() const { return role_.character; }

@@ -141,7 +141,7 @@ std::string character_schema(const Registry& registry) {
         {"animation", plain_schema("string", "A state machine's file, relative to this one")},
         {"ragdoll",
          branch_schema(plain_schema("string"), plain_schema("string", "A rig's file, relative to this one"),
-                       object_schema(field_schemas(HumanoidOptions::fields())))},
+                       object_schema(field_schemas(HumanoidSettings::fields())))},
         {"puppet", object_schema(field_schemas(PuppetSettings::fields()))},
         {"wobbler", object_schema(field_schemas(WobblerSettings::fields()))},
     });

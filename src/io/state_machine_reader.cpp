@@ -31,8 +31,8 @@ Transition read_transition(const JsonNode& node) {
     return transition;
 }
 
-SourcePart read_motion_source(const JsonNode& node, const Registry& registry) {
-    SourcePart part;
+TypedSettings read_motion_source(const JsonNode& node, const Registry& registry) {
+    TypedSettings part;
     if (node.required("type").read(part.type) && part.type.empty()) node["type"].fail("is empty");
     if (const Result<const MotionSourceType*> type = registry.find<MotionSourceType>(part.type)) {
         part.settings = Record((*type)->settings());
@@ -148,15 +148,15 @@ Result<StateMachine> load_state_machine(const std::filesystem::path& path, const
     return read_whole_machine(JsonFile::load(path), model, registry);
 }
 
-Result<StateMachine> parse_state_machine(std::string_view text, std::string_view name, const Model& model,
+Result<StateMachine> parse_state_machine(std::string_view text, std::string_view file, const Model& model,
                                          const Registry& registry) {
-    return read_whole_machine(JsonFile::parse(text, text_path(name)), model, registry);
+    return read_whole_machine(JsonFile::parse(text, text_path(file)), model, registry);
 }
 
-Result<StateMachineDescription> load_machine_description(const std::filesystem::path& path,
-                                                         const Registry& registry) {
+Result<StateMachineDescription> load_state_machine_description(const std::filesystem::path& path,
+                                                               const Registry& registry) {
     const auto check = [&](StateMachineDescription description) -> Result<StateMachineDescription> {
-        const Status checked = StateMachine::check(description, registry);
+        const Status checked = StateMachine::check_description(description, registry);
         if (!checked) return checked.errors();
         Result<StateMachineDescription> result = std::move(description);
         for (const Error& warning : checked.warnings()) result.warn(warning);

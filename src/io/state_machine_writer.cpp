@@ -6,7 +6,7 @@
 #include "io/file_writer.hpp"
 #include "io/json_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -48,7 +48,7 @@ JsonValue write_animation_state(const AnimationState& state) {
     if (state.blend)
         out.set("blend",
                 changed_fields(state.blend->control).set("points", list_of_fields(state.blend->points)));
-    if (const SourcePart& source = state.source; !source.type.empty()) {
+    if (const TypedSettings& source = state.source; !source.type.empty()) {
         JsonValue settings = JsonValue::object({{"type", source.type}});
         if (source.settings.table()) write_fields(settings, *source.settings.table(), source.settings.data());
         out.set("source", std::move(settings));
@@ -201,7 +201,7 @@ std::string to_json(const StateMachineDescription& machine) {
 
 Status save_state_machine(const std::filesystem::path& path, const StateMachineDescription& machine,
                           const Registry& registry) {
-    const Status checked = StateMachine::check(machine, registry);
+    const Status checked = StateMachine::check_description(machine, registry);
     if (!checked) return located(checked.errors(), path_text(path));
     return write_file(path, to_json(machine));
 }

@@ -44,7 +44,7 @@ std::optional<InputProfile> read_profile(const JsonNode& node) {
         item.required("from");
         item.required("speed");
         read_fields(item, bands.emplace_back());
-        in_range = in_range && validate(InputBand::fields(), &bands.back()).empty();
+        in_range = in_range && check_fields(InputBand::fields(), &bands.back()).empty();
     }
     float hysteresis = InputProfile::default_hysteresis;
     node["hysteresis"].read(hysteresis);
@@ -76,7 +76,7 @@ std::shared_ptr<const TrajectoryGenerator> read_trajectory(const JsonNode& node,
     const Result<TrajectorySampling> sampling = read_sampling(node);
     node.fail(sampling.errors());
     const std::optional<InputProfile> profile = read_profile(node["profile"]);
-    if (!sampling || !profile || !validate(*settings.table(), settings.data()).empty()) return nullptr;
+    if (!sampling || !profile || !check_fields(*settings.table(), settings.data()).empty()) return nullptr;
 
     const GeneratorResult generator = (*type)->create(settings.data(), *sampling, *profile);
     node.fail(generator.errors());

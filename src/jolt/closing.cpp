@@ -42,7 +42,7 @@ bool turn_within_limits(std::span<Link> links) {
 
 /// Turning opens joints a little in each step. This closes them, and keeps the rows that were free as they
 /// are.
-bool Linkage::SolvePositionConstraint(float /*seconds*/, float /*baumgarte*/) {
+bool Linkage::SolvePositionConstraint(float /*dt*/, float /*baumgarte*/) {
     constexpr float closed = 2e-4F;
     constexpr float slight = 0.003F;
     constexpr float wide = 0.01F;

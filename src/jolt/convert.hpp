@@ -60,10 +60,9 @@ static inline JPH::Vec3 turn_between(JPH::QuatArg from, JPH::QuatArg to) {
 }
 
 /// As `Body::MoveKinematic`, for a pose of the centre of mass.
-static inline void aim_kinematic(JPH::Body& body, JPH::RVec3Arg centre, JPH::QuatArg rotation,
-                                 float seconds) {
-    body.SetLinearVelocityClamped(JPH::Vec3(centre - body.GetCenterOfMassPosition()) / seconds);
-    body.SetAngularVelocityClamped(turn_between(body.GetRotation(), rotation) / seconds);
+static inline void aim_kinematic(JPH::Body& body, JPH::RVec3Arg centre, JPH::QuatArg rotation, float dt) {
+    body.SetLinearVelocityClamped(JPH::Vec3(centre - body.GetCenterOfMassPosition()) / dt);
+    body.SetAngularVelocityClamped(turn_between(body.GetRotation(), rotation) / dt);
 }
 
 /// Hands each result of a Jolt query to a function.

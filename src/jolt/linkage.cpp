@@ -207,11 +207,11 @@ void Linkage::store_velocities() {
 /// Jolt starts each contact from its last impulse. After a crash, one that pinches a light limb under a heavy
 /// body is taken back by only a few percent in a round, and what is left throws the body up. So the contacts
 /// first have some rounds to themselves, in which they let go quickly, and the joints then start cold.
-void Linkage::SetupVelocityConstraint(float seconds) {
-    seconds_ = seconds;
+void Linkage::SetupVelocityConstraint(float dt) {
+    seconds_ = dt;
     float impulse = 0;
     for (const Link& link : links) impulse += link.outside.Length();
-    const bool crashed = impulse > total_mass_ * (crash_speed + crash_acceleration * seconds);
+    const bool crashed = impulse > total_mass_ * (crash_speed + crash_acceleration * dt);
     idle_rounds_ = crashed ? rounds_after_crash : 0;
     const JPH::uint rounds = idle_rounds_ + 2 * physics_.GetPhysicsSettings().mNumVelocitySteps;
     SetNumVelocityStepsOverride(crashed ? std::min(rounds, 255U) : 0);
@@ -283,7 +283,7 @@ bool Linkage::sweep() {
     return busy;
 }
 
-bool Linkage::SolveVelocityConstraint(float /*seconds*/) {
+bool Linkage::SolveVelocityConstraint(float /*dt*/) {
     if (idle_rounds_ > 0) {
         --idle_rounds_;
         return true;

@@ -157,10 +157,10 @@ public:
     void NotifyShapeChanged(const JPH::BodyID& /*body*/, JPH::Vec3Arg /*shift*/) override {}
     void ResetWarmStart() override;
     bool IsActive() const override;
-    void SetupVelocityConstraint(float seconds) override;
+    void SetupVelocityConstraint(float dt) override;
     void WarmStartVelocityConstraint(float ratio) override;
-    bool SolveVelocityConstraint(float seconds) override;
-    bool SolvePositionConstraint(float seconds, float baumgarte) override;
+    bool SolveVelocityConstraint(float dt) override;
+    bool SolvePositionConstraint(float dt, float baumgarte) override;
     void BuildIslands(JPH::uint32 index, JPH::IslandBuilder& islands, JPH::BodyManager& bodies) override;
     JPH::uint BuildIslandSplits(JPH::LargeIslandSplitter& splitter) const override;
     void SaveState(JPH::StateRecorder& stream) const override;

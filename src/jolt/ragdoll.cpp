@@ -47,7 +47,7 @@ bool is_busy(const BodyOrder& order) {
 
 /// Jolt saves neither a motion type nor an inertia, so both are set afresh in every tick, and nothing here
 /// depends on what they were.
-void take_mode(const Link& link, float seconds) {
+void take_mode(const Link& link, float dt) {
     JPH::Body& body = *link.body;
     const BodyState& target = link.order.pin.target;
     const BodyMode mode = link.order.mode;
@@ -57,7 +57,7 @@ void take_mode(const Link& link, float seconds) {
     if (mode == BodyMode::frozen) body.SetAngularVelocityClamped(to_jolt(target.angular_velocity));
     if (mode != BodyMode::kinematic) return;
     body.GetMotionProperties()->ResetMotion();
-    aim_kinematic(body, to_place(target.pose.position), to_jolt(target.pose.rotation), seconds);
+    aim_kinematic(body, to_place(target.pose.position), to_jolt(target.pose.rotation), dt);
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ struct JoltRagdoll::Data {
     JPH::PhysicsSystem& physics;
     JPH::Ref<Senses> senses;
     JPH::Ref<Linkage> linkage;
-    float seconds = 1;
+    float dt = 1;
 };
 
 void JoltRagdoll::Data::take_grips(std::span<const BodyGrip> grips) const {
@@ -178,10 +178,10 @@ void JoltRagdoll::add_velocity(std::size_t index, const Vector3f& linear, const 
     data_->wake(own);
 }
 
-void JoltRagdoll::prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips, float seconds) {
+void JoltRagdoll::prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips, float dt) {
     Linkage& linkage = *data_->linkage;
     assert(orders.size() >= linkage.links.size());
-    data_->seconds = seconds;
+    data_->dt = dt;
     linkage.forget_step();
     data_->take_grips(grips);
     if (!linkage.GetEnabled()) return;
@@ -190,7 +190,7 @@ void JoltRagdoll::prepare(std::span<const BodyOrder> orders, std::span<const Bod
     for (std::size_t i = 0; i < linkage.links.size(); ++i) {
         Link& link = linkage.links[i];
         link.order = orders[i];
-        take_mode(link, seconds);
+        take_mode(link, dt);
         all_kinematic = all_kinematic && link.body->IsKinematic();
         if (link.body->GetAllowSleeping() == busy) link.body->SetAllowSleeping(!busy);
         if (busy) data_->wake(*link.body);
@@ -209,7 +209,7 @@ std::optional<Vector3f> JoltRagdoll::grip_force(std::size_t grip) const {
     const Hold& hold = linkage.holds[grip];
     if (hold.link >= linkage.links.size()) return std::nullopt;
     if (!hold.other.IsInvalid() && linkage.held_body(hold) == nullptr) return std::nullopt;
-    return from_jolt(linkage.impulse_of(hold) / data_->seconds);
+    return from_jolt(linkage.impulse_of(hold) / data_->dt);
 }
 
 JPH::Body& JoltRagdoll::rigid_body(std::size_t index) const {

@@ -26,11 +26,11 @@ void aim(Row& row, float speed, float least, float most) {
 }
 
 /// An implicit spring is a soft row: impulse = (speed - the speed after the step) / softness.
-void aim_spring(Row& row, const Spring& spring, float gap, float target_speed, float seconds) {
-    const float firmness = seconds * (spring.damping + seconds * spring.stiffness);
+void aim_spring(Row& row, const Spring& spring, float gap, float target_speed, float dt) {
+    const float firmness = dt * (spring.damping + dt * spring.stiffness);
     if (!(firmness > 1e-12F)) return aim(row, 0, 0, 0);
-    const float most = spring.limit * seconds;
-    aim(row, seconds * (spring.stiffness * gap + spring.damping * target_speed) / firmness, -most, most);
+    const float most = spring.limit * dt;
+    aim(row, dt * (spring.stiffness * gap + spring.damping * target_speed) / firmness, -most, most);
     row.softness = 1 / firmness;
 }
 
@@ -42,7 +42,7 @@ void weigh(Row& row, float inverse_mass) {
     row.firmness = 0;
 }
 
-void aim_joint(Link& link, float seconds) {
+void aim_joint(Link& link, float dt) {
     const Quat axes = link.body->GetRotation() * link.axes;
     const Quat centre = link.parent->body->GetRotation() * link.centre;
     const Mat44 own = Mat44::sRotation(axes);
@@ -57,15 +57,15 @@ void aim_joint(Link& link, float seconds) {
         Row& row = link.rows[link.row_count++];
         row.axis = own.GetColumn3(k);
         if (ball || k == 0) {
-            aim_spring(row, drive.spring, turn.Dot(row.axis), spin.Dot(row.axis), seconds);
+            aim_spring(row, drive.spring, turn.Dot(row.axis), spin.Dot(row.axis), dt);
         } else {
-            aim(row, -tilt.Dot(row.axis) * approach / seconds, -unbounded, unbounded);
+            aim(row, -tilt.Dot(row.axis) * approach / dt, -unbounded, unbounded);
         }
     }
     const auto add_stop = [&](const JointStop& stop) {
         Row& row = link.rows[link.row_count++];
         row.axis = centre * to_jolt(stop.axis);
-        aim(row, stop.room * (stop.room > 0 ? approach : correction) / seconds, -unbounded, 0);
+        aim(row, stop.room * (stop.room > 0 ? approach : correction) / dt, -unbounded, 0);
     };
     for (const JointStop& stop : twist_stops(link.limits, parts)) add_stop(stop);
     if (ball) add_stop(swing_stop(link.swing_radii, parts.swing));

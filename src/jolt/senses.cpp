@@ -102,7 +102,7 @@ void Senses::find_neighbours(Neighbours& dynamic, Neighbours& fixed) const {
 }
 
 /// For each end of a capsule, finds the surface that it is most set to hit.
-void Senses::look_ahead(std::size_t index, const Neighbours& fixed, float reach, float seconds) {
+void Senses::look_ahead(std::size_t index, const Neighbours& fixed, float reach, float dt) {
     const JPH::Body& body = *linkage_->links[index].body;
     const Capsule& capsule = capsules_[index];
     JPH::SphereShape sphere(capsule.radius);
@@ -111,7 +111,7 @@ void Senses::look_ahead(std::size_t index, const Neighbours& fixed, float reach,
         const JPH::Vec3 arm = body.GetRotation().RotateAxisY() * side;
         const JPH::RVec3 centre = body.GetCenterOfMassPosition() + arm;
         const JPH::Vec3 velocity = body.GetPointVelocityCOM(arm);
-        const float sight = reach + velocity.Length() * seconds;
+        const float sight = reach + velocity.Length() * dt;
         std::optional<Obstacle> worst;
         float least = sight;
         for (const Neighbour& other : fixed.all()) {
@@ -120,7 +120,7 @@ void Senses::look_ahead(std::size_t index, const Neighbours& fixed, float reach,
             visit_nearby(sphere, JPH::RMat44::sTranslation(centre), *other.body, sight,
                          [&](JPH::Vec3Arg point, JPH::Vec3Arg normal, float gap) {
                              const float speed = normal.Dot(other.body->GetPointVelocity(centre + point));
-                             const float left = gap + (normal.Dot(velocity) - speed) * seconds;
+                             const float left = gap + (normal.Dot(velocity) - speed) * dt;
                              if (left >= least) return;
                              least = left;
                              worst = {index, arm, normal, gap, speed};

@@ -44,7 +44,7 @@ private:
     static bool may_touch(const Link& link, const JPH::Body& other);
     /// Lists the solid bodies of others that are near the ragdoll's bounds.
     void find_neighbours(Neighbours& dynamic, Neighbours& fixed) const;
-    void look_ahead(std::size_t index, const Neighbours& fixed, float reach, float seconds);
+    void look_ahead(std::size_t index, const Neighbours& fixed, float reach, float dt);
     std::optional<BodyContact> contact_with(std::size_t index, const JPH::Body& other) const;
     /// Of a point of a body, as the step began.
     JPH::Vec3 velocity_before(const JPH::Body& body, const Vector3f& point) const;

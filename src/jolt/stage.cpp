@@ -155,26 +155,26 @@ void JoltStage::remove(ColliderId id) {
     data_->physics.GetBodyInterface().DestroyBody(handle);
 }
 
-void JoltStage::move(ColliderId id, const Transform& pose, Tick /*tick*/, float seconds) {
+void JoltStage::move(ColliderId id, const Transform& pose, Tick /*tick*/, float dt) {
     JPH::Body* body = data_->world.find(id);
     if (body == nullptr || !body->IsKinematic() || !is_finite(pose.position) || !is_finite(pose.rotation))
         return;
     const JPH::Quat rotation = to_jolt(pose.rotation);
     aim_kinematic(*body, to_place(pose.position) + rotation * body->GetShape()->GetCenterOfMass(), rotation,
-                  seconds);
+                  dt);
     data_->physics.GetBodyInterface().ActivateBody(body->GetID());
     data_->moved.push_back(id);
 }
 
-const CollisionWorld& JoltStage::begin_tick(Tick tick, float seconds) {
+const CollisionWorld& JoltStage::begin_tick(Tick tick, float dt) {
     if (std::exchange(data_->grown, false)) data_->physics.OptimizeBroadPhase();
-    data_->world.begin_tick(tick, seconds);
+    data_->world.begin_tick(tick, dt);
     return data_->world;
 }
 
-void JoltStage::end_tick(std::span<const Event> events, float seconds) {
+void JoltStage::end_tick(std::span<const Event> events, float dt) {
     data_->world.push(events);
-    data_->physics.Update(seconds, 1, &data_->allocator, &data_->jobs);
+    data_->physics.Update(dt, 1, &data_->allocator, &data_->jobs);
     for (const ColliderId id : data_->moved) {
         if (JPH::Body* body = data_->world.find(id)) body->ResetMotion();
     }

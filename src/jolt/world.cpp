@@ -13,13 +13,13 @@ namespace lope {
 namespace {
 
 /// Where Jolt's step takes a body that keeps its velocities.
-Transform pose_after(const JPH::Body& body, float seconds) {
-    const JPH::Vec3 turn = body.GetAngularVelocity() * seconds;
+Transform pose_after(const JPH::Body& body, float dt) {
+    const JPH::Vec3 turn = body.GetAngularVelocity() * dt;
     const float angle = turn.Length();
     const JPH::Quat rotation =
         angle > 1e-6F ? (JPH::Quat::sRotation(turn / angle, angle) * body.GetRotation()).Normalized()
                       : body.GetRotation();
-    const JPH::RVec3 centre = body.GetCenterOfMassPosition() + body.GetLinearVelocity() * seconds;
+    const JPH::RVec3 centre = body.GetCenterOfMassPosition() + body.GetLinearVelocity() * dt;
     return {from_place(centre - rotation * body.GetShape()->GetCenterOfMass()), from_jolt(rotation)};
 }
 
@@ -83,7 +83,7 @@ JPH::Body* JoltWorld::find(ColliderId id) const {
     return handle ? data_->body(*handle) : nullptr;
 }
 
-void JoltWorld::begin_tick(Tick tick, float seconds) {
+void JoltWorld::begin_tick(Tick tick, float dt) {
     constexpr JPH::EBodyType kind = JPH::EBodyType::RigidBody;
     const JPH::PhysicsSystem& physics = data_->physics;
     data_->colliders.begin_movers(tick);
@@ -96,7 +96,7 @@ void JoltWorld::begin_tick(Tick tick, float seconds) {
         bounds.Translate(body->GetShape()->GetCenterOfMass());
         Collider collider = data_->collider_of(*body);
         const ColliderMotion motion{collider.pose, {from_jolt(bounds.mMin), from_jolt(bounds.mMax)}};
-        collider.pose = pose_after(*body, seconds);
+        collider.pose = pose_after(*body, dt);
         data_->colliders.add_mover({id.GetIndexAndSequenceNumber(), collider, motion});
     }
     data_->colliders.end_movers();

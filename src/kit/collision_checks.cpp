@@ -5,7 +5,7 @@
 #include "collision/boxes.hpp"
 #include "kit/trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 namespace {

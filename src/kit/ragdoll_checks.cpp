@@ -25,7 +25,7 @@ class Rod {
 
 public:
     explicit Rod(Trial& trial, const JointLimits& limits = wide_limits) : trial_(trial) {
-        RigDefinition definition;
+        RigDescription definition;
         definition.bodies = {{.name = "base", .joint = "base", .radius = base_radius, .mass = base_mass},
                              {.name = "rod",
                               .joint = "rod",

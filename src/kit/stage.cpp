@@ -24,11 +24,11 @@ public:
         return shape ? world_.add(*shape, collider) : shape.errors();
     }
     void remove(ColliderId id) override { world_.remove(id); }
-    void move(ColliderId id, const Transform& pose, Tick tick, float /*seconds*/) override {
+    void move(ColliderId id, const Transform& pose, Tick tick, float /*dt*/) override {
         world_.move(id, pose, tick);
     }
-    const CollisionWorld& begin_tick(Tick /*tick*/, float /*seconds*/) override { return world_; }
-    void end_tick(std::span<const Event> /*events*/, float /*seconds*/) override {}
+    const CollisionWorld& begin_tick(Tick /*tick*/, float /*dt*/) override { return world_; }
+    void end_tick(std::span<const Event> /*events*/, float /*dt*/) override {}
 
 private:
     World world_;

@@ -1,6 +1,6 @@
 #include "kit/trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 

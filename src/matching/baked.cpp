@@ -4,7 +4,7 @@
 #include "matching/data.hpp"
 #include "pose/baked_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -125,8 +125,8 @@ Result<std::vector<std::byte>> bake_database(const MatchingDatabase& database) {
     return std::move(out).finish();
 }
 
-Result<MatchingDatabase> load_baked_database(std::span<const std::byte> bytes, std::string_view file) {
-    Result<Model> model = load_baked_model(bytes, file);
+Result<MatchingDatabase> read_baked_database(std::span<const std::byte> bytes, std::string_view file) {
+    Result<Model> model = read_baked_model(bytes, file);
     if (!model) return model.errors();
     const Result<std::vector<BakedSection>> sections = baked_sections(bytes);
     const auto section = std::ranges::find(*sections, matching_tag, &BakedSection::tag);

@@ -4,7 +4,7 @@
 #include "pose/ancestry.hpp"
 #include "pose/packed_keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

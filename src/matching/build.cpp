@@ -5,7 +5,7 @@
 #include "matching/mirror.hpp"
 #include "pose/packed_keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -232,7 +232,7 @@ Result<MatchingDatabase> MatchingDatabase::create(const MatchingDescription& des
                                                   const MatchingProgress& progress) {
     if (description.takes.empty())
         return Error{"", "takes", "there are none, so the database would be empty"};
-    if (Errors errors = validate(MatchingSettings::fields(), &description.settings); !errors.empty())
+    if (Errors errors = check_fields(MatchingSettings::fields(), &description.settings); !errors.empty())
         return errors;
     const Result<MatchingBody> body = measure_body(description);
     if (!body) return body.errors();

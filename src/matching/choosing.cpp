@@ -56,7 +56,7 @@ public:
           memory_(memory),
           path_(path),
           tick_(tick),
-          filter_(filter_for(matcher, tick.parameters)),
+          filter_(filter_for(matcher, tick.parameter_state)),
           playing_(memory.fresh ? Match::none : matcher.frame(memory)) {
         if (path.size == 0 || path.points[path.size - 1].time <= 0) return;
         const TrajectoryPoint& end = path.points[path.size - 1];

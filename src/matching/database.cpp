@@ -1,7 +1,7 @@
 #include "core/suggest.hpp"
 #include "matching/features.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

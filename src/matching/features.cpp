@@ -2,7 +2,7 @@
 
 #include "matching/motion.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +17,7 @@ public:
             const JointFeature& wish = joints[i];
             const std::string place = fmt::format("joints[{}]", i);
             const Result<std::size_t> joint = find_joint(skeleton, wish.joint, "joint");
-            if (!accept(joint.errors(), place) || !accept(validate(JointFeature::fields(), &wish), place))
+            if (!accept(joint.errors(), place) || !accept(check_fields(JointFeature::fields(), &wish), place))
                 continue;
             const auto index = static_cast<std::uint32_t>(*joint);
             add({wish.joint + " position", FeatureKind::joint_position, index, 0, 0, 3}, wish.position,
@@ -37,7 +37,7 @@ public:
         for (std::size_t i = 0; i < times.size(); ++i) {
             const TrajectoryFeature& wish = times[i];
             const std::string place = fmt::format("trajectory[{}]", i);
-            if (!accept(validate(TrajectoryFeature::fields(), &wish), place)) continue;
+            if (!accept(check_fields(TrajectoryFeature::fields(), &wish), place)) continue;
             if (wish.time == 0 || (i > 0 && wish.time <= times[i - 1].time)) {
                 errors_.push_back({"", place + ".time", "must be later than the one before, and not zero"});
                 continue;

@@ -13,8 +13,8 @@ namespace {
 RootMotion repeated(RootMotion move, std::uint32_t count) {
     RootMotion sum;
     for (; count > 0; count /= 2) {
-        if (count % 2 == 1) sum = chain(sum, move);
-        move = chain(move, move);
+        if (count % 2 == 1) sum = compose(sum, move);
+        move = compose(move, move);
     }
     return sum;
 }
@@ -25,9 +25,9 @@ RootMotion root_beyond(std::span<const RootKey> root, bool loop, float duration,
     if (!(duration > 0) || (time >= 0 && time <= duration)) return sample(root, time);
     if (loop) {
         const float laps = std::floor(time / duration);
-        const RootMotion lap = chain(sample(root, duration), reverse(sample(root, 0)));
+        const RootMotion lap = compose(sample(root, duration), inverse(sample(root, 0)));
         const auto count = static_cast<std::uint32_t>(std::min(std::abs(laps), 1e9F));
-        return chain(repeated(laps < 0 ? reverse(lap) : lap, count), sample(root, time - laps * duration));
+        return compose(repeated(laps < 0 ? inverse(lap) : lap, count), sample(root, time - laps * duration));
     }
     const float step = std::min(0.1F, duration);
     const float end = time < 0 ? 0 : duration;
@@ -54,7 +54,7 @@ void model_pose_at(const RawClip& clip, const Skeleton& skeleton, float time,
 }
 
 Vector3f carried(const RootMotion& root, const Vector3f& point) {
-    return chain(root, {point, 0}).translation;
+    return compose(root, {point, 0}).translation;
 }
 
 RawClip unpack(const Clip& clip) {

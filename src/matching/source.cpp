@@ -1,7 +1,7 @@
 #include "core/suggest.hpp"
 #include "matching/matcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -64,7 +64,7 @@ public:
 
         // A capsule that makes this move leaves the offset as it is.
         RootMotion& offset = memory.offset;
-        tick.root_motion = memory.asked = chain(chain(offset, step), reverse(offset));
+        tick.root_motion = memory.asked = compose(compose(offset, step), inverse(offset));
         const float kept = decay(matcher_.settings.offset_half_life, tick.context.dt);
         offset = limited({offset.translation * kept, offset.yaw * kept});
     }
@@ -73,7 +73,7 @@ public:
         auto& memory = state_at<Memory>(state, 0);
         // Until it has played, it has no move of its own to differ from the capsule's.
         if (memory.since_search == 0) return;
-        memory.offset = limited(chain(chain(reverse(moved), memory.asked), memory.offset));
+        memory.offset = limited(compose(compose(inverse(moved), memory.asked), memory.offset));
         memory.asked = {};
     }
 

@@ -14,10 +14,10 @@ constexpr float rate_half_life = 0.08F;
 /// How far the root goes in `seconds` from `time`. A loop comes round once at most.
 RootMotion clip_travel(const ClipTiming& timing, float time, float seconds) {
     const std::span<const RootKey> root = timing.tracks.root;
-    const RootMotion back = reverse(sample(root, time));
+    const RootMotion back = inverse(sample(root, time));
     const float end = time + seconds;
-    if (!timing.loop || end <= timing.duration) return chain(back, sample(root, end));
-    return chain(chain(back, sample(root, timing.duration)), sample(root, end - timing.duration));
+    if (!timing.loop || end <= timing.duration) return compose(back, sample(root, end));
+    return compose(compose(back, sample(root, timing.duration)), sample(root, end - timing.duration));
 }
 
 /// Where a trajectory is at a time ahead. Past its end, it keeps its mean velocity and its last facing.

@@ -1,6 +1,6 @@
 #include "matching/matcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

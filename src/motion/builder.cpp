@@ -13,7 +13,7 @@ MotionNode& MotionGraphBuilder::Node::node() const {
     return *found;
 }
 
-MotionGraphBuilder::Node MotionGraphBuilder::Node::state(std::string name, MotionPart type) {
+MotionGraphBuilder::Node MotionGraphBuilder::Node::state(std::string name, TypedSettings type) {
     MotionNode& parent = node();
     if (parent.default_state.empty()) parent.default_state = name;
     Node child = *this;
@@ -41,7 +41,7 @@ MotionGraphBuilder::Connection MotionGraphBuilder::Node::to(std::string destinat
     return {*this, false, node().connections.size() - 1};
 }
 
-MotionGraphBuilder::Node& MotionGraphBuilder::Node::behaviour(MotionPart type) {
+MotionGraphBuilder::Node& MotionGraphBuilder::Node::behaviour(TypedSettings type) {
     node().behaviours.push_back(std::move(type));
     return *this;
 }

@@ -1,6 +1,6 @@
 #include "motion/definition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 namespace {

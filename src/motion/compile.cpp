@@ -5,7 +5,7 @@
 #include "core/suggest.hpp"
 #include "motion/definition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>
@@ -291,7 +291,7 @@ private:
     }
 
     template <typename Kind>
-    Graph::Part<Kind> make_part(const MotionPart& source, const std::string& place) {
+    Graph::Part<Kind> make_part(const TypedSettings& source, const std::string& place) {
         const std::string type_place = joined(place, '.', "type");
         const Result<const Kind*> found = registry_.find<Kind>(source.type);
         if (!found) {

@@ -3,7 +3,7 @@
 #include "core/suggest.hpp"
 #include "motion/definition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include <lope/motion/facing.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 
@@ -16,7 +16,9 @@ Errors check_facing(Facing face, const ParameterName& face_target) {
 
 void steer_facing(MotionTick& tick, Facing face, const ParameterName& face_target, float turn_speed) {
     // In the order of Facing. Root motion will replace the turn, but the trajectory must lead it somewhere.
-    constexpr Face faces[] = {Face::look, Face::travel, Face::direction, Face::travel, Face::keep};
+    constexpr ControllerFacing faces[] = {ControllerFacing::look, ControllerFacing::travel,
+                                          ControllerFacing::direction, ControllerFacing::travel,
+                                          ControllerFacing::keep};
     ControllerInput& input = tick.input();
     input.face = faces[static_cast<std::size_t>(face)];
     input.turn_speed = turn_speed;
@@ -24,8 +26,8 @@ void steer_facing(MotionTick& tick, Facing face, const ParameterName& face_targe
     if (face != Facing::target) return;
     const Parameter target = face_target.handle;
     const Vector3f point = target.type == ParameterType::vector
-                               ? get_vector(tick.parameters(), target)
-                               : get_transform(tick.parameters(), target).position;
+                               ? get_vector(tick.parameter_state(), target)
+                               : get_transform(tick.parameter_state(), target).position;
     input.face_direction = normalized(Vector3f(point - tick.body().position));
 }
 

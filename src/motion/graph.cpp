@@ -155,8 +155,8 @@ const char* MotionGraph::remove_override(State state, Key set, const MotionData&
     return nullptr;
 }
 
-std::optional<float> MotionGraph::data_value(ConstState state, std::string_view name,
-                                             const MotionData& data) const {
+std::optional<float> MotionGraph::motion_value(ConstState state, std::string_view name,
+                                               const MotionData& data) const {
     const std::vector<std::string>& names = definition_->data_names;
     const auto slot = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
     if (slot == names.size()) return std::nullopt;
@@ -179,10 +179,10 @@ const char* MotionGraph::fault(ConstState state) const {
 }
 
 std::string_view MotionGraph::current_state(ConstState state) const {
-    return state_name(state_at<MotionCursor>(state, 0).current);
+    return name_of(state_at<MotionCursor>(state, 0).current);
 }
 
-std::string_view MotionGraph::state_name(std::uint32_t subject) const {
+std::string_view MotionGraph::name_of(std::uint32_t subject) const {
     if (subject >= definition_->nodes.size()) return {};
     return definition_->nodes[subject].path;
 }
@@ -202,7 +202,7 @@ void MotionTick::reset(Parameter parameter) {
 }
 
 std::optional<float> MotionTick::ask_host(const std::string& name) const {
-    const ControllerContext& scene = context_.scene;
+    const TickScene& scene = context_.scene;
     const std::optional<float> answer =
         context_.host ? context_.host->ask(name, scene.character, scene.tick) : std::nullopt;
     if (!answer && !unanswered_) unanswered_ = name.c_str();
@@ -227,7 +227,7 @@ Vector3f MotionTick::stick() const {
 
 // NOLINTNEXTLINE(readability-make-member-function-const): a condition must not raise events.
 void MotionTick::raise(Event event) {
-    const ControllerContext& scene = context_.scene;
+    const TickScene& scene = context_.scene;
     event.tick = scene.tick;
     event.character = scene.character;
     if (scene.events) scene.events->push(event);

@@ -2,7 +2,7 @@
 
 #include <lope/motion/places.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <string>

@@ -78,8 +78,8 @@ void fade(RootMix& mix, const std::optional<MotionTick::RootMotionShare>& share,
 void mix_in(RootMix& mix, const Vector3f& velocity, float yaw, const MotionContext& context,
             ControllerInput& input) {
     // A body that followed the clip's own travel would spin for as long as the clip strafed.
-    if (input.face == Face::travel && (mix.moves_wholly || mix.weight > 0)) {
-        input.face = Face::direction;
+    if (input.face == ControllerFacing::travel && (mix.moves_wholly || mix.weight > 0)) {
+        input.face = ControllerFacing::direction;
         input.face_direction = input.velocity;
     }
     if (mix.moves_wholly) {
@@ -95,7 +95,7 @@ void mix_in(RootMix& mix, const Vector3f& velocity, float yaw, const MotionConte
     const float turn_weight = mix.turns_wholly ? 1 : mix.weight * (mix.mixes_turn ? 1.0F : 0.0F);
     input.turn += yaw * turn_weight;
     input.turn_speed *= 1 - turn_weight;
-    if (turn_weight == 1) input.face = Face::keep;
+    if (turn_weight == 1) input.face = ControllerFacing::keep;
 }
 
 }  // namespace lope

@@ -35,11 +35,12 @@ void RootMotionState::steer(MotionTick& tick) const {
     const Vector3f seen = rotate(inverse(body_rotation(tick.body())), stick);
     const float size = length(get_move(tick.command()));
     // The body's +X is its left.
-    set_float(tick.parameters(), input_x.handle, -seen.x());
-    set_float(tick.parameters(), input_y.handle, seen.z());
-    set_float(tick.parameters(), input_size.handle, size);
+    set_float(tick.parameter_state(), input_x.handle, -seen.x());
+    set_float(tick.parameter_state(), input_y.handle, seen.z());
+    set_float(tick.parameter_state(), input_size.handle, size);
     if (input_angle.handle) {
-        set_float(tick.parameters(), input_angle.handle, size > 0 ? atan2(seen.x(), seen.z()) / degree : 0);
+        set_float(tick.parameter_state(), input_angle.handle,
+                  size > 0 ? atan2(seen.x(), seen.z()) / degree : 0);
     }
 
     ControllerInput& input = tick.input();

@@ -100,7 +100,8 @@ private:
         }
         if (command.pressed == 0) return;
         for (const Graph::Button& button : graph_.buttons) {
-            if ((command.pressed & button.bit) != 0) set_bool(tick_.parameters(), button.parameter, true);
+            if ((command.pressed & button.bit) != 0)
+                set_bool(tick_.parameter_state(), button.parameter, true);
         }
     }
 

@@ -4,7 +4,7 @@
 #include "pose/baked_file.hpp"
 #include "pose/packed_keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
@@ -370,12 +370,12 @@ Result<std::vector<std::byte>> bake_model(const Model& model) {
     Result<std::vector<std::byte>> bytes = std::move(out).finish();
     if (!bytes) return bytes;
     // Any other fault is better found now than in the game.
-    const Result<Model> loaded = load_baked_model(*bytes);
+    const Result<Model> loaded = read_baked_model(*bytes);
     if (!loaded) return Error{"", "model", "would not load once baked: " + loaded.errors().front().message()};
     return bytes;
 }
 
-Result<Model> load_baked_model(std::span<const std::byte> bytes, std::string_view file) {
+Result<Model> read_baked_model(std::span<const std::byte> bytes, std::string_view file) {
     const Result<std::vector<BakedSection>> sections = baked_sections(bytes);
     if (!sections) return located(sections.errors(), file);
     Model model;

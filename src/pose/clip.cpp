@@ -2,7 +2,7 @@
 
 #include "pose/kernels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cassert>
@@ -66,7 +66,7 @@ Result<Clip> Clip::create_keyless(std::string name, ClipTiming timing) {
     if (!(timing.speed >= 0 && std::isfinite(timing.speed))) {
         return Error{"", clip_place(name), "its speed is below zero or not finite"};
     }
-    if (Errors errors = check(timing.tracks, timing.duration); !errors.empty()) {
+    if (Errors errors = check_tracks(timing.tracks, timing.duration); !errors.empty()) {
         return located(std::move(errors), "", clip_place(name));
     }
     Clip clip;

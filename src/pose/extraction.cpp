@@ -1,6 +1,6 @@
 #include <lope/pose/extraction.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -119,20 +119,20 @@ private:
     void recall() {
         if (!state_.on_ground || !input_.grounded) return;
         const float range = leg_.length + settings_.max_lock_distance + settings_.max_step;
-        const std::optional<Transform> pose = body_pose(state_.body, range);
+        const std::optional<Transform> pose = collider_pose(state_.collider, range);
         if (!pose) return;
         const Transform body = in_model(*pose);
         // Any further, and the character or the body was teleported.
         if (!(length(Vector3f(transform_point(body, state_.ground) - ball_)) < range)) return;
         body_ = body;
-        if (state_.body == input_.belt)
+        if (state_.collider == input_.belt)
             state_.anchor += rotate(inverse(pose->rotation), input_.belt_velocity * input_.dt);
         state_.tilt = limit_tilt(rotate(body.rotation, state_.normal), settings_.max_tilt);
     }
 
-    std::optional<Transform> body_pose(std::uint32_t body, float range) const {
+    std::optional<Transform> collider_pose(std::uint32_t collider, float range) const {
         if (!input_.ground) return Transform{};
-        return input_.ground->body_pose(body, transform_point(input_.place, ball_), range);
+        return input_.ground->collider_pose(collider, transform_point(input_.place, ball_), range);
     }
 
     Transform in_model(const Transform& world) const {
@@ -237,7 +237,7 @@ private:
         const Quaternionf back = inverse(place.rotation);
         const Vector3f normal = normalized(rotate(back, hit->normal));
         if (!(normal.y() > foothold_steepest)) return std::nullopt;
-        return Footing{rotate(back, hit->point - place.position), normal, hit->body};
+        return Footing{rotate(back, hit->point - place.position), normal, hit->collider};
     }
 
     /// The ground that holds the foot highest, as a plane through a point under its ball.
@@ -287,10 +287,11 @@ private:
         state_.tilt = length_squared(off) > 1e-10F ? normalized(normal + off, normal) : normal;
 
         state_.on_ground = footing.has_value();
-        if (!footing || (body_ && footing->body == state_.body)) return;
-        const std::optional<Transform> pose = body_pose(footing->body, leg_.length + settings_.max_step);
+        if (!footing || (body_ && footing->collider == state_.collider)) return;
+        const std::optional<Transform> pose =
+            collider_pose(footing->collider, leg_.length + settings_.max_step);
         state_.on_ground = pose.has_value();
-        state_.body = footing->body;
+        state_.collider = footing->collider;
         body_ = in_model(pose.value_or(Transform{}));
         dragged_ = true;
     }

@@ -2,7 +2,7 @@
 
 #include "pose/ancestry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 
@@ -112,11 +112,6 @@ const FieldTable& FootSettings::fields() {
     return table;
 }
 
-std::optional<Transform> FootGround::body_pose(std::uint32_t /*body*/, const Vector3f& /*point*/,
-                                               float /*range*/) const {
-    return Transform{};
-}
-
 Result<FootRig> FootRig::create(const Skeleton& skeleton, std::span<const JointTransform> reference_pose,
                                 const FootSettings& settings) {
     if (reference_pose.size() != skeleton.size()) {
@@ -128,7 +123,7 @@ Result<FootRig> FootRig::create(const Skeleton& skeleton, std::span<const JointT
     local_to_model(skeleton, reference_pose, model);
     const Result<LegMeasures> left = measure_leg(skeleton, model, settings.left);
     const Result<LegMeasures> right = measure_leg(skeleton, model, settings.right);
-    Errors errors = validate(FootSettings::fields(), &settings);
+    Errors errors = check_fields(FootSettings::fields(), &settings);
     for (const Errors& more : {located(left.errors(), "", "left"), located(right.errors(), "", "right")}) {
         errors.insert(errors.end(), more.begin(), more.end());
     }

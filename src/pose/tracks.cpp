@@ -1,7 +1,7 @@
 #include <lope/core/fields.hpp>
 #include <lope/pose/tracks.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -65,7 +65,7 @@ const FieldTable& RootMotion::fields() {
     return table;
 }
 
-Errors check(const ClipTracks& tracks, float duration) {
+Errors check_tracks(const ClipTracks& tracks, float duration) {
     Errors errors;
     check_track(tracks.events, "events", duration, errors, [&](const ClipEvent& event) -> const char* {
         if (event.name.empty()) return "has no name";
@@ -106,11 +106,11 @@ RootMotion sample(std::span<const RootKey> root, float time) {
     return {a.translation + (b.translation - a.translation) * fraction, a.yaw + (b.yaw - a.yaw) * fraction};
 }
 
-RootMotion chain(const RootMotion& first, const RootMotion& second) {
+RootMotion compose(const RootMotion& first, const RootMotion& second) {
     return {first.translation + turned_by_yaw(second.translation, first.yaw), first.yaw + second.yaw};
 }
 
-RootMotion reverse(const RootMotion& motion) {
+RootMotion inverse(const RootMotion& motion) {
     return {-turned_by_yaw(motion.translation, -motion.yaw), -motion.yaw};
 }
 

@@ -12,7 +12,7 @@ template <typename Hook, typename Given>
 void call_modules(const Rig& rig, State state, Hook RagdollModule::*hook, Given& given) {
     for (std::uint32_t left = core_memory(state).attached; left != 0; left &= left - 1) {
         const auto index = static_cast<std::size_t>(std::countr_zero(left));
-        const Hook call = rig.definition().modules[index].*hook;
+        const Hook call = rig.description().modules[index].*hook;
         if (call != nullptr) call(state.data() + RigTables::of(rig).module_offsets[index], given);
     }
 }
@@ -20,7 +20,7 @@ void call_modules(const Rig& rig, State state, Hook RagdollModule::*hook, Given&
 template <typename Hook>
 bool any_module_has(const Rig& rig, State state, Hook RagdollModule::*hook) {
     for (std::uint32_t left = core_memory(state).attached; left != 0; left &= left - 1) {
-        if (rig.definition().modules[static_cast<std::size_t>(std::countr_zero(left))].*hook != nullptr)
+        if (rig.description().modules[static_cast<std::size_t>(std::countr_zero(left))].*hook != nullptr)
             return true;
     }
     return false;

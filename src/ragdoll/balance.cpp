@@ -30,10 +30,10 @@ Vector3f righting_impulse(const BalanceModule& balance, const RagdollTick& tick,
     const float strength = as_share(balance.strength) * tick.pin_strength[0];
     const Spring spring =
         weakened(spring_for(1, balance.frequency, balance.damping_ratio, balance.max_torque), strength);
-    const float firmness = tick.seconds * (spring.damping + tick.seconds * spring.stiffness);
+    const float firmness = tick.dt * (spring.damping + tick.dt * spring.stiffness);
     const Vector3f change =
-        (turn * (spring.stiffness * tick.seconds) - whole.angular_velocity() * firmness) / (1 + firmness);
-    return at_most(whole.momentum_of(change), spring.limit * tick.seconds);
+        (turn * (spring.stiffness * tick.dt) - whole.angular_velocity() * firmness) / (1 + firmness);
+    return at_most(whole.momentum_of(change), spring.limit * tick.dt);
 }
 
 /// How far a point is inside the outline round some feet, seen along `up`. That is the least, over all
@@ -82,7 +82,7 @@ void BalanceModule::act(RagdollTick& tick) {
         BodyOrder& root = tick.orders[0];
         root.mode = BodyMode::frozen;
         root.pin.turn = {};
-        root.pin.target.angular_velocity = at_most(turn / tick.seconds, max_turn_rate);
+        root.pin.target.angular_velocity = at_most(turn / tick.dt, max_turn_rate);
         return;
     }
     const WholeBody whole(tick.ragdoll.rig(), tick.bodies);
@@ -92,7 +92,7 @@ void BalanceModule::act(RagdollTick& tick) {
     } else if (mode == BalanceMode::upright) {
         turn_whole(tick, whole, righting_impulse(*this, tick, whole, turn));
     } else {
-        turn_whole(tick, whole, at_most(torque, max_torque) * tick.seconds);
+        turn_whole(tick, whole, at_most(torque, max_torque) * tick.dt);
     }
 }
 
@@ -118,7 +118,7 @@ void BalanceModule::sense(const RagdollSenses& senses) {
         normals += contact.normal;
         ++count;
     }
-    sensed.air_time = count > 0 ? 0 : sensed.air_time + senses.seconds;
+    sensed.air_time = count > 0 ? 0 : sensed.air_time + senses.dt;
     if (count == 0) return;
     sensed.support = whole.centre() + points / count;
     sensed.ground_normal = normalized(normals, up);

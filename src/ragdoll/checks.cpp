@@ -2,7 +2,7 @@
 
 #include "core/suggest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -11,18 +11,18 @@ namespace {
 
 class RigChecker {
 public:
-    explicit RigChecker(const RigDefinition& definition) : definition_(definition) {
-        for (const BodyDefinition& body : definition.bodies) names_.push_back(body.name);
+    explicit RigChecker(const RigDescription& description) : description_(description) {
+        for (const BodyDescription& body : description.bodies) names_.push_back(body.name);
     }
 
     Errors check() {
         for (std::size_t i = 0; i < names_.size(); ++i) check_body(i);
-        for (const std::array<std::string, 2>& pair : definition_.no_collision) {
+        for (const std::array<std::string, 2>& pair : description_.no_collision) {
             for (const std::string& name : pair) check_name(name, "no_collision");
         }
         if (errors_.empty()) check_order();
         check_parts();
-        if (!(definition_.max_joint_gap > 0) || !std::isfinite(definition_.max_joint_gap)) {
+        if (!(description_.max_joint_gap > 0) || !std::isfinite(description_.max_joint_gap)) {
             fail("max_joint_gap", "it must be above zero");
         }
         check_modules();
@@ -43,14 +43,14 @@ private:
     }
 
     void check_body(std::size_t index) {
-        const BodyDefinition& body = definition_.bodies[index];
+        const BodyDescription& body = description_.bodies[index];
         const std::string place = body_place(body.name);
-        for (Error& error : located(validate(BodyDefinition::fields(), &body), "", place)) {
+        for (Error& error : located(check_fields(BodyDescription::fields(), &body), "", place)) {
             errors_.push_back(std::move(error));
         }
         if (body.name.empty()) fail(place, "it needs a name");
         if (body.limits.min_twist > body.limits.max_twist) fail(place, "min_twist is above max_twist");
-        for (const BodyDefinition& other : std::span(definition_.bodies).first(index)) {
+        for (const BodyDescription& other : std::span(description_.bodies).first(index)) {
             if (Key(other.name) == Key(body.name)) fail(place, "another body has this name");
             if (other.joint == body.joint) fail(place, fmt::format("\"{}\" has the same joint", other.name));
         }
@@ -64,7 +64,7 @@ private:
         std::string path = names_[start];
         std::size_t at = start;
         for (std::size_t steps = 0; steps < names_.size(); ++steps) {
-            at = index_of(definition_.bodies[at].parent);
+            at = index_of(description_.bodies[at].parent);
             if (at == names_.size() || at < start) return;
             path += " -> " + names_[at];
             if (at != start) continue;
@@ -76,7 +76,7 @@ private:
     /// Only for a tree, since a cycle is out of order too.
     void check_order() {
         for (std::size_t i = 0; i < names_.size(); ++i) {
-            const std::string& parent = definition_.bodies[i].parent;
+            const std::string& parent = description_.bodies[i].parent;
             if (parent.empty() || index_of(parent) < i) continue;
             fail(body_place(parent),
                  fmt::format("it must come before \"{}\", which hangs from it", names_[i]));
@@ -84,7 +84,7 @@ private:
     }
 
     void check_parts() {
-        const std::vector<BodyPart>& parts = definition_.parts;
+        const std::vector<BodyPart>& parts = description_.parts;
         for (auto part = parts.begin(); part != parts.end(); ++part) {
             const std::string place = fmt::format("part \"{}\"", part->name);
             const auto same = [&](const BodyPart& other) { return Key(other.name) == Key(part->name); };
@@ -94,7 +94,7 @@ private:
     }
 
     void check_modules() {
-        const std::vector<RagdollModule>& modules = definition_.modules;
+        const std::vector<RagdollModule>& modules = description_.modules;
         if (modules.size() > 32) fail("modules", "a rig has at most 32");
         for (auto type = modules.begin(); type != modules.end(); ++type) {
             const auto same = [&](const RagdollModule& other) { return other.table == type->table; };
@@ -103,7 +103,7 @@ private:
         }
     }
 
-    const RigDefinition& definition_;
+    const RigDescription& description_;
     std::vector<std::string> names_;
     Errors errors_;
 };
@@ -114,12 +114,12 @@ std::string body_place(std::string_view name) {
     return fmt::format("body \"{}\"", name);
 }
 
-Errors check_definition(const RigDefinition& definition) {
-    const std::size_t count = definition.bodies.size();
+Errors check_definition(const RigDescription& description) {
+    const std::size_t count = description.bodies.size();
     if (count == 0 || count > Rig::capacity) {
         return {{"", "bodies", fmt::format("a rig has 1 to {}, not {}", Rig::capacity, count)}};
     }
-    return RigChecker(definition).check();
+    return RigChecker(description).check();
 }
 
 }  // namespace lope

@@ -8,6 +8,6 @@ namespace lope {
 std::string body_place(std::string_view name);
 
 /// Every fault that shows without a skeleton.
-Errors check_definition(const RigDefinition& definition);
+Errors check_definition(const RigDescription& description);
 
 }  // namespace lope

@@ -54,8 +54,8 @@ struct Twin {
     bool finite;
 };
 
-bool is_duration(float seconds) {
-    return seconds > 1e-6F && std::isfinite(seconds);
+bool is_duration(float dt) {
+    return dt > 1e-6F && std::isfinite(dt);
 }
 
 bool is_usable(const Pin& pin) {
@@ -70,7 +70,7 @@ bool is_usable(const Pin& pin) {
 /// One tick of one ragdoll.
 class Driver {
 public:
-    Driver(Ragdoll& ragdoll, State state, const RagdollInput& input, const Twin& twin, float seconds)
+    Driver(Ragdoll& ragdoll, State state, const RagdollInput& input, const Twin& twin, float dt)
         : ragdoll_(ragdoll),
           rig_(ragdoll.rig()),
           state_(state),
@@ -78,7 +78,7 @@ public:
           memories_(body_memories(rig_, state)),
           input_(input),
           twin_(twin),
-          seconds_(seconds),
+          seconds_(dt),
           count_(memories_.size()),
           acts_(any_module_has(rig_, state, &RagdollModule::act)),
           now_(acts_ || RigTables::of(rig_).compensates_gravity ? count_ : 0),
@@ -92,7 +92,7 @@ public:
         for (std::size_t i = 0; i < now_.span().size(); ++i) now_[i] = ragdoll_.bodies().body(i);
         find_animated_bodies();
         RagdollTick tick{.ragdoll = ragdoll_,
-                         .seconds = seconds_,
+                         .dt = seconds_,
                          .place = twin_.place,
                          .place_velocity = Vector3f::Zero(),
                          .placed = core_.placed,
@@ -108,7 +108,7 @@ public:
         ragdoll_.bodies().prepare(orders_.span(), std::span(tick.grips).first(tick.grip_count), seconds_);
         for (std::size_t i = 0; i < count_; ++i) spend_impulses(i);
         twin_.remember(rig_, state_);
-        core_.seconds = seconds_;
+        core_.dt = seconds_;
         core_.placed = false;
     }
 
@@ -221,9 +221,9 @@ private:
 
 }  // namespace
 
-bool Ragdoll::start(const PlacedPose& now, const PlacedPose& before, float seconds) {
+bool Ragdoll::start(const PlacedPose& now, const PlacedPose& before, float dt) {
     const Rig& rig = *rig_;
-    if (!is_duration(seconds) || std::min(now.pose.size(), before.pose.size()) < rig.skeleton().size()) {
+    if (!is_duration(dt) || std::min(now.pose.size(), before.pose.size()) < rig.skeleton().size()) {
         return false;
     }
     const Twin to(rig, now);
@@ -234,7 +234,7 @@ bool Ragdoll::start(const PlacedPose& now, const PlacedPose& before, float secon
     to.hang(rig, ends.span());
     from.hang(rig, starts.span());
     for (std::size_t i = 0; i < rig.bodies().size(); ++i) {
-        bodies_->place(i, arriving(starts[i], ends[i], seconds));
+        bodies_->place(i, arriving(starts[i], ends[i], dt));
         body_memories(rig, state_)[i].tone = 1;
     }
     to.remember(rig, state_);
@@ -242,31 +242,29 @@ bool Ragdoll::start(const PlacedPose& now, const PlacedPose& before, float secon
     return true;
 }
 
-bool Ragdoll::drive(const RagdollInput& input, float seconds) {
+bool Ragdoll::drive(const RagdollInput& input, float dt) {
     const Rig& rig = *rig_;
-    if (!is_duration(seconds) || !std::isfinite(input.strength) ||
-        input.pose.size() < rig.skeleton().size()) {
+    if (!is_duration(dt) || !std::isfinite(input.strength) || input.pose.size() < rig.skeleton().size()) {
         return false;
     }
     const PlacedPose given{input.pose, input.place};
     const bool first = !core_memory(state_).started;
-    if (first && !start(given, given, seconds)) return false;
+    if (first && !start(given, given, dt)) return false;
     if (any_module_has(rig, state_, &RagdollModule::animate)) {
         if (!Twin(rig, given).finite) return false;
         // A kinematic root will be where the animation is, and a dynamic one about where it is heading.
         Transform place = input.place;
         if (!has_body(input.kinematic, 0)) {
             BodyState root = bodies_->body(0);
-            root.pose.position += root.velocity * seconds;
+            root.pose.position += root.velocity * dt;
             place = compose(root.pose, inverse(animated_root(rig, input.pose)));
         }
-        const RagdollAnimation animation{
-            rig, seconds, input.pose, {place.position, normalized(place.rotation)}};
+        const RagdollAnimation animation{rig, dt, input.pose, {place.position, normalized(place.rotation)}};
         call_modules(rig, state_, &RagdollModule::animate, animation);
     }
     const Twin twin(rig, given);
     if (!twin.finite) return false;
-    Driver(*this, state_, input, twin, seconds).run(first);
+    Driver(*this, state_, input, twin, dt).run(first);
     return true;
 }
 

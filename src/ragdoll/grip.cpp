@@ -20,7 +20,7 @@ std::optional<Key> feel_grip(const RagdollSenses& senses, GripHand& hand, float 
     if (hand.slot >= RagdollBodies::max_grips) return events::grip_released;
     const std::optional<Vector3f> force = senses.ragdoll.bodies().grip_force(hand.slot);
     if (!force) return events::grip_released;
-    hand.force = *force + (hand.force - *force) * decay(half_life, senses.seconds);
+    hand.force = *force + (hand.force - *force) * decay(half_life, senses.dt);
     if (length(hand.force) < 1e-6F) hand.force = Vector3f::Zero();
     if (length(hand.force) <= hand.break_force) return std::nullopt;
     return events::grip_broken;

@@ -33,11 +33,11 @@ void HitModule::weaken(const Rig& rig, std::size_t body, float impulse) {
 }
 
 void HitModule::act(RagdollTick& tick) {
-    const float recovery = recover_time > 0 ? tick.seconds / recover_time : 1;
+    const float recovery = recover_time > 0 ? tick.dt / recover_time : 1;
     for (std::size_t i = 0; i < tick.bodies.size(); ++i) {
         const float weak = as_share(weakness[i]);
         tick.pin_strength[i] *= 1 - weak;
-        tick.drive_strength[i] *= 1 - weak * (1 - as_share(least_drive));
+        tick.drive_strength[i] *= 1 - weak * (1 - as_share(min_drive));
         weakness[i] = as_share(weak - recovery);
     }
 }
@@ -67,7 +67,7 @@ const FieldTable& HitModule::fields() {
     static constexpr Field list[] = {LOPE_FIELD(HitModule, full_impulse, .unit = "N s", .min = 0),
                                      LOPE_FIELD(HitModule, spread, .min = 0, .max = 1),
                                      LOPE_FIELD(HitModule, recover_time, .unit = "s", .min = 0),
-                                     LOPE_FIELD(HitModule, least_drive, .min = 0, .max = 1),
+                                     LOPE_FIELD(HitModule, min_drive, .min = 0, .max = 1),
                                      LOPE_FIELD(HitModule, min_contact_impulse, .unit = "N s", .min = 0),
                                      LOPE_FIELD(HitModule, weakness, .min = 0, .max = 1)};
     static constexpr auto table = make_table<HitModule>(list);

@@ -3,7 +3,7 @@
 #include "ragdoll/reference.hpp"
 #include "ragdoll/roles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -60,7 +60,7 @@ Vector3f fold_axis(const Vector3f& upper, const Vector3f& lower, const Vector3f&
 }
 
 /// The gap between two capsules, to within a tenth of the first one's length.
-float capsule_gap(const BodyDefinition& a, const BodyDefinition& b) {
+float capsule_gap(const BodyDescription& a, const BodyDescription& b) {
     const Vector3f axis = b.to - b.from;
     float least = length(Vector3f(a.from - b.from));
     for (int i = 0; i <= 10; ++i) {
@@ -74,10 +74,10 @@ float capsule_gap(const BodyDefinition& a, const BodyDefinition& b) {
 class HumanoidBuilder {
 public:
     HumanoidBuilder(const Skeleton& skeleton, std::span<const JointTransform> model,
-                    const HumanoidRoles& roles, const HumanoidOptions& options)
-        : skeleton_(skeleton), model_(model), roles_(roles), options_(options) {}
+                    const HumanoidRoles& roles, const HumanoidSettings& settings)
+        : skeleton_(skeleton), model_(model), roles_(roles), settings_(settings) {}
 
-    Result<RigDefinition> build() {
+    Result<RigDescription> build() {
         if (std::string fault = stance_fault(); !fault.empty()) return Error{"", "reference pose", fault};
         size_ = between(roles_.arms).y() / typical_shoulder_height;
         add_trunk();
@@ -86,8 +86,8 @@ public:
         add_leg("left_", roles_.legs[0], 1);
         add_leg("right_", roles_.legs[1], -1);
         float total = 0;
-        for (const BodyDefinition& body : rig_.bodies) total += body.mass;
-        for (BodyDefinition& body : rig_.bodies) body.mass *= options_.mass / total;
+        for (const BodyDescription& body : rig_.bodies) total += body.mass;
+        for (BodyDescription& body : rig_.bodies) body.mass *= settings_.mass / total;
         excuse_near_pairs();
         // A swinging hand brushes its thigh, and is too light to push past it.
         rig_.no_collision.push_back({"left_hand", "left_thigh"});
@@ -124,13 +124,13 @@ private:
     }
 
     /// A capsule whose tips are at `from` and `to`.
-    BodyDefinition& add(const std::string& side, const Anatomy& anatomy, std::size_t joint,
-                        const Vector3f& from, const Vector3f& to) {
+    BodyDescription& add(const std::string& side, const Anatomy& anatomy, std::size_t joint,
+                         const Vector3f& from, const Vector3f& to) {
         const float radius = anatomy.radius * size_;
         const Vector3f middle = (from + to) / 2;
-        const float heft = options_.mass / typical_mass;
+        const float heft = settings_.mass / typical_mass;
         // Torque goes with weight times lever.
-        const float torque = anatomy.torque * options_.torque_scale * heft * size_;
+        const float torque = anatomy.torque * settings_.torque_scale * heft * size_;
         rig_.bodies.push_back({.name = side + anatomy.name,
                                .joint = skeleton_.joints()[joint].name,
                                .from = move_towards(from, middle, radius),
@@ -139,15 +139,15 @@ private:
                                .mass = anatomy.mass,
                                .min_inertia = typical_min_inertia * heft * size_ * size_,
                                .limits = anatomy.limits,
-                               .drive = {.frequency = options_.frequency,
-                                         .damping_ratio = options_.damping_ratio,
+                               .drive = {.frequency = settings_.frequency,
+                                         .damping_ratio = settings_.damping_ratio,
                                          .max_torque = torque,
-                                         .gravity_compensation = options_.gravity_compensation}});
+                                         .gravity_compensation = settings_.gravity_compensation}});
         return rig_.bodies.back();
     }
 
     /// A spine bends further forwards than back, so the centre of its limits leans by `lean`.
-    static void stand_upright(BodyDefinition& body, float lean) {
+    static void stand_upright(BodyDescription& body, float lean) {
         body.axes = axes_from(Vector3f::UnitY(), Vector3f::UnitZ());
         body.centre = compose(axis_angle(Vector3f::UnitX(), lean), body.axes);
     }
@@ -191,11 +191,11 @@ private:
         // Each reaches a little past the hinge, which leaves no notch there when it folds.
         const float overlap = anatomy[1].radius * size_;
 
-        BodyDefinition& first =
+        BodyDescription& first =
             add(side, anatomy[0], joints[0], at(joints[0]), at(joints[1]) + upper * overlap);
         first.axes = axes_from(upper, cross(axis, upper) * fold);
         first.centre = axes_from(middle, Vector3f::UnitZ());
-        BodyDefinition& second =
+        BodyDescription& second =
             add(side, anatomy[1], joints[1], at(joints[1]) - lower * overlap, at(joints[2]));
         second.axes = axes_from(axis, lower);
         second.centre = axes_from(axis, upper);
@@ -208,7 +208,7 @@ private:
             add_long_bones(side, arm_anatomy, joints, {0.85F * outwards, -0.4F, 0.3F}, Vector3f::UnitZ(), 1);
         const Vector3f& wrist = at(joints[2]);
         const Vector3f fingertips = wrist + rotate(axes, Vector3f::UnitX()) * (0.17F * size_);
-        BodyDefinition& hand = add(side, arm_anatomy[2], joints[2], wrist, fingertips);
+        BodyDescription& hand = add(side, arm_anatomy[2], joints[2], wrist, fingertips);
         hand.axes = hand.centre = axes;
     }
 
@@ -220,7 +220,7 @@ private:
         // The sole just clears the ground, so that a planted foot does not fight it.
         const Vector3f under(ankle.x(), (leg_anatomy[2].radius + 0.01F) * size_, ankle.z());
         const Vector3f forward = toes * size_;
-        BodyDefinition& foot =
+        BodyDescription& foot =
             add(side, leg_anatomy[2], joints[2], under - forward * 0.06F, under + forward * 0.17F);
         foot.axes = foot.centre = axes;
     }
@@ -259,28 +259,28 @@ private:
     const Skeleton& skeleton_;
     std::span<const JointTransform> model_;
     const HumanoidRoles& roles_;
-    const HumanoidOptions& options_;
+    const HumanoidSettings& settings_;
     float size_ = 1;  ///< Against the person whom the anatomy describes.
-    RigDefinition rig_;
+    RigDescription rig_;
 };
 
 }  // namespace
 
-Result<RigDefinition> describe_humanoid(const Skeleton& skeleton, std::span<const JointTransform> reference,
-                                        const HumanoidOptions& options) {
-    if (Errors errors = validate(HumanoidOptions::fields(), &options); !errors.empty()) return errors;
+Result<RigDescription> describe_humanoid(const Skeleton& skeleton, std::span<const JointTransform> reference,
+                                         const HumanoidSettings& settings) {
+    if (Errors errors = check_fields(HumanoidSettings::fields(), &settings); !errors.empty()) return errors;
     const Result<std::vector<JointTransform>> model = reference_in_model(skeleton, reference);
     if (!model) return model.errors();
-    const Result<HumanoidRoles> roles = find_roles(skeleton, *model, options.joints, options.abdomen);
+    const Result<HumanoidRoles> roles = find_roles(skeleton, *model, settings.joints, settings.abdomen);
     if (!roles) return roles.errors();
-    return HumanoidBuilder(skeleton, *model, *roles, options).build();
+    return HumanoidBuilder(skeleton, *model, *roles, settings).build();
 }
 
 Result<Rig> make_humanoid_rig(const Skeleton& skeleton, std::span<const JointTransform> reference,
-                              const HumanoidOptions& options) {
-    const Result<RigDefinition> definition = describe_humanoid(skeleton, reference, options);
-    if (!definition) return definition.errors();
-    return Rig::create(skeleton, reference, *definition);
+                              const HumanoidSettings& settings) {
+    const Result<RigDescription> description = describe_humanoid(skeleton, reference, settings);
+    if (!description) return description.errors();
+    return Rig::create(skeleton, reference, *description);
 }
 
 }  // namespace lope

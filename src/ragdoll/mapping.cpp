@@ -63,7 +63,7 @@ void relax_joints(const Rig& rig, std::span<const BodyMemory> memories, const Bl
         if (carriers[i] == RigTables::no_body || memories[carriers[i]].tone == 1) continue;
         const float share = (1 - memories[carriers[i]].tone) * weights[i];
         if (share == 0) continue;
-        const JointTransform& reference = rig.reference()[i];
+        const JointTransform& reference = rig.reference_pose()[i];
         pose[i].rotation = nlerp(pose[i].rotation, reference.rotation, share);
         pose[i].position += (reference.position - pose[i].position) * share;
     }
@@ -106,17 +106,17 @@ Transform hang_body(const Rig& rig, std::size_t body, const Transform& parent, c
                    RigTables::of(rig).bodies[body].from_frame);
 }
 
-Vector3f turn_rate(const Quaternionf& from, const Quaternionf& to, float seconds) {
+Vector3f turn_rate(const Quaternionf& from, const Quaternionf& to, float dt) {
     const Quaternionf turn = compose(to, inverse(from));
     const Vector3f part = turn.vec();
     const float square = length_squared(part);
-    if (square > 0.04F) return to_rotation_vector(turn) / seconds;
+    if (square > 0.04F) return to_rotation_vector(turn) / dt;
     // The series of 2 asin(s) / s, which is good to 3 parts in a million here.
-    return part * (std::copysign(2 + square * (1.0F / 3 + square * 0.15F), turn.w()) / seconds);
+    return part * (std::copysign(2 + square * (1.0F / 3 + square * 0.15F), turn.w()) / dt);
 }
 
-BodyState arriving(const Transform& from, const Transform& to, float seconds) {
-    return {to, (to.position - from.position) / seconds, turn_rate(from.rotation, to.rotation, seconds)};
+BodyState arriving(const Transform& from, const Transform& to, float dt) {
+    return {to, (to.position - from.position) / dt, turn_rate(from.rotation, to.rotation, dt)};
 }
 
 void Ragdoll::read_pose(const Transform& place, std::span<JointTransform> pose, float weight,

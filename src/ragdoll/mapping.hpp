@@ -17,10 +17,10 @@ Quaternionf joint_target(const Rig& rig, std::span<const JointTransform> pose, s
 Transform hang_body(const Rig& rig, std::size_t body, const Transform& parent, const Quaternionf& target);
 
 /// rad/s, in the space that both rotations are in.
-Vector3f turn_rate(const Quaternionf& from, const Quaternionf& to, float seconds);
+Vector3f turn_rate(const Quaternionf& from, const Quaternionf& to, float dt);
 
 /// A body at `to`, moving as it would have to come from `from`.
-BodyState arriving(const Transform& from, const Transform& to, float seconds);
+BodyState arriving(const Transform& from, const Transform& to, float dt);
 
 inline bool is_finite(const Transform& transform) {
     return is_finite(transform.position) && is_finite(transform.rotation);

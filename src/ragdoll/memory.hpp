@@ -10,7 +10,7 @@ namespace lope {
 struct CoreMemory {
     Transform place;
     Transform root;  ///< The animated root body, in model space.
-    float seconds = 0;
+    float dt = 0;
     std::uint32_t attached = 0;  ///< A bit for each of the rig's modules.
     bool started = false;
     bool placed = false;  ///< The bodies were put somewhere since the last `drive`.

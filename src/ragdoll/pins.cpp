@@ -53,8 +53,8 @@ void PinModule::act(RagdollTick& tick) {
                 weakened(spring_for(load.inertia, frequency, damping_ratio, torque), strength)};
         if (pin.pull.stiffness > 0) {
             // A damped spring closes a gap in about this time, so a short lead bounds its speed.
-            const float lead = max_return_speed * (pin.pull.damping / pin.pull.stiffness + tick.seconds);
-            const Vector3f from = target.pose.position - target.velocity * tick.seconds;
+            const float lead = max_return_speed * (pin.pull.damping / pin.pull.stiffness + tick.dt);
+            const Vector3f from = target.pose.position - target.velocity * tick.dt;
             pin.target.pose.position += move_towards(tick.bodies[i].pose.position, from, lead) - from;
         }
         tick.add_pin(i, pin);

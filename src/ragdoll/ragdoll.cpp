@@ -14,7 +14,7 @@ namespace {
 /// The first body that is not finite, is impossibly fast, or has come off its parent.
 std::optional<std::size_t> find_lost(const Rig& rig, std::span<const BodyState> bodies) {
     constexpr float fastest = 1e4F;
-    const float widest = rig.definition().max_joint_gap;
+    const float widest = rig.description().max_joint_gap;
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         const RigBody& body = rig.bodies()[i];
         const Vector3f gap = transform_point(bodies[i].pose, body.frame.position) -
@@ -27,7 +27,7 @@ std::optional<std::size_t> find_lost(const Rig& rig, std::span<const BodyState> 
 }
 
 std::optional<std::size_t> module_index(const Rig& rig, const FieldTable& table) {
-    const std::span<const RagdollModule> modules = rig.definition().modules;
+    const std::span<const RagdollModule> modules = rig.description().modules;
     for (std::size_t i = 0; i < modules.size(); ++i) {
         if (modules[i].table == &table) return i;
     }
@@ -47,7 +47,7 @@ bool Ragdoll::sense(EventBuffer* events, Tick tick, CharacterId character) {
     const std::size_t count = rig_->bodies().size();
     PerBody<BodyState> now(count);
     for (std::size_t i = 0; i < count; ++i) now[i] = bodies_->body(i);
-    RagdollSenses senses{*this, core.seconds, now.span(), {}, events, tick, character};
+    RagdollSenses senses{*this, core.dt, now.span(), {}, events, tick, character};
 
     if (const std::optional<std::size_t> lost = find_lost(*rig_, now.span())) {
         PerBody<Transform> poses(count);

@@ -9,8 +9,8 @@ namespace lope {
 namespace {
 
 /// Moves `faded` towards `weight`, and returns it.
-float fade_weight(float& faded, float weight, float fade_time, float seconds) {
-    const float step = fade_time > 0 ? seconds / fade_time : 1;
+float fade_weight(float& faded, float weight, float fade_time, float dt) {
+    const float step = fade_time > 0 ? dt / fade_time : 1;
     const float wanted = as_share(weight);
     faded = std::clamp(wanted, as_share(faded) - step, as_share(faded) + step);
     return faded;
@@ -66,7 +66,7 @@ void reach_for(const RagdollAnimation& animation, const ReachGoal& limb, float w
 
 void ReachModule::animate(const RagdollAnimation& animation) {
     for (ReachGoal& limb : limbs) {
-        const float weight = fade_weight(limb.faded, limb.weight, fade_time, animation.seconds);
+        const float weight = fade_weight(limb.faded, limb.weight, fade_time, animation.dt);
         if (weight > 0) reach_for(animation, limb, weight);
     }
 }
@@ -77,13 +77,13 @@ void ReachModule::shift_origin(const Vector3f& offset) {
 
 void LookModule::animate(const RagdollAnimation& animation) {
     const Rig& rig = animation.rig;
-    const float share = fade_weight(faded, weight, fade_time, animation.seconds);
+    const float share = fade_weight(faded, weight, fade_time, animation.dt);
     const std::optional<std::size_t> index = rig.find(body);
     if (share == 0 || index.value_or(0) == 0) return;
     const RigBody& head = rig.bodies()[index.value_or(0)];
     const LookLink links[] = {{rig.bodies()[head.parent].joint, as_share(parent_share), max_yaw, max_pitch},
                               {head.joint, 1, max_yaw, max_pitch}};
-    const JointTransform rest = joint_to_model(rig.skeleton(), rig.reference(), head.joint);
+    const JointTransform rest = joint_to_model(rig.skeleton(), rig.reference_pose(), head.joint);
     const LookChain chain{.links = std::span(links).subspan(head.parent == 0 ? 1 : 0),
                           .eye = head.joint,
                           .origin = head.in_joint.position.cwiseQuotient(rest.scale),

@@ -2,7 +2,7 @@
 
 #include "core/suggest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 

@@ -6,7 +6,7 @@
 #include "ragdoll/reference.hpp"
 #include "ragdoll/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ Vector3f capsule_inertia(float mass, float radius, float half_length) {
 }
 
 /// Where a body is in model space, in the reference pose.
-Transform capsule_place(const BodyDefinition& body) {
+Transform capsule_place(const BodyDescription& body) {
     const Vector3f axis = normalized(body.to - body.from, Vector3f::UnitY());
     return {(body.from + body.to) / 2, rotation_between(Vector3f::UnitY(), axis)};
 }
@@ -39,13 +39,13 @@ std::optional<std::size_t> body_above(const Skeleton& skeleton, std::span<const 
 }
 
 /// Gives each body its joint and its parent, or says what is wrong with the tree.
-Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDefinition> definitions,
+Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDescription> definitions,
                    std::vector<RigBody>& bodies) {
     Errors errors;
-    for (const BodyDefinition& definition : definitions) {
-        const std::string place = body_place(definition.name);
+    for (const BodyDescription& description : definitions) {
+        const std::string place = body_place(description.name);
         const auto fail = [&](std::string cause) { errors.push_back({"", place, std::move(cause)}); };
-        const Result<std::size_t> joint = joint_named(skeleton, definition.joint, place);
+        const Result<std::size_t> joint = joint_named(skeleton, description.joint, place);
         if (!joint) {
             // Later bodies would only be blamed for lacking this one.
             errors.push_back(joint.errors().front());
@@ -60,33 +60,34 @@ Errors link_bodies(const Skeleton& skeleton, std::span<const BodyDefinition> def
         if (!parent && !bodies.empty()) {
             fail(fmt::format("its joint is not below that of the root, \"{}\"", bodies[0].name));
         }
-        if (!definition.parent.empty() && (!parent || bodies[*parent].name != definition.parent)) {
-            fail(fmt::format("its joint does not hang directly from that of \"{}\"", definition.parent));
+        if (!description.parent.empty() && (!parent || bodies[*parent].name != description.parent)) {
+            fail(fmt::format("its joint does not hang directly from that of \"{}\"", description.parent));
         }
-        bodies.push_back({.name = definition.name, .joint = *joint, .parent = parent.value_or(0)});
+        bodies.push_back({.name = description.name, .joint = *joint, .parent = parent.value_or(0)});
     }
     return errors;
 }
 
-void shape_body(RigBody& body, const BodyDefinition& definition, const BodyDefinition& parent,
+void shape_body(RigBody& body, const BodyDescription& description, const BodyDescription& parent,
                 const JointTransform& joint) {
-    const Transform place = capsule_place(definition);
-    body.radius = definition.radius;
-    body.half_length = length(Vector3f(definition.to - definition.from)) / 2;
-    body.mass = definition.mass;
-    body.inertia = capsule_inertia(body.mass, body.radius, body.half_length).cwiseMax(definition.min_inertia);
+    const Transform place = capsule_place(description);
+    body.radius = description.radius;
+    body.half_length = length(Vector3f(description.to - description.from)) / 2;
+    body.mass = description.mass;
+    body.inertia =
+        capsule_inertia(body.mass, body.radius, body.half_length).cwiseMax(description.min_inertia);
     body.in_joint = compose(inverse(Transform{joint.position, joint.rotation}), place);
-    body.frame = compose(inverse(place), Transform{joint.position, normalized(definition.axes)});
+    body.frame = compose(inverse(place), Transform{joint.position, normalized(description.axes)});
     body.parent_frame =
-        compose(inverse(capsule_place(parent)), Transform{joint.position, normalized(definition.centre)});
-    body.limits = definition.limits;
-    body.gravity_compensation = definition.drive.gravity_compensation;
+        compose(inverse(capsule_place(parent)), Transform{joint.position, normalized(description.centre)});
+    body.limits = description.limits;
+    body.gravity_compensation = description.drive.gravity_compensation;
 }
 
 /// Of a body and all that hangs from it, about its pivot in the reference pose. A ball joint takes its
 /// heaviest axis, since a limb that bends carries as much about its twist axis as about the others.
 float carried_inertia(const Skeleton& skeleton, std::span<const RigBody> bodies,
-                      std::span<const BodyDefinition> definitions, std::size_t index) {
+                      std::span<const BodyDescription> definitions, std::size_t index) {
     const Transform pivot = compose(capsule_place(definitions[index]), bodies[index].frame);
     const int axes = bodies[index].limits.type == JointType::hinge ? 1 : 3;
     Vector3f sums = Vector3f::Zero();
@@ -137,7 +138,7 @@ std::vector<std::uint8_t> carriers_of(const Skeleton& skeleton, std::span<const 
 }
 
 /// Fills in the pairs that do not collide, and the parts. Their names have been checked.
-void resolve_names(std::span<const RigBody> bodies, const RigDefinition& definition, RigTables& tables) {
+void resolve_names(std::span<const RigBody> bodies, const RigDescription& description, RigTables& tables) {
     const auto named = [&](const std::string& name) {
         return static_cast<std::size_t>(std::ranges::find(bodies, name, &RigBody::name) - bodies.begin());
     };
@@ -146,8 +147,8 @@ void resolve_names(std::span<const RigBody> bodies, const RigDefinition& definit
         tables.bodies[b].ignored |= body_set(a) | body_set(b);
     };
     for (std::size_t i = 0; i < bodies.size(); ++i) ignore(i, bodies[i].parent);
-    for (const auto& [first, second] : definition.no_collision) ignore(named(first), named(second));
-    for (const BodyPart& part : definition.parts) {
+    for (const auto& [first, second] : description.no_collision) ignore(named(first), named(second));
+    for (const BodyPart& part : description.parts) {
         BodySet set = 0;
         for (const std::string& body : part.bodies) set |= body_set(named(body));
         tables.parts.push_back({part.name, set});
@@ -157,11 +158,11 @@ void resolve_names(std::span<const RigBody> bodies, const RigDefinition& definit
 }  // namespace
 
 Result<Rig> Rig::create(const Skeleton& skeleton, std::span<const JointTransform> reference,
-                        const RigDefinition& definition) {
-    if (Errors errors = check_definition(definition); !errors.empty()) return errors;
+                        const RigDescription& description) {
+    if (Errors errors = check_definition(description); !errors.empty()) return errors;
     const Result<std::vector<JointTransform>> model = reference_in_model(skeleton, reference);
     if (!model) return model.errors();
-    const std::vector<BodyDefinition>& bodies = definition.bodies;
+    const std::vector<BodyDescription>& bodies = description.bodies;
     Rig rig;
     if (Errors errors = link_bodies(skeleton, bodies, rig.bodies_); !errors.empty()) return errors;
 
@@ -177,14 +178,14 @@ Result<Rig> Rig::create(const Skeleton& skeleton, std::span<const JointTransform
             drive_spring(bodies[i].drive, carried_inertia(skeleton, rig.bodies_, bodies, i));
         if (bodies[i].drive.gravity_compensation > 0) tables.compensates_gravity = true;
     }
-    resolve_names(rig.bodies_, definition, tables);
+    resolve_names(rig.bodies_, description, tables);
 
     rig.layout_.add("core", CoreMemory::fields());
     rig.layout_.add("bodies", BodyMemory::fields(), static_cast<std::uint32_t>(bodies.size()));
-    for (const RagdollModule& module : definition.modules) {
+    for (const RagdollModule& module : description.modules) {
         tables.module_offsets.push_back(rig.layout_.add(module.name, *module.table));
     }
-    rig.definition_ = definition;
+    rig.description_ = description;
     rig.skeleton_ = skeleton;
     rig.reference_.assign(reference.begin(), reference.end());
     rig.tables_ = std::make_shared<const RigTables>(std::move(tables));

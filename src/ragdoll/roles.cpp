@@ -2,7 +2,7 @@
 
 #include "ragdoll/reference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -31,31 +31,29 @@ const FieldTable& DriveSettings::fields() {
     return table;
 }
 
-const FieldTable& BodyDefinition::fields() {
+const FieldTable& BodyDescription::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(BodyDefinition, name),
-        LOPE_FIELD(BodyDefinition, joint),
-        LOPE_FIELD(BodyDefinition, from, .unit = "m", .min = -1000, .max = 1000),
-        LOPE_FIELD(BodyDefinition, to, .unit = "m", .min = -1000, .max = 1000),
-        LOPE_FIELD(BodyDefinition, radius, .unit = "m", .min = 0.001F, .max = 100),
-        LOPE_FIELD(BodyDefinition, mass, .unit = "kg", .min = 0.001F, .max = 1e6F),
-        LOPE_FIELD(BodyDefinition, min_inertia, .unit = "kg m^2", .min = 0, .max = 1e9F),
-        LOPE_FIELD(BodyDefinition, axes),
-        LOPE_FIELD(BodyDefinition, centre),
-        LOPE_FIELD(BodyDefinition, limits),
-        LOPE_FIELD(BodyDefinition, drive),
-        LOPE_FIELD(BodyDefinition, parent)};
-    static constexpr auto table = make_table<BodyDefinition>(list);
+        LOPE_FIELD(BodyDescription, name),
+        LOPE_FIELD(BodyDescription, joint),
+        LOPE_FIELD(BodyDescription, from, .unit = "m", .min = -1000, .max = 1000),
+        LOPE_FIELD(BodyDescription, to, .unit = "m", .min = -1000, .max = 1000),
+        LOPE_FIELD(BodyDescription, radius, .unit = "m", .min = 0.001F, .max = 100),
+        LOPE_FIELD(BodyDescription, mass, .unit = "kg", .min = 0.001F, .max = 1e6F),
+        LOPE_FIELD(BodyDescription, min_inertia, .unit = "kg m^2", .min = 0, .max = 1e9F),
+        LOPE_FIELD(BodyDescription, axes),
+        LOPE_FIELD(BodyDescription, centre),
+        LOPE_FIELD(BodyDescription, limits),
+        LOPE_FIELD(BodyDescription, drive),
+        LOPE_FIELD(BodyDescription, parent)};
+    static constexpr auto table = make_table<BodyDescription>(list);
     return table;
 }
 
 const FieldTable& CoreMemory::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(CoreMemory, place),
-                                     LOPE_FIELD(CoreMemory, root),
-                                     LOPE_FIELD(CoreMemory, seconds, .unit = "s"),
-                                     LOPE_FIELD(CoreMemory, attached),
-                                     LOPE_FIELD(CoreMemory, started),
-                                     LOPE_FIELD(CoreMemory, placed)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(CoreMemory, place),           LOPE_FIELD(CoreMemory, root),
+        LOPE_FIELD(CoreMemory, dt, .unit = "s"), LOPE_FIELD(CoreMemory, attached),
+        LOPE_FIELD(CoreMemory, started),         LOPE_FIELD(CoreMemory, placed)};
     static constexpr auto table = make_table<CoreMemory>(list);
     return table;
 }
@@ -84,16 +82,16 @@ const FieldTable& HumanoidJoints::fields() {
     return table;
 }
 
-const FieldTable& HumanoidOptions::fields() {
+const FieldTable& HumanoidSettings::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(HumanoidOptions, mass, .unit = "kg", .min = 0.5F, .max = 1e5F),
-        LOPE_FIELD(HumanoidOptions, joints),
-        LOPE_FIELD(HumanoidOptions, frequency, .unit = "Hz", .min = 0, .max = 1000),
-        LOPE_FIELD(HumanoidOptions, damping_ratio, .min = 0, .max = 100),
-        LOPE_FIELD(HumanoidOptions, torque_scale, .min = 0, .max = 100),
-        LOPE_FIELD(HumanoidOptions, gravity_compensation, .min = 0, .max = 1),
-        LOPE_FIELD(HumanoidOptions, abdomen)};
-    static constexpr auto table = make_table<HumanoidOptions>(list);
+        LOPE_FIELD(HumanoidSettings, mass, .unit = "kg", .min = 0.5F, .max = 1e5F),
+        LOPE_FIELD(HumanoidSettings, joints),
+        LOPE_FIELD(HumanoidSettings, frequency, .unit = "Hz", .min = 0, .max = 1000),
+        LOPE_FIELD(HumanoidSettings, damping_ratio, .min = 0, .max = 100),
+        LOPE_FIELD(HumanoidSettings, torque_scale, .min = 0, .max = 100),
+        LOPE_FIELD(HumanoidSettings, gravity_compensation, .min = 0, .max = 1),
+        LOPE_FIELD(HumanoidSettings, abdomen)};
+    static constexpr auto table = make_table<HumanoidSettings>(list);
     return table;
 }
 

@@ -3,7 +3,7 @@
 #include "simulation/event_sorter.hpp"
 #include "simulation/tick_inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
@@ -218,7 +218,7 @@ private:
             const ConstState after = now.state(id);
             if (std::ranges::equal(before, after) || character.hash(before) == character.hash(after))
                 continue;
-            corrections_.push_back({character.model_transform(before), character.model_transform(after), id});
+            corrections_.push_back({character.place_of(before), character.place_of(after), id});
         }
     }
 
@@ -262,7 +262,7 @@ History& History::operator=(History&& other) noexcept = default;
 History::~History() = default;
 
 Result<History> History::create(const HistorySettings& settings) {
-    if (Errors errors = validate(HistorySettings::fields(), &settings); !errors.empty()) return errors;
+    if (Errors errors = check_fields(HistorySettings::fields(), &settings); !errors.empty()) return errors;
     return History(std::make_unique<Data>(settings));
 }
 
@@ -305,7 +305,8 @@ bool History::amend(Tick tick, CharacterId id, const Change& change) {
     return true;
 }
 
-Result<Rollback> History::replay(Simulation& simulation, const CollisionWorld& world, std::uint32_t ticks) {
+Result<Rollback> History::roll_back(Simulation& simulation, const CollisionWorld& world,
+                                    std::uint32_t ticks) {
     return data_->replay(simulation, world, ticks);
 }
 

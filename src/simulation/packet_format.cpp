@@ -15,7 +15,7 @@ const FieldTable& PacketSettings::fields() {
 }
 
 Result<Kinds> packet_kinds(std::span<const Character> characters, const PacketSettings& settings) {
-    if (Errors errors = validate(PacketSettings::fields(), &settings); !errors.empty()) return errors;
+    if (Errors errors = check_fields(PacketSettings::fields(), &settings); !errors.empty()) return errors;
     Kinds kinds;
     if (settings.form == PacketForm::exact) {
         add_scenery_kinds(kinds);

@@ -1,7 +1,7 @@
 #include "collision/boxes.hpp"
 #include "simulation/simulation_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -51,7 +51,7 @@ Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
 Result<Simulation> Simulation::create(const SimulationSettings& settings) {
-    if (Errors errors = validate(SimulationSettings::fields(), &settings); !errors.empty()) return errors;
+    if (Errors errors = check_fields(SimulationSettings::fields(), &settings); !errors.empty()) return errors;
     return Simulation(std::make_unique<SimulationData>(settings));
 }
 
@@ -201,8 +201,8 @@ Tick Simulation::last_tick() const {
     return data_->now.tick();
 }
 
-ControllerContext Simulation::scene(CharacterId id, const CollisionWorld& world) const {
-    ControllerContext context = data_->scene_in(world);
+TickScene Simulation::scene(CharacterId id, const CollisionWorld& world) const {
+    TickScene context = data_->scene_in(world);
     context.character = id;
     return context;
 }

@@ -2,7 +2,7 @@
 
 #include "simulation/fetch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -121,7 +121,7 @@ void SimulationData::restore(const Snapshot& snapshot) {
     ++revision;
 }
 
-void SimulationData::move_batch(std::size_t index, ControllerContext scene) {
+void SimulationData::move_batch(std::size_t index, TickScene scene) {
     const SnapshotParts::Roster& members = roster();
     Batch& batch = batches_[index];
     EventBuffer buffer(batch.events);
@@ -160,8 +160,8 @@ void SimulationData::collect(const Batch& batch) {
     add_to(report, batch.report);
 }
 
-ControllerContext SimulationData::scene_in(const CollisionWorld& scenery) const {
-    ControllerContext scene{scenery, settings.dt, now.tick()};
+TickScene SimulationData::scene_in(const CollisionWorld& scenery) const {
+    TickScene scene{scenery, settings.dt, now.tick()};
     if (settings.crowd) scene.crowd = &crowd_;
     return scene;
 }
@@ -169,7 +169,7 @@ ControllerContext SimulationData::scene_in(const CollisionWorld& scenery) const 
 void SimulationData::move(const CollisionWorld& scenery, DebugDraw* debug) {
     SnapshotParts::queued(now).clear();
     if (watcher) watcher->before_move(*this);
-    ControllerContext scene = scene_in(scenery);
+    TickScene scene = scene_in(scenery);
     scene.debug = debug;
     if (settings.crowd) {
         const SnapshotParts::Roster& members = roster();

@@ -78,7 +78,7 @@ struct SimulationData {
     Status admits(const Snapshot& snapshot) const;
     void restore(const Snapshot& snapshot);
     void move(const CollisionWorld& scenery, DebugDraw* debug);
-    ControllerContext scene_in(const CollisionWorld& scenery) const;
+    TickScene scene_in(const CollisionWorld& scenery) const;
 
     SimulationSettings settings;
     /// Its movers are not kept up: the world has them.
@@ -106,7 +106,7 @@ private:
     Seat make_seat() const;
     void make_room();
     void reseat(const SnapshotParts::Roster& next);
-    void move_batch(std::size_t index, ControllerContext scene);
+    void move_batch(std::size_t index, TickScene scene);
     void collect(const Batch& batch);
 
     Crowd crowd_;

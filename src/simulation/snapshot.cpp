@@ -1,7 +1,7 @@
 #include "core/hash.hpp"
 #include "simulation/snapshot_parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -4,7 +4,7 @@
 #include "simulation/image.hpp"
 #include "simulation/snapshot_parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 

@@ -3,7 +3,7 @@
 #include "core/field_values.hpp"
 #include "simulation/snapshot_image.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -203,7 +203,7 @@ Status read_kinds(BitReader& in, const KnownKinds& known, Kinds& kinds) {
     return status;
 }
 
-std::vector<std::byte> serialise(const Snapshot& snapshot) {
+std::vector<std::byte> write_snapshot(const Snapshot& snapshot) {
     Kinds kinds;
     add_scenery_kinds(kinds);
     for (const Character& character : SnapshotParts::roster(snapshot).characters) {
@@ -225,7 +225,7 @@ std::vector<std::byte> serialise(const Snapshot& snapshot) {
     return file;
 }
 
-Result<Snapshot> deserialise(std::span<const std::byte> bytes, std::span<const Character> characters) {
+Result<Snapshot> read_snapshot(std::span<const std::byte> bytes, std::span<const Character> characters) {
     if (Status heading = read_heading(snapshot_format, bytes); !heading) return heading.errors();
     const Result<std::span<const std::byte>> content = read_chunk(bytes);
     if (!content) return content.errors();

@@ -3,7 +3,7 @@
 
 #include "trajectory/history.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -21,8 +21,8 @@ struct ChosenBand {
     }
 };
 
-PastPlace place_of(const Transform& character) {
-    return {character.position, rotate(character.rotation, Vector3f(0, 0, 1))};
+PastPlace place_of(const Transform& place) {
+    return {place.position, rotate(place.rotation, Vector3f(0, 0, 1))};
 }
 
 }  // namespace
@@ -86,9 +86,9 @@ std::span<TrajectoryPoint> TrajectoryGenerator::future(State state) const {
     return {&state_at<TrajectoryPoint>(state, future_offset_), count};
 }
 
-void TrajectoryGenerator::reset(State state, const Transform& character) const {
+void TrajectoryGenerator::reset(State state, const Transform& place) const {
     auto& history = state_at<PastPlaces>(state, 0);
-    history = {.now = place_of(character)};
+    history = {.now = place_of(place)};
     history.places.fill(history.now);
     const std::span<TrajectoryPoint> points = future(state);
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -108,7 +108,7 @@ std::optional<Vector3f> TrajectoryGenerator::steer(State state, const Trajectory
 }
 
 void TrajectoryGenerator::update(State state, const TrajectoryInput& input, float dt) const {
-    const PastPlace here = place_of(input.character);
+    const PastPlace here = place_of(input.place);
     const Vector3f all = here.position + here.facing + input.velocity + input.wished_velocity +
                          input.wished_facing + input.look;
     if (!(dt >= 0) || !std::isfinite(dt) || !is_finite(all)) return;
@@ -131,15 +131,15 @@ void TrajectoryGenerator::update(State state, const TrajectoryInput& input, floa
     }
 }
 
-Trajectory TrajectoryGenerator::extract(ConstState state, const Transform& character) const {
+Trajectory TrajectoryGenerator::extract(ConstState state, const Transform& place) const {
     const Quaternionf to_model =
-        inverse(compose(character.rotation, axis_angle(Vector3f(0, 1, 0), sampling_.model_yaw())));
+        inverse(compose(place.rotation, axis_angle(Vector3f(0, 1, 0), sampling_.model_yaw())));
     const std::span<const float> times = sampling_.times();
     Trajectory trajectory;
     for (const float time : times.first(past_count_)) {
-        const PastPlace place = state_at<PastPlaces>(state, 0).recall(-time, interval_);
-        trajectory.points[trajectory.size++] = {time, rotate(to_model, place.position - character.position),
-                                                rotate(to_model, place.facing)};
+        const PastPlace past = state_at<PastPlaces>(state, 0).recall(-time, interval_);
+        trajectory.points[trajectory.size++] = {time, rotate(to_model, past.position - place.position),
+                                                rotate(to_model, past.facing)};
     }
     for (std::size_t i = past_count_; i < times.size(); ++i) {
         const auto& point = (&state_at<TrajectoryPoint>(state, future_offset_))[i - past_count_];

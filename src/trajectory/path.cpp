@@ -42,10 +42,10 @@ static_assert(sizeof(Waypoint) == sizeof(Vector3f));
 
 PathWalker walker_of(const PathSettings& settings, const PathProgress& progress,
                      std::span<const Vector3f> waypoints, const TrajectoryInput& input) {
-    const Vector3f& position = input.character.position;
+    const Vector3f& position = input.place.position;
     return {settings,
             waypoints,
-            rotate(input.character.rotation, Vector3f(0, 1, 0)),
+            rotate(input.place.rotation, Vector3f(0, 1, 0)),
             std::min(settings.speed, input.top_speed),
             progress.under_way ? progress.from : position,
             position,
@@ -135,7 +135,7 @@ void PathFollower::predict(const TrajectoryInput& input, std::span<TrajectoryPoi
     constexpr float steps_a_second = 30;
     PathWalker walker =
         walker_of(settings_, state_at<PathProgress>(input.state, progress_offset_), path, input);
-    const Quaternionf& body = input.character.rotation;
+    const Quaternionf& body = input.place.rotation;
     Vector3f moved = Vector3f::Zero();
     float yaw = 0;
     float time = 0;
@@ -146,7 +146,7 @@ void PathFollower::predict(const TrajectoryInput& input, std::span<TrajectoryPoi
         for (int i = 0; i < steps && !walker.waypoints.empty(); ++i) {
             walker.steer(dt);
             moved += walker.velocity * dt;
-            walker.position = input.character.position + moved;
+            walker.position = input.place.position + moved;
             if (length_squared(walker.velocity) == 0) continue;
             yaw += wrap_angle(turn_towards(body, walker.velocity) - yaw) * turned;
         }
@@ -158,7 +158,7 @@ void PathFollower::predict(const TrajectoryInput& input, std::span<TrajectoryPoi
 
 GeneratorResult make_path_follower(const PathSettings& settings, TrajectorySampling sampling,
                                    InputProfile profile) {
-    if (Errors errors = validate(PathSettings::fields(), &settings); !errors.empty()) return errors;
+    if (Errors errors = check_fields(PathSettings::fields(), &settings); !errors.empty()) return errors;
     return std::shared_ptr<const TrajectoryGenerator>(
         new PathFollower(settings, std::move(sampling), std::move(profile)));
 }

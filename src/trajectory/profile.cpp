@@ -1,6 +1,6 @@
 #include <lope/trajectory/profile.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -26,7 +26,7 @@ Result<InputProfile> InputProfile::create(std::span<const InputBand> bands, floa
     Errors errors;
     if (!(hysteresis >= 0 && hysteresis <= 1)) errors.push_back({"", "hysteresis", "is not from 0 to 1"});
     for (std::size_t i = 0; i < bands.size(); ++i) {
-        Errors faults = validate(InputBand::fields(), &bands[i]);
+        Errors faults = check_fields(InputBand::fields(), &bands[i]);
         if (i > 0 && bands[i].from <= bands[i - 1].from) {
             faults.push_back({"", "from", "is not above that of the band before"});
         }

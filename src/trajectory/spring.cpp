@@ -50,7 +50,7 @@ void predict_spring(const SpringSettings& settings, const TrajectoryInput& input
     // The integral of the velocity's decaying excess, over all time.
     const Vector3f overrun = (input.velocity - input.wished_velocity) * (move_half_life / log_of_two);
     // Turning about the character's own up keeps an about-face from going over its head.
-    const Quaternionf& body = input.character.rotation;
+    const Quaternionf& body = input.place.rotation;
     const float turn = turn_towards(body, facing_goal(settings.face, input));
 
     for (TrajectoryPoint& point : future) {
@@ -77,7 +77,7 @@ const FieldTable& SpringSettings::fields() {
 
 GeneratorResult make_spring_generator(const SpringSettings& settings, TrajectorySampling sampling,
                                       InputProfile profile) {
-    if (Errors errors = validate(SpringSettings::fields(), &settings); !errors.empty()) return errors;
+    if (Errors errors = check_fields(SpringSettings::fields(), &settings); !errors.empty()) return errors;
     return {std::make_shared<const SpringGenerator>(settings, std::move(sampling), std::move(profile))};
 }
 

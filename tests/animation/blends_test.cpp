@@ -268,7 +268,7 @@ TEST_CASE("Faults in layers are refused by their path, and unreachable states ar
           "layers.upper.states.a.reference: is only for", "layers.upper.states.b: can have only one"}) {
         CHECK(contains(all, part));
     }
-    CHECK(refusal(StateMachine::check({})) == "layers: a machine has 1 to 32, not 0");
+    CHECK(refusal(StateMachine::check_description({})) == "layers: a machine has 1 to 32, not 0");
 }
 
 TEST_CASE("Curves blend through fades and layers, and a layer that lacks one leaves it alone") {

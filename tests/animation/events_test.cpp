@@ -232,7 +232,7 @@ TEST_CASE("Under any play, each range that begins ends once, weights sum to 1, a
 }
 
 TEST_CASE("Faulty tracks are refused by their place") {
-    const auto refused = [](const ClipTracks& tracks) { return to_string(check(tracks, 1)); };
+    const auto refused = [](const ClipTracks& tracks) { return to_string(check_tracks(tracks, 1)); };
     CHECK(contains(refused({{{"late", 2}}}), "events[0]: its time, 2, is outside the clip's 1 s"));
     CHECK(contains(refused({{{"b", 0.5F}, {"a", 0.25F}}}), "events[1]: its time, 0.25, is before 0.5"));
     CHECK(contains(refused({{{"long", 0, 3}}}), "longer than the clip"));

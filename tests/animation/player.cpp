@@ -23,8 +23,7 @@ void Player::tick(int count, float dt) {
     for (int i = 0; i < count; ++i) {
         EventBuffer buffer(storage);
         previous = state;
-        motion =
-            machine.advance(state, {.dt = dt, .placement = placement, .events = &buffer, .trace = trace});
+        motion = machine.advance(state, {.dt = dt, .place = placement, .events = &buffer, .trace = trace});
         placement = compose(placement, {motion.translation, axis_angle(Vector3f::UnitY(), motion.yaw)});
         placement.rotation = normalized(placement.rotation);
         listen(buffer);

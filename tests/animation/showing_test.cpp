@@ -56,7 +56,7 @@ public:
     void advance(State memory, SourceTick& tick) const override {
         float& time = state_at<Replay::Memory>(memory, 0).time;
         time += tick.dt;
-        if (get_bool(tick.parameters, settings_.back.handle)) {
+        if (get_bool(tick.parameter_state, settings_.back.handle)) {
             time = 0;
             tick.inertialise = 0.5F;
             tick.raise("a");
@@ -269,7 +269,7 @@ TEST_CASE("A motion source can raise events, and ask for its jumps to be smoothe
 }
 
 TEST_CASE("A faulty motion source is refused with its place and cause") {
-    const auto refused = [](const SourcePart& source, const Registry& registry) {
+    const auto refused = [](const TypedSettings& source, const Registry& registry) {
         return refusal(
             StateMachine::create(layer_of({{.name = "own", .source = source}}), model_of({}), registry));
     };

@@ -4,7 +4,7 @@
 #include "levels.hpp"
 #include "peers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <memory>

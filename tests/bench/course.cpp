@@ -42,7 +42,7 @@ void run_course(const Character& character, bool running, Trace* trace,
     World world;
     value_of(world.add(Shape::box({400, 2, 400}), {.pose = {{0, -1, 0}}}));
     ControllerCache cache;
-    ControllerContext scene{.world = world, .dt = course_dt, .cache = &cache};
+    TickScene scene{.world = world, .dt = course_dt, .cache = &cache};
     StateBlock state = character.spawn(Vector3f::Zero());
     const float speed = character.motion_value(state, running ? "run_speed" : "walk_speed").value_or(0);
 

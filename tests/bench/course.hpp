@@ -29,7 +29,7 @@ struct CourseTick {
     /// m/s: the stick times the character's speed.
     Vector3f wished_velocity = Vector3f::Zero();
     ConstState state = {};
-    const ControllerContext& scene;
+    const TickScene& scene;
 };
 
 /// Takes a character of matching.graph.json round, on a level floor. `each` is called after each tick.

@@ -8,7 +8,7 @@
 #include "levels.hpp"
 #include "mannequin/mannequin.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

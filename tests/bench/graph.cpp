@@ -10,7 +10,7 @@
 #include "levels.hpp"
 #include "query_tape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <memory>
@@ -88,7 +88,7 @@ struct Recording {
 };
 
 /// The scene is the host's, and is made once for many ticks.
-ControllerInput evaluate(const Recording& run, ControllerContext& scene, State state, std::size_t index) {
+ControllerInput evaluate(const Recording& run, TickScene& scene, State state, std::size_t index) {
     static constexpr ControllerSettings settings;
     scene.tick = static_cast<Tick>(index + 1);
     const MotionContext context{run.frames[index].command, settings, run.frames[index].body, scene};
@@ -118,7 +118,7 @@ std::unique_ptr<Recording> record(const MotionGraph& graph) {
     StateBlock state(graph.layout());
     graph.initialise(state);
     run->start = state;
-    ControllerContext scene{run->world};
+    TickScene scene{run->world};
     for (const Stunt& stunt : parkour_stunts()) {
         ControllerState body = controller.spawn(stunt.start + Vector3f(0, 0.01F, 0));
         controller.move(body, {}, {.world = run->world});
@@ -148,7 +148,7 @@ Contender replay(Recording& run, std::size_t count, bool taped) {
     return [&run, count, taped]() -> Ticker {
         return [&run, count, taped, state = run.start, next = std::size_t{0}]() mutable {
             EventBuffer events(run.events);
-            ControllerContext scene{.world = run.world, .events = &events};
+            TickScene scene{.world = run.world, .events = &events};
             use_tape(taped ? &run.tape : nullptr);
             for (std::size_t i = 0; i < count; ++i, next = next + 1 == run.frames.size() ? 0 : next + 1) {
                 if (next == 0) state = run.start;

@@ -5,7 +5,7 @@
 #include "bench.hpp"
 #include "peers/plain_pose.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -15,7 +15,7 @@
 #include <lope/jolt/stage.hpp>
 #endif
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -39,7 +39,7 @@ std::vector<Transform> bodies_in(const Rig& rig, std::vector<JointTransform> pos
 
 /// Shoulders and hips swing 30° forward and back, and elbows and knees bend by 30° ± 30°, once a second.
 std::vector<JointTransform> swing_pose(const Rig& rig, float time) {
-    std::vector<JointTransform> pose(rig.reference().begin(), rig.reference().end());
+    std::vector<JointTransform> pose(rig.reference_pose().begin(), rig.reference_pose().end());
     const std::vector<Transform> rest = bodies_in(rig, pose);
     constexpr std::pair<Key, float> limbs[] = {
         {"left_upper_arm", 1}, {"left_forearm", 1}, {"right_upper_arm", -1}, {"right_forearm", -1},

@@ -7,7 +7,7 @@
 #include "levels.hpp"
 #include "peers/nearest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

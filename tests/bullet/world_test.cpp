@@ -249,7 +249,7 @@ TEST_CASE("Bullet's queries see a proxy, and Lope's do not") {
     proxy.follow(state);
     CHECK_FALSE(host.ray({1, 10, 0}, {0, -10, 0}).hasHit());
     CHECK(host.ray({5, 10, 0}, {0, -10, 0}).m_closestHitFraction == within(0.9, 1e-3));
-    CHECK(host.ray({5, 10, 0}, {0, -10, 0}).m_collisionObject == &proxy.body());
+    CHECK(host.ray({5, 10, 0}, {0, -10, 0}).m_collisionObject == &proxy.rigid_body());
     CHECK_FALSE(cast_ray(host.world, {5, 10, 0}, {0, -10, 0}, {.triggers = true}));
 
     const btRigidBody& ball = host.add(host.make<btSphereShape>(0.2F), {{5, 1.5F, 0}}, 1);

@@ -37,10 +37,10 @@ struct Reloaded {
     const MotionGraph& graph() const { return character.description().graph; }
     std::string_view path() const { return graph().current_state(character.graph_state(state)); }
     float value(Key name) const {
-        return get_float(character.parameters(state), graph().parameters().find(name));
+        return get_float(character.parameter_state(state), graph().parameters().find(name));
     }
     bool blocked(Key name) const {
-        return is_blocked(character.parameters(state), graph().parameters().find(name));
+        return is_blocked(character.parameter_state(state), graph().parameters().find(name));
     }
     const StateMachine& machine() const { return *character.description().animation; }
     PlayingState playing(std::size_t index) const {

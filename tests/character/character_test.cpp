@@ -10,8 +10,8 @@ namespace lope::test {
 namespace {
 
 /// One character in the yard.
-struct Actor {
-    explicit Actor(Character definition = mannequin(), const Vector3f& start = {0, 0.02F, -4})
+struct RagdollActor {
+    explicit RagdollActor(Character definition = mannequin(), const Vector3f& start = {0, 0.02F, -4})
         : character(std::move(definition)), state(character.spawn(start)) {}
 
     MoveReport tick(const Command& command = {}, const std::vector<Change>& changes = {}) {
@@ -100,7 +100,7 @@ TEST_CASE("every part of a character's block, and a change, has a sound table") 
 }
 
 TEST_CASE("the mannequin stands, walks, runs and jumps, and its animation follows") {
-    Actor actor;
+    RagdollActor actor;
     const MotionGraph& graph = actor.character.description().graph;
     actor.play(30);
     CHECK(actor.animation() == "idle");
@@ -120,7 +120,7 @@ TEST_CASE("the mannequin stands, walks, runs and jumps, and its animation follow
 }
 
 TEST_CASE("a change plays a state by force, and one that names nothing is refused") {
-    Actor actor(must(make_linked()));
+    RagdollActor actor(must(make_linked()));
     CHECK(actor.tick({}, {Change::play("walk", "base", 1, 0.5F)}).refused == nullptr);
     const PlayingState walk =
         actor.character.description().animation->playing(actor.character.animation_state(actor.state), 1);
@@ -147,7 +147,7 @@ TEST_CASE(
     machine.layer().states = {
         {.name = "step", .warps = {{.target = "goal", .from = 0.5F, .vertical = false}}}};
     parts.animation = must(StateMachine::create(machine, *parts.model));
-    Actor actor(must(Character::create(parts)));
+    RagdollActor actor(must(Character::create(parts)));
     actor.tick();
     CHECK(actor.body().position.z() == within(-4 + 0.01, 1e-4));
     actor.play(59);
@@ -156,7 +156,7 @@ TEST_CASE(
 }
 
 TEST_CASE("the trajectory leads with the stick, trails the walk, and forgets it on a teleport") {
-    Actor actor;
+    RagdollActor actor;
     actor.play(10);
     const Command forward{.move = {0, Command::full_stick}};
     actor.tick(forward);
@@ -168,7 +168,7 @@ TEST_CASE("the trajectory leads with the stick, trails the walk, and forgets it 
 
     actor.tick({}, {Change::teleport({5, 0.01F, -5}), Change::face(2)});
     actor.play(5);
-    CHECK(distance(actor.character.model_transform(actor.state).position, {5, 0, -5}) < 0.02F);
+    CHECK(distance(actor.character.place_of(actor.state).position, {5, 0, -5}) < 0.02F);
     CHECK(actor.body().facing == within(2, 1e-5));
     CHECK(actor.body().look_yaw == within(2, 1e-5));
     for (const TrajectoryPoint& point : actor.character.trajectory(actor.state))
@@ -176,7 +176,7 @@ TEST_CASE("the trajectory leads with the stick, trails the walk, and forgets it 
 }
 
 TEST_CASE("a change of up turns gravity, and leaves the feet where a teleport puts them") {
-    Actor actor;
+    RagdollActor actor;
     actor.tick({}, {Change::teleport({0, 50, 0}), Change::set_up({0, 0, 2})});
     actor.play(59);
     CHECK(distance(up_direction(actor.body()), {0, 0, 1}) < 1e-5F);
@@ -185,7 +185,7 @@ TEST_CASE("a change of up turns gravity, and leaves the feet where a teleport pu
 }
 
 TEST_CASE("pushes add up, by mass, and a bad one spoils no other") {
-    Actor actor(mannequin(), {0, 5, -4});
+    RagdollActor actor(mannequin(), {0, 5, -4});
     const MoveReport report = actor.tick(
         {}, {Change::impulse({140, 0, 0}), Change::impulse({NAN, 0, 0}), Change::add_velocity({1, 0, 0})});
     CHECK(report.refused == std::string("change.vector"));
@@ -198,7 +198,7 @@ TEST_CASE("pushes add up, by mass, and a bad one spoils no other") {
 }
 
 TEST_CASE("a push or a teleport that is too large spoils no other change") {
-    Actor actor;
+    RagdollActor actor;
     const MoveReport report = actor.tick({}, {Change::teleport({3, 5, -4}), Change::impulse({140, 0, 0}),
                                               Change::impulse({1e9F, 0, 0}), Change::teleport({1e9F, 0, 0})});
     CHECK(report.refused == std::string("change.vector"));
@@ -207,18 +207,18 @@ TEST_CASE("a push or a teleport that is too large spoils no other change") {
 }
 
 TEST_CASE("changes that fit nothing, and a tick of no length, are refused and change nothing") {
-    Actor actor;
-    Actor twin;
+    RagdollActor actor;
+    RagdollActor twin;
     const auto refused = [&](const Change& change) {
         twin.tick();
         const char* name = actor.tick({}, {change}).refused;
         return std::string(name ? name : "");
     };
-    CHECK(refused(Change::set_float("absent", 1)) == "change.parameter");
+    CHECK(refused(Change::set_float("absent", 1)) == "change.name");
     CHECK(refused(Change::set_vector("run", {1, 0, 0})) == "change.type");
     CHECK(refused(Change::block("speed")) == "change.type");
     CHECK(refused(Change::face(INFINITY)) == "change.real");
-    CHECK(refused({.parameter = "run", .type = static_cast<ChangeType>(200)}) == "change.type");
+    CHECK(refused({.name = "run", .type = static_cast<ChangeType>(200)}) == "change.type");
     for (const float dt : {0.0F, -1.0F, NAN}) {
         CHECK(actor.character.tick(actor.state, {.pressed = 1}, {}, {actor.world, dt}).refused ==
               std::string("dt"));
@@ -227,7 +227,7 @@ TEST_CASE("changes that fit nothing, and a tick of no length, are refused and ch
 }
 
 TEST_CASE("the graph's parameters reach the state machine, and a buffered trigger does so once") {
-    Actor actor(must(make_linked()));
+    RagdollActor actor(must(make_linked()));
     actor.tick({}, {Change::set_int("count", 16777217), Change::set_vector("aim", {1, 2, 3}),
                     Change::set_transform("seat", {{4, 5, 6}}), Change::set_float("own", 7),
                     Change::set_bool("wave", true)});
@@ -249,7 +249,7 @@ TEST_CASE("the graph's parameters reach the state machine, and a buffered trigge
 
 TEST_CASE("a character needs only a graph, and its other parts must agree") {
     CharacterDescription parts{mannequin().description().graph};
-    Actor bare(must(Character::create(parts)));
+    RagdollActor bare(must(Character::create(parts)));
     bare.play(30, {.move = {0, Command::full_stick}});
     CHECK(bare.body().velocity.z() == within(1.4, 0.01));
     CHECK(bare.character.pose(bare.state, {}).empty());

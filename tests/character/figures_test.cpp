@@ -68,7 +68,7 @@ public:
 
     void play(float seconds, const std::function<void()>& each = {}) {
         for (long count = std::lround(seconds / dt); count > 0; --count) {
-            const ControllerContext scene{.world = world, .dt = dt, .tick = ++tick};
+            const TickScene scene{.world = world, .dt = dt, .tick = ++tick};
             character_.tick(state, command, {}, scene);
             command.pressed = 0;
             const std::span<JointTransform> local = character_.pose(state, memory_);
@@ -89,7 +89,7 @@ public:
     Transform joint(const std::string& name) const {
         const Skeleton& skeleton = character_.description().model->skeleton;
         const JointTransform model = joint_to_model(skeleton, memory_, skeleton.find(name).value());
-        return compose(character_.model_transform(state), {model.position, model.rotation});
+        return compose(character_.place_of(state), {model.position, model.rotation});
     }
     /// The sole, under the ball of the foot.
     Vector3f ball(std::size_t side) const {
@@ -208,7 +208,7 @@ TEST_CASE("The warped mantle arrives on ledges of different heights and distance
     CHECK(stage.body().position.y() == within(height + 0.01, 0.002));
     const Parameter ledge = rooted_hero().description().graph.parameters().find("ledge");
     CHECK(distance(stage.body().position,
-                   get_transform(rooted_hero().parameters(stage.state), ledge).position) < 0.04F);
+                   get_transform(rooted_hero().parameter_state(stage.state), ledge).position) < 0.04F);
     CHECK(stage.body().position.z() > gap + 0.1F);
 }
 

@@ -6,7 +6,7 @@
 
 #include "support/test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope::test {
 namespace {

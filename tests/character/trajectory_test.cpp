@@ -438,9 +438,9 @@ TEST_CASE("a new origin moves the game's places, and no other vector") {
     CHECK(home.bed.position == offset);
     CHECK(home.wind == Vector3f::Zero());
     const Parameters& names = parts.graph.parameters();
-    CHECK(get_vector(character.parameters(state), names.find("foe")) == offset);
-    CHECK(get_vector(character.parameters(state), names.find("push")) == Vector3f::Zero());
-    CHECK(get_transform(character.parameters(state), names.find("seat")).position == offset);
+    CHECK(get_vector(character.parameter_state(state), names.find("foe")) == offset);
+    CHECK(get_vector(character.parameter_state(state), names.find("push")) == Vector3f::Zero());
+    CHECK(get_transform(character.parameter_state(state), names.find("seat")).position == offset);
 }
 
 TEST_CASE("a new origin moves the place that a ragdoll remembers, once") {

@@ -40,7 +40,7 @@ struct Showing {
     explicit Showing(bool predicted, const Vector3f& start = {0, 0, -7})
         : state(hero.spawn(start)), local(predicted) {}
 
-    ControllerContext scene() const { return {world, clock.dt(), tick}; }
+    TickScene scene() const { return {world, clock.dt(), tick}; }
     const ControllerState& body() const { return hero.body(state); }
     const Appearance& shown() const { return view.appearance(); }
     Vector3f position() const { return shown().place.position; }
@@ -230,7 +230,7 @@ TEST_CASE("A turntable's turn is not fed to the animation, from its first tick t
     for (int i = 0; i < 100; ++i) {
         game.frame(1.0 / 60, {own_turn, 0});
         CAPTURE(own_turn, i);
-        const float fed = get_float(game.hero.parameters(game.state), turn_rate);
+        const float fed = get_float(game.hero.parameter_state(game.state), turn_rate);
         if (i > 0) REQUIRE(fed == within(own_turn * 60 / degree, 0.5));
     }
     CHECK(game.body().facing == within(0.6 + 100 * own_turn, 1e-3));

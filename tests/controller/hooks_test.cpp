@@ -316,7 +316,7 @@ TEST_CASE("a move allocates nothing, and debug output changes no result") {
         crowd.add(0, rig.controller.settings(), rig.state);
         crowd.add(1, rig.controller.settings(), rig.controller.spawn({0.9F, 0, 0.2F}));
         crowd.build();
-        ControllerContext context{rig.world, rig.dt, rig.tick, 0, nullptr, nullptr, &crowd};
+        TickScene context{rig.world, rig.dt, rig.tick, 0, nullptr, nullptr, &crowd};
         rig.controller.move(rig.state, rig.input, context);
         context.cache = &rig.cache;
         context.events = &events;

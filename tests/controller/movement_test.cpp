@@ -91,7 +91,7 @@ TEST_CASE("the look is limited in pitch, and the body turns apart from it") {
     rig.stand();
     rig.input.look_pitch = 0.1F;
     rig.input.look_yaw = pi / 120;
-    rig.input.face = Face::keep;
+    rig.input.face = ControllerFacing::keep;
     rig.run(1);
     CHECK(distance(rotate(look_rotation(rig.state), {0, 0, 1}), {std::cos(1.0F), std::sin(1.0F), 0}) < 1e-4F);
     CHECK(rig.state.facing == 0);
@@ -99,11 +99,11 @@ TEST_CASE("the look is limited in pitch, and the body turns apart from it") {
     rig.run(1);
     CHECK(rig.state.look_pitch == -0.5F);
     CHECK(rig.state.facing == within(1, 1e-4));
-    rig.input = {.velocity = {-1, 0, 0}, .face = Face::travel};
+    rig.input = {.velocity = {-1, 0, 0}, .face = ControllerFacing::travel};
     rig.step();
     CHECK(distance(rotate(body_rotation(rig.state), {0, 0, 1}), {-1, 0, 0}) < 1e-4F);
     // The short way round is through pi.
-    rig.input = {.turn_speed = 2, .face_direction = {1, 0, -1}, .face = Face::direction};
+    rig.input = {.turn_speed = 2, .face_direction = {1, 0, -1}, .face = ControllerFacing::direction};
     rig.run(1);
     CHECK(rig.state.facing == within(1.5 * pi - 2, 1e-3));
 }

@@ -2,7 +2,7 @@
 
 #include <lope/core/state.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -258,7 +258,7 @@ double Scene::gap(const ControllerState& state) const {
 }
 
 std::string Scene::fault(const ControllerState& before, const ControllerState& after) const {
-    if (const Errors errors = validate(ControllerState::fields(), &after); !errors.empty())
+    if (const Errors errors = check_fields(ControllerState::fields(), &after); !errors.empty())
         return to_string(errors);
     const double clearance = gap(after);
     if (clearance < -0.01) return fmt::format("{:.4f} m inside", -clearance);

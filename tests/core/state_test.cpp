@@ -50,10 +50,10 @@ struct Wing : TypeInfo {
 
 TEST_CASE("validation names each field that is out of range or not finite") {
     Glider glider;
-    CHECK(validate(Glider::fields(), &glider).empty());
+    CHECK(check_fields(Glider::fields(), &glider).empty());
     glider.lift = 7;
     glider.tips[1].y() = NAN;
-    CHECK(to_string(validate(Glider::fields(), &glider)) ==
+    CHECK(to_string(check_fields(Glider::fields(), &glider)) ==
           "lift: 7 is above the most, 5\ntips[1]: is not a finite number");
 }
 

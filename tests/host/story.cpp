@@ -139,7 +139,7 @@ private:
             simulation_.set_command(id, command);
             const std::optional<Change> change = scripted_change(id % 4, now + id / 4 * 16);
             // Only the basic graph is sure to have the parameters that the script names.
-            if (change && (change->parameter == Key() || id % cast_.size() == 3))
+            if (change && (change->name == Key() || id % cast_.size() == 3))
                 simulation_.queue(id, *change);
         }
     }
@@ -161,7 +161,7 @@ private:
         const Trajectory path =
             simulation_.character(now % cast_size)->trajectory(simulation_.state(now % cast_size));
         digests_.poses.add(hash_fields(Trajectory::fields(), &path));
-        const Transform place = cast_[0].model_transform(simulation_.state(0));
+        const Transform place = cast_[0].place_of(simulation_.state(0));
         need(shadow_.tick(simulation_.ragdoll_state(0), cast_[0].pose(simulation_.state(0), memory_), place,
                           now, simulation_.settings().dt),
              "the ragdoll refused its input");
@@ -171,7 +171,7 @@ private:
     /// As if a command had come late.
     void correct(Tick now) {
         need(history_.amend(now - 5, 1, Command{.move = {-64, 32}}), "the history refused a command");
-        need(history_.replay(simulation_, world_, 8));
+        need(history_.roll_back(simulation_, world_, 8));
         views_[1].correct(simulation_.state(1), {world_, simulation_.settings().dt, now, 1});
     }
 
@@ -180,16 +180,16 @@ private:
         exact_.send(snapshot_, digests_.bytes);
         light_.send(snapshot_, digests_.bytes);
         if (now % 600 != 0) return;
-        const std::vector<std::byte> bytes = serialise(snapshot_);
+        const std::vector<std::byte> bytes = write_snapshot(snapshot_);
         digests_.bytes.add(bytes);
-        need(need(deserialise(bytes, cast_)).hash() == snapshot_.hash(), "a stored snapshot differs");
+        need(need(read_snapshot(bytes, cast_)).hash() == snapshot_.hash(), "a stored snapshot differs");
     }
 
     void draw(const Frame& frame) {
         for (CharacterId id = 0; id < views_.size(); ++id) {
             ViewInput input{.fraction = frame.fraction};
             if (id == 0) input.pending = player_.input.pending();
-            const ControllerContext scene{world_, simulation_.settings().dt, simulation_.last_tick(), id};
+            const TickScene scene{world_, simulation_.settings().dt, simulation_.last_tick(), id};
             const Appearance& shown = views_[id].update(simulation_.state(id), scene, input);
             digests_.views.add(shown.place);
             digests_.views.add(shown.pose);

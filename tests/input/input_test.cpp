@@ -75,7 +75,7 @@ TEST_CASE("a 10 s frame runs 8 ticks and drops 592, and bad frame times do nothi
     }
     CHECK(clock.advance(0.75 / 60).ticks == 1);
     CHECK(clock.advance(1e300).ticks == 8);
-    CHECK(contains(refusal(Clock::create({.rate = 0})), "rate: 0 is below"));
+    CHECK(contains(refusal(Clock::create({.tick_rate = 0})), "rate: 0 is below"));
 }
 
 TEST_CASE("an hour at 144 frames a second is 216,000 ticks") {
@@ -87,7 +87,7 @@ TEST_CASE("an hour at 144 frames a second is 216,000 ticks") {
 
 TEST_CASE("frames as long as a tick run one each") {
     const float rate = GENERATE(30.0F, 49.0F, 60.0F, 144.0F);
-    Clock clock = must(Clock::create({.rate = rate}));
+    Clock clock = must(Clock::create({.tick_rate = rate}));
     int uneven = 0;
     for (int i = 0; i < 10000; ++i) uneven += clock.advance(1.0 / rate).ticks == 1 ? 0 : 1;
     CHECK(uneven == 0);
@@ -114,7 +114,7 @@ TEST_CASE("a paused clock runs only the ticks that are stepped, and goes on from
     CHECK(idle.fraction == within(0.25, 1e-6));
     clock.set_paused(false);
     clock.step();
-    CHECK(clock.paused());
+    CHECK(clock.is_paused());
     CHECK(clock.advance(1).ticks == 1);
     CHECK(clock.advance(1).ticks == 0);
     for (int i = 0; i < 20; ++i) clock.step();

@@ -4,7 +4,7 @@
 #include "mannequin/mannequin.hpp"
 #include "support/test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

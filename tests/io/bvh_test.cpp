@@ -53,8 +53,8 @@ std::vector<JointTransform> bvh_pose(const Imported& bvh, float time) {
 }
 
 /// Where the last joint is in the last frame.
-Vector3f bvh_tip(std::string_view text, const ImportOptions& options = {}) {
-    return bvh_pose(must(import_bvh(text, "take.bvh", options)), 1000).back().position;
+Vector3f bvh_tip(std::string_view text, const ImportSettings& options = {}) {
+    return bvh_pose(must(parse_bvh(text, "take.bvh", options)), 1000).back().position;
 }
 
 /// A root with the given channels and one frame, and an End Site at (1, 2, 3).
@@ -66,7 +66,7 @@ std::string one_joint_bvh(const std::string& channels, const std::string& row) {
 }  // namespace
 
 TEST_CASE("A BVH file gives its joints, its frames and its height") {
-    const Result<Imported> bvh = import_bvh(two_joint_bvh, "folder/take.bvh");
+    const Result<Imported> bvh = parse_bvh(two_joint_bvh, "folder/take.bvh");
     REQUIRE(bvh);
     CHECK(bvh.warnings().empty());
     CHECK(bvh->skeleton.find("Arm_End") == 2);
@@ -87,17 +87,17 @@ TEST_CASE("BVH reads the same however it was saved or typed") {
           bvh_with("0.5", ".5"), bvh_with("End Site", "END SITE"), bvh_with(" ", "\xC2\xA0")}) {
         CAPTURE(text);
         CHECK(distance(bvh_tip(text), {0, 2, 3.5F}) < 1e-5F);
-        CHECK(import_bvh(text, "take.bvh").warnings().empty());
+        CHECK(parse_bvh(text, "take.bvh").warnings().empty());
     }
 }
 
 TEST_CASE("A BVH joint's name may hold spaces and colons, or repeat another's") {
-    CHECK(must(import_bvh(bvh_with("Arm", "rig:Left Arm 1 "), "")).skeleton.find("rig:Left Arm 1") == 1);
+    CHECK(must(parse_bvh(bvh_with("Arm", "rig:Left Arm 1 "), "")).skeleton.find("rig:Left Arm 1") == 1);
     // Once in Latin-1, and once in UTF-8.
     for (const char* name : {"K\xF6rper", "K\xC3\xB6rper"}) {
-        CHECK(must(import_bvh(bvh_with("Arm", name), "")).skeleton.find("K\xC3\xB6rper") == 1);
+        CHECK(must(parse_bvh(bvh_with("Arm", name), "")).skeleton.find("K\xC3\xB6rper") == 1);
     }
-    const Result<Imported> twins = import_bvh(bvh_with("Arm", "Hips"), "take.bvh");
+    const Result<Imported> twins = parse_bvh(bvh_with("Arm", "Hips"), "take.bvh");
     CHECK(to_string(twins.warnings()) ==
           R"(take.bvh: line 6: another joint is named "Hips", so this is "Hips_2")");
 }
@@ -117,13 +117,13 @@ TEST_CASE("BVH channels apply in the order listed, in any mix") {
 }
 
 TEST_CASE("BVH position channels replace the offset even in a frame where they are zero") {
-    CHECK(bvh_pose(must(import_bvh(two_joint_bvh, "")), 0)[0].position == Vector3f::Zero());
+    CHECK(bvh_pose(must(parse_bvh(two_joint_bvh, "")), 0)[0].position == Vector3f::Zero());
 }
 
 TEST_CASE("A BVH file may lack End Sites or frames, or have rows to spare") {
     CHECK(distance(bvh_tip(bvh_with("End Site\n    {\n      OFFSET 0 0.5 0\n    }", "")), {0, 2, 3}) < 1e-5F);
     CHECK(distance(bvh_tip(bvh_with("Frames: 2", "Frames: 0")), {5, 6.5F, 5}) < 1e-5F);
-    const Result<Imported> spare = import_bvh(bvh_with("Frames: 2", "Frames: 1"), "take.bvh");
+    const Result<Imported> spare = parse_bvh(bvh_with("Frames: 2", "Frames: 1"), "take.bvh");
     REQUIRE(spare);
     CHECK(spare->clips.at(0).keys.size() == 1);
     CHECK(contains(to_string(spare.warnings()),
@@ -132,7 +132,7 @@ TEST_CASE("A BVH file may lack End Sites or frames, or have rows to spare") {
 
 TEST_CASE("A BVH file with no channels takes no memory for the frames that it claims") {
     const Imported bvh =
-        must(import_bvh("HIERARCHY ROOT a { OFFSET 0 0 0 } MOTION Frames: 4000001 Frame Time: 0.25", ""));
+        must(parse_bvh("HIERARCHY ROOT a { OFFSET 0 0 0 } MOTION Frames: 4000001 Frame Time: 0.25", ""));
     CHECK(bvh.clips.at(0).keys.size() == 2);
     CHECK(bvh.clips.at(0).keys.back().time == 1e6F);
 }
@@ -141,11 +141,11 @@ TEST_CASE("BVH units and axes are options, and an implausible height is a warnin
     CHECK(distance(bvh_tip(two_joint_bvh, {2, Axis::z, Axis::minus_y}), {0, 7, -4}) < 1e-4F);
     CHECK(distance(bvh_tip(two_joint_bvh, {1, Axis::y, Axis::x}), {-3.5F, 2, 0}) < 1e-4F);
     CHECK(distance(bvh_tip(two_joint_bvh, {1, Axis::minus_y, Axis::z}), {0, -2, 3.5F}) < 1e-4F);
-    CHECK(contains(to_string(import_bvh(two_joint_bvh, "", {100}).warnings()), "the figure is 150 m tall"));
-    CHECK(contains(refusal(import_bvh(two_joint_bvh, "", {0})), "unit: must be above zero"));
-    CHECK(contains(refusal(import_bvh(two_joint_bvh, "", {1e38F})), "unit: makes a position too large"));
-    CHECK(contains(refusal(import_bvh(two_joint_bvh, "", {1, Axis::z, Axis::minus_z})),
-                   "another axis than up"));
+    CHECK(contains(to_string(parse_bvh(two_joint_bvh, "", {100}).warnings()), "the figure is 150 m tall"));
+    CHECK(contains(refusal(parse_bvh(two_joint_bvh, "", {0})), "unit: must be above zero"));
+    CHECK(contains(refusal(parse_bvh(two_joint_bvh, "", {1e38F})), "unit: makes a position too large"));
+    CHECK(
+        contains(refusal(parse_bvh(two_joint_bvh, "", {1, Axis::z, Axis::minus_z})), "another axis than up"));
 }
 
 TEST_CASE("BVH numbers read the same where the locale writes a decimal comma") {
@@ -153,7 +153,7 @@ TEST_CASE("BVH numbers read the same where the locale writes a decimal comma") {
         char do_decimal_point() const override { return ','; }
     };
     const std::locale usual = std::locale::global(std::locale(std::locale::classic(), new Comma));
-    const Result<Imported> bvh = import_bvh(two_joint_bvh, "take.bvh");
+    const Result<Imported> bvh = parse_bvh(two_joint_bvh, "take.bvh");
     std::locale::global(usual);
     CHECK(must(bvh).height == within(1.5, 1e-6));
 }
@@ -178,19 +178,19 @@ TEST_CASE("A faulty BVH file gives the line, what was expected and what was foun
         {"1 2 3", "1 2", "line 20: expected 9 numbers in frame 1, found 8"},
         {"1 2 3", "1 2 3 4", "line 20: expected 9 numbers in frame 1, found 10"},
     }));
-    CHECK(refusal(import_bvh(bvh_with(from, to), "take.bvh")) == std::string("take.bvh: ") + message);
+    CHECK(refusal(parse_bvh(bvh_with(from, to), "take.bvh")) == std::string("take.bvh: ") + message);
 }
 
 TEST_CASE("A BVH file that is cut off anywhere is refused") {
     for (std::size_t size = 0; size + 1 < two_joint_bvh.size(); ++size) {
-        CHECK(refusal(import_bvh(two_joint_bvh.substr(0, size), "take.bvh")).starts_with("take.bvh: line "));
+        CHECK(refusal(parse_bvh(two_joint_bvh.substr(0, size), "take.bvh")).starts_with("take.bvh: line "));
     }
 }
 
 TEST_CASE("A BVH file that nests without end is refused") {
     std::string text = "HIERARCHY ROOT a { OFFSET 0 0 0\n";
     for (int i = 0; i < 5000; ++i) text += "JOINT j" + std::to_string(i) + " { OFFSET 0 0 0\n";
-    CHECK(contains(refusal(import_bvh(text, "")), "line 1025: there are over 1024 joints"));
+    CHECK(contains(refusal(parse_bvh(text, "")), "line 1025: there are over 1024 joints"));
 }
 
 }  // namespace lope::test

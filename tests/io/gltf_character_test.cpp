@@ -3,7 +3,7 @@
 
 #include "support/test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>
@@ -111,7 +111,7 @@ struct GltfArm {
         return folder.write(name + ".gltf", json(fmt::format(R"(, "uri": "{}.bin")", name).c_str()));
     }
 
-    Result<Imported> load(const ImportOptions& options = {}) const { return import_file(save(), options); }
+    Result<Imported> load(const ImportSettings& options = {}) const { return import_file(save(), options); }
 
     Result<Model> model(const std::string& members) const {
         save();

@@ -10,7 +10,7 @@
 #include "io/json_writer.hpp"
 #include "support/test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstring>
@@ -78,7 +78,7 @@ void dump(std::string& out, const FieldTable& table, const void* object) {
     });
 }
 
-void dump(std::string& out, const MotionPart& part) {
+void dump(std::string& out, const TypedSettings& part) {
     out += " <" + part.type;
     if (part.settings.table()) dump(out, *part.settings.table(), part.settings.data());
 }
@@ -98,7 +98,7 @@ void dump_group(std::string& out, const Group& group) {
 void dump(std::string& out, const MotionNode& node) {
     out += fmt::format("\n[{} {}", node.name, node.default_state);
     dump(out, node.state);
-    for (const MotionPart& behaviour : node.behaviours) dump(out, behaviour);
+    for (const TypedSettings& behaviour : node.behaviours) dump(out, behaviour);
     for (const auto* list : {&node.connections, &node.entries}) {
         out += "|";
         for (const MotionConnection& connection : *list) {
@@ -246,11 +246,11 @@ TEST_CASE("A scenario plays a whole character's stick, look, buttons, changes an
             {"at": 5, "tap": 3}, {"at": 6, "set": {"count": 3}, "turn_degrees": [0, 0]},
             {"at": 7, "tap": "hop", "teleport": [5, 0.01, 5]}])"))));
     const auto after = [&](Tick seconds) {
-        while (player.tick() < 60 * seconds) REQUIRE(player.step().refused == nullptr);
+        while (player.last_tick() < 60 * seconds) REQUIRE(player.step().refused == nullptr);
         const Character& hero = *player.character(0);
-        return std::string(hero.description().graph.current_state(hero.graph_state(player.block(0))));
+        return std::string(hero.description().graph.current_state(hero.graph_state(player.state(0))));
     };
-    const ControllerState& body = player.state(0);
+    const ControllerState& body = player.body(0);
     CHECK(after(1) == "Still");
     CHECK(body.height == 1.5F);
     CHECK(body.ground.surface == 7);

@@ -8,7 +8,7 @@
 #include "mannequin/mannequin.hpp"
 #include "support/test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -156,7 +156,7 @@ std::array<float, 2> planted_toes(const MatchingDatabase& database, std::size_t 
         const auto toe_at = [&](float time) {
             clip.sample(time, pose);
             local_to_model(database.skeleton(), pose, pose);
-            return chain(sample(clip.timing().tracks.root, time), {pose[toe].position, 0}).translation;
+            return compose(sample(clip.timing().tracks.root, time), {pose[toe].position, 0}).translation;
         };
         for (int i = 0; i < static_cast<int>(clip.timing().duration * 30) - 1; ++i) {
             const float time = static_cast<float>(i) / 30;

@@ -2,7 +2,7 @@
 
 #include "support/test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
@@ -20,8 +20,8 @@ ScenarioPlayer player_from(std::string_view members) {
 }
 
 const ControllerState& play_until(ScenarioPlayer& player, Tick tick) {
-    while (player.tick() < tick) player.step();
-    return player.state(0);
+    while (player.last_tick() < tick) player.step();
+    return player.body(0);
 }
 
 TEST_CASE("A scenario's times become ticks, with halves rounded up, and cues are put in order") {

@@ -75,7 +75,7 @@ TEST_CASE("An animation file sets every field, and saving gives the same file ba
     const TempFolder folder;
     const Registry registry = with_sway();
     const StateMachineDescription machine =
-        must(load_machine_description(folder.write("a.json", every_animation_key), registry));
+        must(load_state_machine_description(folder.write("a.json", every_animation_key), registry));
     REQUIRE(machine.layers.size() == 2);
     const AnimationLayer& arms = machine.layers[1];
     CHECK((arms.settings.blend == LayerBlend::additive && arms.mask[0].weight == 0.25F &&
@@ -87,7 +87,8 @@ TEST_CASE("An animation file sets every field, and saving gives the same file ba
     CHECK((arms.transitions[1].exit_time == 0.0F && !arms.transitions[2].exit_time));
 
     must(save_state_machine(folder.path() / "b.json", machine, registry));
-    const StateMachineDescription saved = must(load_machine_description(folder.path() / "b.json", registry));
+    const StateMachineDescription saved =
+        must(load_state_machine_description(folder.path() / "b.json", registry));
     CHECK(without_spaces(to_json(saved)) == without_spaces(every_animation_key));
     CHECK(contains(refusal(save_state_machine(folder.path() / "c.json", machine)), "unknown source"));
     CHECK_FALSE(std::filesystem::exists(folder.path() / "c.json"));
@@ -101,8 +102,8 @@ TEST_CASE("A machine of one base layer is saved in the short form") {
 
 TEST_CASE("A drawing of a machine has its layers, states and conditions, with names escaped") {
     const TempFolder folder;
-    const std::string dot =
-        to_graphviz(must(load_machine_description(folder.write("a.json", every_animation_key), with_sway())));
+    const std::string dot = to_graphviz(
+        must(load_state_machine_description(folder.write("a.json", every_animation_key), with_sway())));
     for (const char* part :
          {"subgraph cluster1", R"(arms \"&amp;\" hands)", "start1 -> n1_3", "[2 clips by pace, side]",
           R"(any1 -> n1_1 [label="1. go\nand pace > 1\nand pace < side\nand after 0.5\nduration 4)",
@@ -152,7 +153,7 @@ TEST_CASE(
     "With no model, faults of reading and of meaning are listed together, and clips are not looked for") {
     const TempFolder folder;
     const auto load = [&](const char* text) {
-        return load_machine_description(folder.write("a.json", text));
+        return load_state_machine_description(folder.write("a.json", text));
     };
     const Result<StateMachineDescription> faulty = load(
         R"({"states": {"swim": {"wrap": "lop"}}, "transitions": [{"from": "swim", "to": "swum", "exit_time": 2}]})");

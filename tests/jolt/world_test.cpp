@@ -187,7 +187,7 @@ TEST_CASE("Jolt's queries see a proxy, and Lope's do not") {
     proxy->follow(state);
     CHECK_FALSE(host.ray({1, 10, 0}, {0, -10, 0}));
     CHECK(host.ray({5, 10, 0}, {0, -10, 0}).value().mFraction == within(0.9, 1e-4));
-    CHECK(host.ray({5, 10, 0}, {0, -10, 0}).value().mBodyID == proxy->body().GetID());
+    CHECK(host.ray({5, 10, 0}, {0, -10, 0}).value().mBodyID == proxy->rigid_body().GetID());
     CHECK_FALSE(cast_ray(host.world, {5, 10, 0}, {0, -10, 0}, {.triggers = true}));
 
     const JPH::BodyID ball = host.add(new JPH::SphereShape(0.2F), {{5, 1.5F, 0}}, JPH::EMotionType::Dynamic);

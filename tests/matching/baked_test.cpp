@@ -30,13 +30,13 @@ std::vector<std::byte> resealed(const std::vector<std::byte>& file,
 TEST_CASE("a baked database loads as it was, with or without its keys, and is also a model") {
     const MatchingDatabase built = examples::mannequin_database();
     const std::vector<std::byte> bytes = must(bake_database(built));
-    const MatchingDatabase loaded = must(load_baked_database(bytes));
+    const MatchingDatabase loaded = must(read_baked_database(bytes));
     const bool same_bytes = must(bake_database(loaded)) == bytes;
     CHECK(same_bytes);
-    CHECK(must(load_baked_model(bytes)).clips.size() == built.clips().size());
+    CHECK(must(read_baked_model(bytes)).clips.size() == built.clips().size());
     CHECK(std::isinf(loaded.frames()[0].remaining));
 
-    const MatchingDatabase server = must(load_baked_database(must(bake_database(built.without_keys()))));
+    const MatchingDatabase server = must(read_baked_database(must(bake_database(built.without_keys()))));
     CHECK(server.clips()[0].clip.joint_count() == 0);
     for (std::uint32_t frame = 0; frame < built.frames().size(); frame += 101) {
         const Trajectory wish = going({1, 0, 2});
@@ -59,10 +59,10 @@ TEST_CASE("a damaged database is refused by its byte, or is safe to use") {
     const BakedSection section = must(baked_sections(file)).back();
     int refused = 0;
     for (std::size_t at = 0; at < section.end - section.begin; ++at) {
-        CHECK_FALSE(load_baked_database(resealed(file, [&](auto& bytes) { bytes.resize(at); })));
+        CHECK_FALSE(read_baked_database(resealed(file, [&](auto& bytes) { bytes.resize(at); })));
         for (const std::byte value : {std::byte{0}, std::byte{0x7F}, std::byte{0xFF}}) {
             const auto loaded =
-                load_baked_database(resealed(file, [&](auto& bytes) { bytes[at] = value; }), "a.lope");
+                read_baked_database(resealed(file, [&](auto& bytes) { bytes[at] = value; }), "a.lope");
             if (loaded) {
                 CHECK(loaded->search(loaded->query(0, loaded->trajectory(1))).frame + 1 <=
                       loaded->frames().size());
@@ -73,7 +73,7 @@ TEST_CASE("a damaged database is refused by its byte, or is safe to use") {
         }
     }
     CHECK(refused > 100);
-    CHECK(contains(refusal(load_baked_database(must(bake_model(examples::make_mannequin())))),
+    CHECK(contains(refusal(read_baked_database(must(bake_model(examples::make_mannequin())))),
                    "ends without a matching database"));
 }
 
@@ -83,7 +83,7 @@ TEST_CASE("a baked frame that could not be played is refused") {
     const std::vector<std::byte> file = must(bake_database(must(MatchingDatabase::create(description))));
     // Its only frame ends the section: the time remaining, the tags, the bias and 27 values.
     const auto with_word = [&](std::size_t word, std::uint32_t bits) {
-        return refusal(load_baked_database(resealed(file, [&](std::vector<std::byte>& bytes) {
+        return refusal(read_baked_database(resealed(file, [&](std::vector<std::byte>& bytes) {
             for (std::size_t i = 0; i < 4; ++i)
                 bytes[bytes.size() - 4 * (30 - word) + i] = static_cast<std::byte>(bits >> (8 * i));
         })));

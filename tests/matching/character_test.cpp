@@ -41,7 +41,7 @@ struct Stroll {
         Command command;
         set_move(command, stick);
         for (int i = 0; i < ticks; ++i) {
-            const ControllerContext scene{.world = world, .tick = ++tick};
+            const TickScene scene{.world = world, .tick = ++tick};
             character.tick(state, command, {}, scene);
             const Appearance& shown = view.update(state, scene);
             joints.resize(shown.pose.size());
@@ -88,7 +88,7 @@ TEST_CASE("A matched character that is drawn three times a tick moves as smoothl
     for (Tick tick = 1; tick < 300; ++tick) {
         Command command;
         set_move(command, {0, std::array{1.0F, -1.0F, 0.0F}[tick / 100]});
-        const ControllerContext scene{.world = stroll.world, .tick = tick};
+        const TickScene scene{.world = stroll.world, .tick = tick};
         stroll.character.tick(stroll.state, command, {}, scene);
         for (const float fraction : {0.1F, 0.433F, 0.767F}) {
             const Appearance& shown = stroll.view.update(stroll.state, scene, {.fraction = fraction});

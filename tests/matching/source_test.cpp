@@ -67,7 +67,7 @@ struct Matched : Trace {
         RootMotion total;
         for (int i = 0; i < ticks; ++i)
             total =
-                chain(total, machine.advance(state, {.dt = match_dt, .trace = this, .trajectory = &path}));
+                compose(total, machine.advance(state, {.dt = match_dt, .trace = this, .trajectory = &path}));
         return total;
     }
 

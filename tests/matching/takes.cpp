@@ -31,11 +31,11 @@ RawClip captured(std::string_view name, float seconds, const Transform& start) {
         RootMotion root;
         float time = key.time;
         while (time >= timing.duration) {
-            root = chain(root, sample(timing.tracks.root, timing.duration));
+            root = compose(root, sample(timing.tracks.root, timing.duration));
             time -= timing.duration;
         }
         clip.sample(time, key.pose);
-        const Transform place = compose(start, as_transform(chain(root, sample(timing.tracks.root, time))));
+        const Transform place = compose(start, as_transform(compose(root, sample(timing.tracks.root, time))));
         key.pose[0].position = transform_point(place, key.pose[0].position);
         key.pose[0].rotation = compose(place.rotation, key.pose[0].rotation);
         take.keys.push_back(std::move(key));

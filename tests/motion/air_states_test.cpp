@@ -6,7 +6,7 @@ namespace lope::test {
 
 TEST_CASE("a fall has its own gravity and air control") {
     Scene scene(GENERATE(0, 1, 2),
-                R"("type": "fall", "speed": 3, "acceleration": 12, "control": 0.5, "gravity": 2)");
+                R"("type": "fall", "speed": 3, "acceleration": 12, "control": 0.5, "gravity_scale": 2)");
     scene.set("go");
     scene.play(1, ahead);
     CHECK(distance(scene.feet(), {0, -gravity, 3 - 3.0F * 3 / (2 * 6)}) < 2e-3F);
@@ -18,7 +18,7 @@ TEST_CASE("a jump reaches its height under any gravity, and less if the button i
     const auto [held, height] =
         GENERATE_COPY(table<float, float>({{2, 2}, {0, 0.5F}, {1.0F / 6, third + (2 - third) / 4}}));
     Scene scene(GENERATE(0, 1, 2), R"("type": "jump", "height": 2, "hold": "a", "min_height": 0.5,
-        "air": {"gravity": 1.5})");
+        "air": {"gravity_scale": 1.5})");
     scene.floor();
     scene.stand();
     scene.set("go");
@@ -159,7 +159,7 @@ TEST_CASE("a grapple swings with a pendulum's period, and keeps its energy") {
 
 TEST_CASE("an orbit that is reeled in speeds up to the grapple's limit, and no further") {
     Scene scene(GENERATE(0, 1, 2), R"("type": "grapple", "anchor": "point", "reel": 3, "min_length": 1,
-        "max_speed": 20, "drag": 0, "gravity": 0)");
+        "max_speed": 20, "drag": 0, "gravity_scale": 0)");
     // Its angular momentum would bring it to 80 m/s.
     hang(scene, {10, 0, 0}, {0, 0, 8});
     scene.play(2.9F);
@@ -228,7 +228,8 @@ TEST_CASE("a swimmer drifts with water that moves") {
 }
 
 TEST_CASE("a plunge is stopped by drag, and a diver swims along the look and comes up to the surface") {
-    Scene scene(GENERATE(0, 1, 2), R"("type": "dive", "gravity": 0, "drag": 4, "speed": 3, "rise": "a")");
+    Scene scene(GENERATE(0, 1, 2),
+                R"("type": "dive", "gravity_scale": 0, "drag": 4, "speed": 3, "rise": "a")");
     scene.water({-50, -20, -50}, {50, 0, 50});
     scene.put({0, -0.5F, 0}, {0, -12, 0});
     scene.step();

@@ -2,7 +2,7 @@
 
 #include "motion/stage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope::test {
 namespace {
@@ -234,7 +234,7 @@ TEST_CASE("game code turns a body together with its constrained look, and that i
     const float yaw = GENERATE(100.0F, -170.0F) * degree;
     ControllerInput input{.look_yaw = wrap_angle(yaw - doer.body.look_yaw), .turn = yaw};
     const Command command;
-    const ControllerContext scene{.world = doer.world};
+    const TickScene scene{.world = doer.world};
     const MotionContext context{command, doer.controller.settings(), doer.body, scene};
     doer.graph.decide(doer.state, context, input);
     doer.graph.update(doer.state, context, input);
@@ -246,7 +246,8 @@ TEST_CASE("game code turns a body together with its constrained look, and that i
 }
 
 TEST_CASE("a landing gives the speed and the distance of a free fall, at any rate") {
-    Doer doer("", R"({"type": "landing", "least": 4, "impact": "b", "fall_distance": "c", "event": "ping"})",
+    Doer doer("",
+              R"({"type": "landing", "min_impact": 4, "impact": "b", "fall_distance": "c", "event": "ping"})",
               GENERATE(30.0F, 60.0F, 144.0F));
     doer.lift_to(0.5F);
     doer.play(1);

@@ -1,6 +1,6 @@
 #include "motion/stage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope::test {
 namespace {

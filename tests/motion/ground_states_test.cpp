@@ -35,7 +35,7 @@ TEST_CASE("a state says whether platforms and pushes act, and what the body face
     const bool heeds = GENERATE(false, true);
     const std::string flag = heeds ? "true" : "false";
     Scene scene(GENERATE(0, 1, 2), R"("type": "move", "face": "target", "face_target": "point",
-        "turn_speed_degrees": 60, "platforms": )" +
+        "turn_speed_degrees": 60, "ride": )" +
                                        flag + R"(, "external": )" + flag);
     scene.floor();
     scene.stand();
@@ -263,7 +263,7 @@ TEST_CASE("move_to speeds up, cruises and brakes to rest on its point") {
 }
 
 TEST_CASE("move_to walks if it has gravity") {
-    Scene scene(GENERATE(0, 1, 2), R"("type": "move_to", "target": "point", "gravity": 1)");
+    Scene scene(GENERATE(0, 1, 2), R"("type": "move_to", "target": "point", "gravity_scale": 1)");
     scene.floor();
     scene.stand();
     set_vector(scene.values(), scene.find("point"), rotate(scene.tilt, {3, 5, 4}));

@@ -24,7 +24,7 @@ struct Gauge {
         return table;
     }
 
-    bool can_enter(const MotionTick& tick) const { return !get_bool(tick.parameters(), shut.handle); }
+    bool can_enter(const MotionTick& tick) const { return !get_bool(tick.parameter_state(), shut.handle); }
     std::string explain(const MotionTick& /*tick*/) const { return shut.name + " shuts it"; }
     void steer(MotionTick& tick) const {
         tick.input().velocity.x() = tick.value(speed);
@@ -110,7 +110,7 @@ TEST_CASE("override sets stack in the order they are added, and come off in any 
 
     CHECK(with("wounded") == 2);
     CHECK(runner.tick().turn_speed == within(pi, 1e-5));
-    CHECK(graph.data_value(runner.state, "turn_degrees").value_or(0) == within(180, 1e-4));
+    CHECK(graph.motion_value(runner.state, "turn_degrees").value_or(0) == within(180, 1e-4));
     const StateBlock saved = runner.state;
     CHECK(with("potion") == 5);
     CHECK(with("wounded") == 2.5F);

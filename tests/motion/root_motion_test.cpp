@@ -28,7 +28,7 @@ struct Drift {
     void steer(MotionTick& tick) const {
         ControllerInput& input = tick.input();
         input.velocity = {speed, 0, 0};
-        input.face = Face::keep;
+        input.face = ControllerFacing::keep;
         input.traction.acceleration = traction;
         input.own_traction = traction > 0;
         input.instant = accelerates_itself;

@@ -3,7 +3,7 @@
 
 #include "motion/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope::test {
 namespace {
@@ -29,7 +29,7 @@ struct Probe {
     void note(const char* mark) const {
         if (!name.empty()) calls += mark + name + " ";
     }
-    bool can_enter(const MotionTick& tick) const { return !get_bool(tick.parameters(), locked.handle); }
+    bool can_enter(const MotionTick& tick) const { return !get_bool(tick.parameter_state(), locked.handle); }
     void enter(MotionTick& /*tick*/) const { note("+"); }
     void exit(MotionTick& /*tick*/) const { note("-"); }
     void update(MotionTick& tick) const {

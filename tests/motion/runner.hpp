@@ -18,7 +18,7 @@ struct Runner {
 
     ControllerInput tick(const Command& command = {}) {
         events.clear();
-        const ControllerContext scene{.world = world, .dt = dt, .events = &events};
+        const TickScene scene{.world = world, .dt = dt, .events = &events};
         const MotionContext context{command, controller.settings(), body, scene, &data, host, trace};
         ControllerInput input;
         unanswered = graph.decide(state, context, input);
@@ -40,7 +40,7 @@ struct Runner {
     std::string named_by(Key type) const {
         std::string names;
         for (const Event& event : events.events()) {
-            if (event.type == type) names += std::string(graph.state_name(event.subject)) + " ";
+            if (event.type == type) names += std::string(graph.name_of(event.subject)) + " ";
         }
         return names;
     }

@@ -85,8 +85,7 @@ void Scene::step(const Command& command) {
                    tick_);
     }
     events.clear();
-    const ControllerContext scene{
-        .world = world, .dt = dt, .tick = tick_, .cache = &cache_, .events = &events};
+    const TickScene scene{.world = world, .dt = dt, .tick = tick_, .cache = &cache_, .events = &events};
     const MotionContext context{command, controller.settings(), body, scene, &data, host, trace};
     ControllerInput input = std::exchange(outside, {});
     const std::size_t before = allocation_count();

@@ -26,7 +26,7 @@ void add_ladder(Scene& scene, bool trigger) {
 
 TEST_CASE("a wall run is an arc under its own gravity, along a wall that may move") {
     const Vector3f drift = GENERATE(Vector3f(0, 0, 0), Vector3f(1, 0.5F, -1));
-    Scene scene(GENERATE(0, 1, 2), R"("type": "wall_run", "lift": 2, "gravity": 0.25, "speed": 7,
+    Scene scene(GENERATE(0, 1, 2), R"("type": "wall_run", "lift": 2, "gravity_scale": 0.25, "speed": 7,
         "acceleration": 4, "duration": 1.5, "side": "x")");
     add_wall(scene);
     scene.set_moving(drift);

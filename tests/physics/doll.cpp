@@ -12,7 +12,7 @@ const Model& doll_model() {
     return model;
 }
 
-Rig humanoid_rig(const Model& model, const HumanoidOptions& options) {
+Rig humanoid_rig(const Model& model, const HumanoidSettings& options) {
     return must(make_humanoid_rig(model.skeleton, model.reference_pose, options));
 }
 
@@ -22,7 +22,7 @@ Doll::Doll(Rig built, float rate)
       state(rig.layout()),
       ragdoll(rig, state, *bodies),
       seconds(1 / rate),
-      pose(rig.reference().begin(), rig.reference().end()) {}
+      pose(rig.reference_pose().begin(), rig.reference_pose().end()) {}
 
 void Doll::tick() {
     driven = pose;

@@ -12,7 +12,7 @@
 namespace lope::test {
 
 const Model& doll_model();
-Rig humanoid_rig(const Model& model = doll_model(), const HumanoidOptions& options = {});
+Rig humanoid_rig(const Model& model = doll_model(), const HumanoidSettings& options = {});
 
 /// One ragdoll in a scene of its own, with no floor yet.
 struct Doll {

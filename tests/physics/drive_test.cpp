@@ -14,7 +14,7 @@ constexpr DriveSettings rod_drive{.stiffness = 50, .damping = 3, .max_torque = 1
 Rig rod_rig(std::initializer_list<DriveSettings> drives) {
     constexpr float radius = 0.005F;
     std::vector<Joint> joints{{"0"}};
-    RigDefinition definition{{{.name = "0", .joint = "0"}}};
+    RigDescription definition{{{.name = "0", .joint = "0"}}};
     float start = 0;
     for (const DriveSettings& drive : drives) {
         const std::string name = std::to_string(joints.size());

@@ -63,7 +63,7 @@ void Stage::tick() {
 
     std::array<Event, 64> storage;
     EventBuffer buffer(storage);
-    const ControllerContext scene{.world = world, .dt = dt, .tick = now, .events = &buffer};
+    const TickScene scene{.world = world, .dt = dt, .tick = now, .events = &buffer};
     if (const char* refused = character.tick(state, command, changes, scene).refused) FAIL(refused);
     const std::span<JointTransform> pose = character.pose(state, memory_);
     place_joints(pose, animated);
@@ -89,7 +89,7 @@ void Stage::tick() {
 
 void Stage::place_joints(std::span<const JointTransform> local, std::vector<Vector3f>& joints) {
     local_to_model(character.description().model->skeleton, local, model_);
-    const Transform place = character.model_transform(state);
+    const Transform place = character.place_of(state);
     joints.clear();
     for (const JointTransform& joint : model_) joints.push_back(transform_point(place, joint.position));
 }

@@ -32,7 +32,7 @@ public:
     bool run_until(float seconds, const std::function<bool()>& done);
     bool run_until(float seconds, PuppetPhase wanted);
 
-    Actor actor() { return {state, character.ragdoll_state(state), *bodies}; }
+    RagdollActor actor() { return {state, character.ragdoll_state(state), *bodies}; }
     const ControllerState& capsule() const { return character.body(state); }
     PuppetPhase phase() { return puppet.phase(actor()); }
     std::size_t index(Key name) const;

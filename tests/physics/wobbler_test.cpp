@@ -196,7 +196,7 @@ TEST_CASE("A wobbler hangs from a ledge with its weight on its hands, and falls 
     CAPTURE(stage.dt);
     hang_from_ledge(stage);
     stage.run(4);
-    CHECK(stage.wobbler.hanging(stage.actor()));
+    CHECK(stage.wobbler.is_hanging(stage.actor()));
     CHECK(stage.body("left_foot").pose.position.y() > 0.6F);
     CHECK(stage.body("head").pose.position.y() < stage.body("left_hand").pose.position.y());
     const auto pull = [&](std::size_t side) { return stage.wobbler.hand(stage.actor(), side).force.y(); };
@@ -204,7 +204,7 @@ TEST_CASE("A wobbler hangs from a ledge with its weight on its hands, and falls 
     CHECK(stage.capsule().position.y() == within(pelvis_height(stage) - 1.05, 0.2));
     stage.input = {};
     stage.run(2.5F);
-    CHECK_FALSE(stage.wobbler.hanging(stage.actor()));
+    CHECK_FALSE(stage.wobbler.is_hanging(stage.actor()));
     CHECK(pelvis_height(stage) == within(0.98, 0.04));
     CHECK(stage.capsule().grounded);
 }

@@ -89,7 +89,7 @@ std::vector<std::string> unsealed(const std::string& file) {
 std::string load_fault(const std::string& file) {
     // A buffer of the exact size lets AddressSanitizer see a read past the end.
     const std::vector<std::byte> exact(file_bytes(file).begin(), file_bytes(file).end());
-    return to_string(load_baked_model(exact, "a.lope").errors());
+    return to_string(read_baked_model(exact, "a.lope").errors());
 }
 
 bool is_safe_to_use(const Model& model) {
@@ -123,7 +123,7 @@ TEST_CASE("A baked model plays the same bits, and bakes to the same bytes") {
         model.clips.push_back(must(Clip::create(dice.clip(model.skeleton, 9), model.skeleton, {tolerance})));
     // At an odd address.
     const std::string file = " " + baked(model);
-    const Model loaded = must(load_baked_model(file_bytes(file).subspan(1)));
+    const Model loaded = must(read_baked_model(file_bytes(file).subspan(1)));
     CHECK(" " + baked(loaded) == file);
     REQUIRE(loaded.clips.size() == 3);
     for (std::size_t i = 0; i < 3; ++i) {
@@ -134,7 +134,7 @@ TEST_CASE("A baked model plays the same bits, and bakes to the same bytes") {
 
 TEST_CASE("A model of timing alone is baked with no skeleton") {
     const Model model{.clips = {must(Clip::create_keyless("wait", {2}))}};
-    const Model loaded = must(load_baked_model(file_bytes(baked(model))));
+    const Model loaded = must(read_baked_model(file_bytes(baked(model))));
     CHECK(loaded.skeleton.size() == 0);
     CHECK(loaded.clips.at(0).timing().duration == 2);
 }
@@ -142,7 +142,7 @@ TEST_CASE("A model of timing alone is baked with no skeleton") {
 TEST_CASE("The sample of version 1 still loads as what was baked") {
     std::ifstream stream(source_path("tests/pose/files/version_1.lope"), std::ios::binary);
     const std::string file(std::istreambuf_iterator<char>(stream), {});
-    const Model model = must(load_baked_model(file_bytes(file)));
+    const Model model = must(read_baked_model(file_bytes(file)));
     CHECK(baked(model) == file);
     REQUIRE(model.skeleton.size() == 3);
     CHECK(model.skeleton.joints()[2].name == "tip");
@@ -183,7 +183,7 @@ TEST_CASE("The container is as documented, and other kinds of section are passed
     std::vector<std::string> parts = unsealed(file);
     CHECK(sealed(parts) == file);
     parts.insert(parts.begin() + 1, "MOREof something else");
-    CHECK(baked(must(load_baked_model(file_bytes(sealed(parts))))) == file);
+    CHECK(baked(must(read_baked_model(file_bytes(sealed(parts))))) == file);
 }
 
 TEST_CASE("Every cut and every changed byte is refused, with a place") {
@@ -211,7 +211,7 @@ TEST_CASE("Wrong contents under a right checksum are refused, or else play safel
             std::vector<std::string> changed = parts;
             for (const char value : {'\0', '\3', '\x7F', '\xFF'}) {
                 changed[part][at] = value;
-                const Result<Model> model = load_baked_model(file_bytes(sealed(changed)));
+                const Result<Model> model = read_baked_model(file_bytes(sealed(changed)));
                 if (model ? !is_safe_to_use(*model) : !model.errors()[0].place.starts_with("byte ")) ++unsafe;
             }
             changed[part] = parts[part].substr(0, at);

@@ -38,7 +38,7 @@ struct Rocket {
     std::uint32_t burns = 0;
 
     void act(RagdollTick& tick) {
-        tick.ragdoll.add_impulse(0, {0, thrust * tick.seconds, 0});
+        tick.ragdoll.add_impulse(0, {0, thrust * tick.dt, 0});
         ++burns;
     }
 
@@ -50,7 +50,7 @@ struct Rocket {
 };
 
 Rig rig_with_rocket(const Figure& figure) {
-    RigDefinition definition = must(describe_humanoid(figure.skeleton, figure.pose));
+    RigDescription definition = must(describe_humanoid(figure.skeleton, figure.pose));
     definition.modules.push_back(ragdoll_module<Rocket>("rocket"));
     return must(Rig::create(figure.skeleton, figure.pose, definition));
 }
@@ -279,7 +279,7 @@ TEST_CASE_METHOD(Dummy, "a game's own module attaches and detaches, and a snapsh
 
 TEST_CASE_METHOD(Dummy, "a hit weakens less with each joint that it passes, and wears off") {
     ragdoll.attach<PinModule>();
-    ragdoll.attach(HitModule{.full_impulse = 10, .spread = 0.5F, .recover_time = 1, .least_drive = 0.2F});
+    ragdoll.attach(HitModule{.full_impulse = 10, .spread = 0.5F, .recover_time = 1, .min_drive = 0.2F});
     tick();
     const auto before = bodies.orders;
     const auto pin = [&](const char* body) {

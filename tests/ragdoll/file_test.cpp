@@ -13,7 +13,7 @@ TEST_CASE("a humanoid's rig comes back from its file as it was") {
         must(make_humanoid_rig(figure.skeleton, figure.pose, {.mass = 55, .gravity_compensation = 1}));
     const TempFolder folder;
     const std::filesystem::path path = folder.path() / "hero.json";
-    must(save_rig(path, built.definition()));
+    must(save_rig(path, built.description()));
     CHECK(must(check_file(path)) == "a ragdoll's rig");
     const Rig loaded = must(load_rig(path, figure.skeleton, figure.pose));
     REQUIRE(loaded.bodies().size() == built.bodies().size());
@@ -44,7 +44,7 @@ TEST_CASE("a body that comes before its parent is refused with no skeleton at ha
     const TempFolder folder;
     const auto path = folder.write(
         "x.rig.json", R"({"bodies": [{"name": "a", "mass": 1, "parent": "b"}, {"name": "b", "mass": 1}]})");
-    CHECK(contains(refusal(load_rig_definition(path)), R"(body "b": it must come before "a")"));
+    CHECK(contains(refusal(load_rig_description(path)), R"(body "b": it must come before "a")"));
 }
 
 TEST_CASE("a bad rig file is refused with the body's name and the cause") {

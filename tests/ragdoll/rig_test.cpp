@@ -33,12 +33,12 @@ const std::vector<std::size_t> figure_joints{1, 2, 5, 7, 8, 9, 14, 15, 16, 10, 1
 TEST_CASE("the ragdoll's tables cover their structs") {
     const Figure figure = make_figure();
     const Rig rig = must(make_humanoid_rig(figure.skeleton, figure.pose));
-    std::vector<const FieldTable*> tables{&BodyDefinition::fields(), &HumanoidOptions::fields()};
+    std::vector<const FieldTable*> tables{&BodyDescription::fields(), &HumanoidSettings::fields()};
     for (const StateLayout::Section& section : rig.layout().sections()) tables.push_back(section.table);
     CHECK(tables.size() == 10);
     for (const FieldTable* table : tables) {
         CHECK(to_string(check_table(*table)).empty());
-        if (table != tables[0]) CHECK(to_string(validate(*table, Record(*table).data())).empty());
+        if (table != tables[0]) CHECK(to_string(check_fields(*table, Record(*table).data())).empty());
     }
 }
 
@@ -91,7 +91,7 @@ TEST_CASE("a name that the builder does not know is asked for, and can come from
                    R"(joints.head: unknown joint "Kopff"; did you mean "Kopf"?)"));
 
     const JsonFile file = must(JsonFile::parse(R"({"mass": 55, "joints": {"head": "Kopf"}})", "a.json"));
-    HumanoidOptions options;
+    HumanoidSettings options;
     read_fields(file.root(), options);
     const Rig rig = must(make_humanoid_rig(figure.skeleton, figure.pose, options));
     CHECK(joints_of(rig) == figure_joints);
@@ -101,8 +101,8 @@ TEST_CASE("a name that the builder does not know is asked for, and can come from
 TEST_CASE("a skeleton's own axes and units make no difference to its rig") {
     const Figure plain = make_figure();
     const Figure twisted = make_figure({}, true);
-    const RigDefinition a = must(describe_humanoid(plain.skeleton, plain.pose));
-    const RigDefinition b = must(describe_humanoid(twisted.skeleton, twisted.pose));
+    const RigDescription a = must(describe_humanoid(plain.skeleton, plain.pose));
+    const RigDescription b = must(describe_humanoid(twisted.skeleton, twisted.pose));
     REQUIRE(a.bodies.size() == b.bodies.size());
     for (std::size_t i = 0; i < a.bodies.size(); ++i) {
         CAPTURE(a.bodies[i].name);
@@ -115,11 +115,11 @@ TEST_CASE("a skeleton's own axes and units make no difference to its rig") {
 
 TEST_CASE("knees fold backwards and elbows forwards, and neighbours pass through each other") {
     const Figure figure = make_figure();
-    RigDefinition definition = must(describe_humanoid(figure.skeleton, figure.pose));
+    RigDescription definition = must(describe_humanoid(figure.skeleton, figure.pose));
     using Fold = std::pair<const char*, float>;
     for (const auto& [name, z] :
          {Fold{"left_shin", -1}, Fold{"right_shin", -1}, Fold{"left_forearm", 1}, Fold{"right_forearm", 1}}) {
-        const BodyDefinition& body = body_named(definition.bodies, name);
+        const BodyDescription& body = body_named(definition.bodies, name);
         const Quaternionf fold = axis_angle(rotate(body.axes, Vector3f::UnitX()), 90 * degree);
         CHECK(body.limits.type == JointType::hinge);
         CHECK(distance(rotate(fold, normalized(body.to - body.from)), {0, 0, z}) < 1e-3F);
@@ -139,7 +139,7 @@ TEST_CASE("a well bent elbow shows its hinge's axis, and one that only angles si
         Figure figure = make_figure();
         const std::size_t elbow = figure.skeleton.find("LeftForeArm").value_or(0);
         figure.pose[elbow].rotation = axis_angle(normalized(Vector3f(0, -1, 1)), angle);
-        RigDefinition definition = must(describe_humanoid(figure.skeleton, figure.pose));
+        RigDescription definition = must(describe_humanoid(figure.skeleton, figure.pose));
         return rotate(body_named(definition.bodies, "left_forearm").axes, Vector3f::UnitX());
     };
     CHECK(distance(axis_when_bent(18 * degree), {0, -1, 0}) < 1e-3F);
@@ -149,9 +149,9 @@ TEST_CASE("a well bent elbow shows its hinge's axis, and one that only angles si
 TEST_CASE("a drive is scaled by all that hangs from its joint") {
     const Skeleton skeleton = must(Skeleton::create({{"a"}, {"b", 0}, {"c", 1}}));
     const auto ball = [](const char* name, float y, float mass) {
-        return BodyDefinition{name, name, {0, y, 0}, {0, y, 0}, 0.1F, mass};
+        return BodyDescription{name, name, {0, y, 0}, {0, y, 0}, 0.1F, mass};
     };
-    RigDefinition definition{{ball("a", 0, 5), ball("b", -1, 2), ball("c", -2, 3)}};
+    RigDescription definition{{ball("a", 0, 5), ball("b", -1, 2), ball("c", -2, 3)}};
     definition.bodies[1].drive = {.frequency = 1 / pi, .damping_ratio = 0.5F, .max_torque = 7};
     const Rig rig = must(Rig::create(skeleton, std::vector<JointTransform>(3), definition));
     const double inertia = 2 * 1 + 3 * 4 + 0.4 * (2 + 3) * 0.01;
@@ -162,8 +162,8 @@ TEST_CASE("a drive is scaled by all that hangs from its joint") {
 
 TEST_CASE("a bad rig is refused by name") {
     const Figure figure = make_figure();
-    RigDefinition rig = must(describe_humanoid(figure.skeleton, figure.pose));
-    BodyDefinition& head = body_named(rig.bodies, "head");
+    RigDescription rig = must(describe_humanoid(figure.skeleton, figure.pose));
+    BodyDescription& head = body_named(rig.bodies, "head");
     const auto refused = [&](const char* text) {
         return contains(refusal(Rig::create(figure.skeleton, figure.pose, rig)), text);
     };

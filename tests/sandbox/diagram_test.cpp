@@ -25,7 +25,7 @@ std::vector<Chart> shipped_charts() {
         if (name.ends_with(".graph.json"))
             charts.push_back(sandbox::make_chart(must(load_graph(file)).description()));
         if (!name.ends_with(".animation.json")) continue;
-        const StateMachineDescription machine = must(load_machine_description(file));
+        const StateMachineDescription machine = must(load_state_machine_description(file));
         for (const AnimationLayer& layer : machine.layers) charts.push_back(sandbox::make_chart(layer));
     }
     return charts;

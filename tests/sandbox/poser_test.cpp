@@ -31,7 +31,7 @@ public:
     void hold(Key button) { command.pressed = command.held = character_.description().graph.button(button); }
     void play(int ticks) {
         for (; ticks > 0; --ticks) {
-            const ControllerContext scene{.world = world, .tick = ++tick_};
+            const TickScene scene{.world = world, .tick = ++tick_};
             character_.tick(state_, command, {}, scene);
             command.pressed = 0;
             const Appearance& shown = view_.update(state_, scene);
@@ -43,7 +43,7 @@ public:
     const ControllerState& body() const { return character_.body(state_); }
     Vector3f anchor() const {
         const Parameter parameter = character_.description().graph.parameters().find("anchor");
-        return get_vector(character_.parameters(state_), parameter);
+        return get_vector(character_.parameter_state(state_), parameter);
     }
     /// In the world.
     Vector3f at(const std::string& joint) const { return in(view_.appearance().pose, joint); }

@@ -2,7 +2,7 @@
 
 #include "simulation/arena.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <thread>

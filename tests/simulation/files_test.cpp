@@ -112,7 +112,7 @@ TEST_CASE("carry on from a stored snapshot", "[.child]") {
     if (!folder) return;
     Arena arena(0, {}, true);
     must(arena.simulation.restore(
-        must(deserialise(bytes_in(std::filesystem::path(folder) / "start"), shooters()))));
+        must(read_snapshot(bytes_in(std::filesystem::path(folder) / "start"), shooters()))));
     std::ofstream out(std::filesystem::path(folder) / "hashes");
     while (arena.simulation.last_tick() < 3600) {
         arena.play(1);
@@ -125,7 +125,7 @@ TEST_CASE("a new process that loads tick 1,800 gives the plain run's bits and ev
     Arena arena;
     arena.play(1800);
     const TempFolder folder;
-    folder.write("start", as_text(serialise(arena.snapshot())));
+    folder.write("start", as_text(write_snapshot(arena.snapshot())));
     const std::string program = std::filesystem::read_symlink("/proc/self/exe").string();
     const std::string command = std::string(folder_variable) + "='" + folder.path().string() + "' '" +
                                 program + "' '[child]' >/dev/null";
@@ -149,8 +149,8 @@ TEST_CASE(
     arena.tick();
     arena.simulation.ragdoll_state(2)[0] ^= std::byte{1};
     const Snapshot saved = arena.snapshot();
-    FileBytes file = serialise(saved);
-    const Result<Snapshot> loaded = deserialise(file, std::vector{mannequin(), shooter()});
+    FileBytes file = write_snapshot(saved);
+    const Result<Snapshot> loaded = read_snapshot(file, std::vector{mannequin(), shooter()});
     REQUIRE(loaded);
     CHECK(loaded.warnings().empty());
     CHECK(loaded->hash() == saved.hash());
@@ -159,13 +159,13 @@ TEST_CASE(
     vitals_of(arena.simulation, 3).health = 1;
     CHECK(first_difference(*loaded, arena.snapshot()) == "character 3: game.vitals.health");
 
-    CHECK(contains(refusal(deserialise(file, {&mannequin(), 1})), "is not among the characters given"));
-    CHECK(refusal(deserialise(std::span(file).first(file.size() - 1), shooters())) == "is cut short");
-    CHECK(refusal(deserialise({}, shooters())) == "is not a Lope snapshot");
+    CHECK(contains(refusal(read_snapshot(file, {&mannequin(), 1})), "is not among the characters given"));
+    CHECK(refusal(read_snapshot(std::span(file).first(file.size() - 1), shooters())) == "is cut short");
+    CHECK(refusal(read_snapshot({}, shooters())) == "is not a Lope snapshot");
     file[100] ^= std::byte{4};
-    CHECK(refusal(deserialise(file, shooters())) == "is damaged");
+    CHECK(refusal(read_snapshot(file, shooters())) == "is damaged");
     file[8] = std::byte{2};
-    CHECK(contains(refusal(deserialise(file, shooters())), "version 2"));
+    CHECK(contains(refusal(read_snapshot(file, shooters())), "version 2"));
 }
 
 TEST_CASE("snapshots and replays open in a release that has added, dropped and widened fields") {
@@ -174,7 +174,7 @@ TEST_CASE("snapshots and replays open in a release that has added, dropped and w
     Recorder recorder;
     Snapshot saved;
     fall(older, &recorder).save(saved);
-    const Result<Snapshot> loaded = deserialise(serialise(saved), {&newer, 1});
+    const Result<Snapshot> loaded = read_snapshot(write_snapshot(saved), {&newer, 1});
     REQUIRE(loaded);
     const auto& purse = state_at<NewPurse>(newer.game_state(loaded->state(7)), 0);
     CHECK(purse.coins == 200);
@@ -189,7 +189,7 @@ TEST_CASE("the first release's files still open") {
     const Character character = faller(OldPurse::fields());
     const std::filesystem::path folder = source_path("tests/simulation/files");
     constexpr double height = 10 - 9.81 * 0.5 * 0.5 / 2;
-    const Snapshot snapshot = must(deserialise(bytes_in(folder / "fall.v1.snapshot"), {&character, 1}));
+    const Snapshot snapshot = must(read_snapshot(bytes_in(folder / "fall.v1.snapshot"), {&character, 1}));
     CHECK(snapshot.tick() == 30);
     CHECK(character.body(snapshot.state(7)).position.y() == within(height, 1e-3));
     CHECK(state_at<OldPurse>(character.game_state(snapshot.state(7)), 0).coins == 200);
@@ -226,7 +226,7 @@ TEST_CASE("a replay needs none of the game's code, through spawns, removals and 
     for (int i = 0; i < 16; ++i) arena.simulation.queue(20, Change::impulse({0, 10, 0}));
     arena.play(50);
     arena.history.amend(445, 0, Change::impulse({0, 300, 0}));
-    must(arena.history.replay(arena.simulation, arena.world));
+    must(arena.history.roll_back(arena.simulation, arena.world));
     arena.play(50);
     const FileBytes more = recorder.take();
     replay.insert(replay.end(), more.begin(), more.end());
@@ -325,13 +325,13 @@ TEST_CASE("damaged files with sound checksums crash nothing") {
     Recorder recorder;
     Snapshot saved;
     fall(character, &recorder).save(saved);
-    const FileBytes snapshot = serialise(saved);
+    const FileBytes snapshot = write_snapshot(saved);
     const FileBytes replay = recorder.take();
     std::mt19937 dice(4);
     int loaded = 0;
     int matched = 0;
     for (int trial = 0; trial < 300; ++trial) {
-        loaded += deserialise(mutated(snapshot, dice), {&character, 1}) ? 1 : 0;
+        loaded += read_snapshot(mutated(snapshot, dice), {&character, 1}) ? 1 : 0;
         matched += play_back(mutated(replay, dice), {&character, 1}, World()) == "30" ? 1 : 0;
     }
     CHECK(loaded > 10);

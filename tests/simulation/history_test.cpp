@@ -66,7 +66,7 @@ TEST_CASE("going back 8 after each of 3,600 ticks changes no bit, and confirms e
     for (Tick tick = 1; tick <= 3600 && first_mismatch == 0; ++tick) {
         arena.play(1);
         const Result<Rollback> rollback =
-            arena.history.replay(arena.simulation, arena.world, std::min(tick, 8U));
+            arena.history.roll_back(arena.simulation, arena.world, std::min(tick, 8U));
         if (!rollback || arena.simulation.hash() != plain_run().hashes[tick]) first_mismatch = tick;
         if (!rollback) break;
         surprises += rollback->fresh.size() + rollback->cancelled.size() + rollback->corrections.size();
@@ -96,7 +96,7 @@ TEST_CASE("wrong input for 6 ticks, once amended, gives the plain run's bits and
         if (tick % 20 == 15) {
             for (Tick past = tick - 5; past <= tick; ++past)
                 arena.history.amend(past, 2, arena_command(2, past));
-            const Rollback rollback = must(arena.history.replay(arena.simulation, arena.world));
+            const Rollback rollback = must(arena.history.roll_back(arena.simulation, arena.world));
             corrections += rollback.corrections.size();
             standing = standing + rollback.fresh.size() - rollback.cancelled.size();
             mismatches += arena.history.at(tick - 3)->hash() != plain_run().hashes[tick - 3] ? 1 : 0;
@@ -157,7 +157,7 @@ TEST_CASE("what game code did happens again on the same ticks") {
     // These are for the next tick, and must outlive the rollback.
     arena.simulation.queue(0, Change::teleport({1, 3, 1}));
     arena.world.move(lift, {{0, 2, -4}}, 43);
-    CHECK(must(arena.history.replay(arena.simulation, arena.world, 12)).ticks == 12);
+    CHECK(must(arena.history.roll_back(arena.simulation, arena.world, 12)).ticks == 12);
     for (Tick i = 0; i < 12; ++i) CHECK(arena.history.at(31 + i)->hash() == hashes[i]);
     CHECK(shooter().body(arena.history.at(31)->state(0)).grounded);
     // 280 N·s on 70 kg.
@@ -180,7 +180,7 @@ TEST_CASE("a crate is pushed once, however often its ticks are run again") {
             total += pushes_in(arena.simulation.events());
             if (!rolls_back) continue;
             total += pushes_in(
-                must(arena.history.replay(arena.simulation, arena.world, std::min(tick, 8U))).fresh);
+                must(arena.history.roll_back(arena.simulation, arena.world, std::min(tick, 8U))).fresh);
             total += pushes_in(arena.simulation.events());
         }
         return total;
@@ -279,7 +279,7 @@ TEST_CASE("an authority decides who is there, unless the unlisted are kept") {
     CHECK(client.body(9).position.x() == 5);
     CHECK_FALSE(must(client.history.reconcile(client.simulation, client.world, server.snapshot())).happened);
     idle(client, 3);
-    CHECK(must(client.history.replay(client.simulation, client.world, 3)).corrections.empty());
+    CHECK(must(client.history.roll_back(client.simulation, client.world, 3)).corrections.empty());
 }
 
 TEST_CASE("the history refuses what it cannot do, and then nothing changes") {
@@ -293,13 +293,13 @@ TEST_CASE("the history refuses what it cannot do, and then nothing changes") {
     CHECK(client.history.at(41) == nullptr);
     CHECK(refusal(client.history.reconcile(client.simulation, client.world, server.snapshot())) ==
           "snapshot: is of tick 10, but the history goes back only to 24");
-    CHECK(refusal(client.history.replay(client.simulation, client.world, 17)) ==
+    CHECK(refusal(client.history.roll_back(client.simulation, client.world, 17)) ==
           "history: can go back 16 ticks, not 17");
     CHECK_FALSE(client.history.amend(24, 0, Command{}));
     CHECK_FALSE(client.history.amend(41, 0, Change::face(0)));
     client.history.confirm(35);
     CHECK_FALSE(client.history.amend(35, 0, Command{}));
-    CHECK_FALSE(client.history.replay(client.simulation, client.world, 6));
+    CHECK_FALSE(client.history.roll_back(client.simulation, client.world, 6));
     CHECK(client.simulation.hash() == before);
     CHECK(contains(refusal(History::create({.ticks = 0})), "ticks"));
 
@@ -343,7 +343,7 @@ TEST_CASE("a rollback leaves a ragdoll's memory with the host's physics, unless 
     const std::byte old = arena.simulation.ragdoll_state(0)[0];
     arena.simulation.ragdoll_state(0)[0] = ~old;
     idle(arena, 2);
-    must(arena.history.replay(arena.simulation, arena.world, 4));
+    must(arena.history.roll_back(arena.simulation, arena.world, 4));
     CHECK((arena.simulation.ragdoll_state(0)[0] == old) == rewinds);
 }
 
@@ -355,7 +355,7 @@ TEST_CASE("a steady history allocates nothing") {
                              arena.simulation.last_tick() + 1);
             arena.simulation.queue(0, Change::face(0));
             arena.tick();
-            if (!arena.history.replay(arena.simulation, arena.world, 1)) return;
+            if (!arena.history.roll_back(arena.simulation, arena.world, 1)) return;
         }
     };
     round();

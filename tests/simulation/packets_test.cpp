@@ -126,8 +126,8 @@ TEST_CASE("light packets draw and animate a character, in at most 24 bytes a tic
         const CharacterId id = seen.tick() % count;
         const ConstState truth = server.history.at(seen.tick())->state(id);
         const ConstState light = seen.state(id);
-        position_error = std::max(position_error, distance(shooter().model_transform(truth).position,
-                                                           shooter().model_transform(light).position));
+        position_error = std::max(
+            position_error, distance(shooter().place_of(truth).position, shooter().place_of(light).position));
         look_error = std::max(look_error, angle_between(look_rotation(shooter().body(truth)),
                                                         look_rotation(shooter().body(light))));
         const std::size_t joints = shooter().pose(truth, ours).size();
@@ -270,7 +270,7 @@ TEST_CASE("every shipped kind of character travels in both forms, and rolls back
         if (exact.pass(now)) {
             const Rollback rollback =
                 must(server.history.reconcile(server.simulation, server.world, exact.reader.snapshot()));
-            must(server.history.replay(server.simulation, server.world, 3));
+            must(server.history.roll_back(server.simulation, server.world, 3));
             mismatches += rollback.happened || server.simulation.hash() != now.hash() ? 1 : 0;
         }
         if (!light.pass(now)) continue;

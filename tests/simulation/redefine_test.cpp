@@ -53,14 +53,14 @@ TEST_CASE("A rollback redefines again, so that a correction from before comes th
     Arena late;
     play_with_swaps(late, false);
     const std::uint64_t unpushed = late.simulation.hash();
-    CHECK(must(late.history.replay(late.simulation, late.world, 30)).ticks == 30);
+    CHECK(must(late.history.roll_back(late.simulation, late.world, 30)).ticks == 30);
     CHECK(late.simulation.hash() == unpushed);
 
     Arena timely;
     play_with_swaps(timely, true);
     REQUIRE(timely.simulation.hash() != unpushed);
     REQUIRE(late.history.amend(35, 2, Change::add_velocity({3, 0, 0})));
-    must(late.history.replay(late.simulation, late.world));
+    must(late.history.roll_back(late.simulation, late.world));
     CHECK(late.simulation.hash() == timely.simulation.hash());
 }
 

@@ -148,7 +148,7 @@ TEST_CASE("every limit is reported") {
     const TickReport report = simulation.tick(World());
     CHECK(report.dropped_events == 3);
     CHECK(report.character == 6);
-    CHECK(report.move.refused == std::string("change.parameter"));
+    CHECK(report.move.refused == std::string("change.name"));
 }
 
 }  // namespace lope::test

@@ -54,8 +54,7 @@ struct Outing {
             REQUIRE(simulation.tick(world).move.refused == nullptr);
             const ConstState state = simulation.state(0);
             REQUIRE(ragdoll().drive(
-                {.pose = stroller().pose(state, memory), .place = stroller().model_transform(state)},
-                1.0F / 60));
+                {.pose = stroller().pose(state, memory), .place = stroller().place_of(state)}, 1.0F / 60));
         }
     }
 
@@ -68,7 +67,7 @@ struct Outing {
 Snapshot carried(const Snapshot& snapshot, const std::string& how) {
     const std::span characters(&stroller(), 1);
     if (how == "in memory") return snapshot;
-    if (how == "in a file") return must(deserialise(serialise(snapshot), characters));
+    if (how == "in a file") return must(read_snapshot(write_snapshot(snapshot), characters));
     PacketWriter writer = must(PacketWriter::create(characters));
     PacketReader reader = must(PacketReader::create(characters));
     must(writer.add(snapshot));
@@ -126,7 +125,7 @@ TEST_CASE("a state that claims a ragdoll module which its rig lacks is refused")
     make_image(snapshot, kinds, image);
     const auto column = std::ranges::find(kinds[0].columns, "ragdoll.core.attached", &Column::name);
     REQUIRE(column != kinds[0].columns.end());
-    const std::uint32_t beyond = 1U << stroller().description().ragdoll->definition().modules.size();
+    const std::uint32_t beyond = 1U << stroller().description().ragdoll->description().modules.size();
     image.words[column->first_lane] = beyond - 1;
     CHECK(make_snapshot(image, kinds, false, snapshot));
     image.words[column->first_lane] = beyond;

@@ -18,19 +18,19 @@ struct Follower {
     Follower(const PathSettings& settings, const std::vector<Vector3f>& path, float rate = 60,
              const Quaternionf& frame = Quaternionf::Identity())
         : generator(must(make_path_follower(settings))), state(generator->layout()), dt(1 / rate) {
-        input.character.rotation = frame;
-        generator->reset(state, input.character);
+        input.place.rotation = frame;
+        generator->reset(state, input.place);
         for (const Vector3f& point : path) REQUIRE(follower().add_waypoint(state, rotate(frame, point)));
     }
 
     const PathFollower& follower() const { return *generator->path_follower(); }
     std::size_t left() const { return follower().waypoints(state).size(); }
-    const Vector3f& position() const { return input.character.position; }
+    const Vector3f& position() const { return input.place.position; }
 
     void tick() {
         input.velocity = input.wished_velocity =
             generator->steer(state, input, dt).value_or(Vector3f::Zero());
-        input.character.position += input.velocity * dt;
+        input.place.position += input.velocity * dt;
         generator->update(state, input, dt);
     }
 
@@ -181,7 +181,7 @@ TEST_CASE("the path's prediction is where it then goes, round the corner and to 
     for (int i = 0; i < 300; ++i) {
         walker.tick();
         places.push_back(walker.position());
-        predictions.push_back(walker.generator->extract(walker.state, walker.input.character));
+        predictions.push_back(walker.generator->extract(walker.state, walker.input.place));
     }
     float worst = 0;
     for (std::size_t i = 0; i < 240; ++i) {
@@ -204,10 +204,10 @@ TEST_CASE("a path has a capacity, makes room as it goes, and moves with the orig
     CHECK_FALSE(walker.follower().add_waypoint(walker.state, {NAN, 0, 3}));
     CHECK(walker.follower().add_waypoint(walker.state, {0, 0, 3}));
 
-    const Trajectory before = walker.generator->extract(walker.state, walker.input.character);
+    const Trajectory before = walker.generator->extract(walker.state, walker.input.place);
     walker.generator->shift_origin(walker.state, {64, 8, -32});
-    walker.input.character.position += Vector3f(64, 8, -32);
-    const Trajectory after = walker.generator->extract(walker.state, walker.input.character);
+    walker.input.place.position += Vector3f(64, 8, -32);
+    const Trajectory after = walker.generator->extract(walker.state, walker.input.place);
     for (std::size_t i = 0; i < 6; ++i)
         CHECK(distance(before.points[i].position, after.points[i].position) < 1e-5F);
     walker.finish();

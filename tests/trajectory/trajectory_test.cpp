@@ -35,7 +35,7 @@ StateBlock walk(const TrajectoryGenerator& generator) {
     generator.reset(state, {});
     for (int i = 1; i <= 120; ++i) {
         const Transform place = standing({0, 0, static_cast<float>(i) / 60}, 0);
-        generator.update(state, {.character = place, .wished_velocity = {0, 0, 1}}, 1.0F / 60);
+        generator.update(state, {.place = place, .wished_velocity = {0, 0, 1}}, 1.0F / 60);
     }
     return state;
 }

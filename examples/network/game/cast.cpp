@@ -42,7 +42,8 @@ const Vitals& vitals_of(const Character& character, ConstState state) {
 }
 
 float fuel_of(const Character& character, ConstState state) {
-    return get_float(character.parameters(state), character.description().graph.parameters().find("fuel"));
+    return get_float(character.parameter_state(state),
+                     character.description().graph.parameters().find("fuel"));
 }
 
 Vector3f eye_of(const Vector3f& feet, float height) {

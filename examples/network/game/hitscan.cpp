@@ -51,7 +51,7 @@ std::optional<Wound> trace_shot(const Shot& shot, const History& history, Tick t
         memory.resize(character.pose_memory());
         const std::span<JointTransform> pose = history.pose(tick, id, memory);
         local_to_model(rig.skeleton(), pose, pose);
-        const Transform place = character.model_transform(past->state(id));
+        const Transform place = character.place_of(past->state(id));
         for (const RigBody& part : rig.bodies()) {
             const float distance =
                 distance_to(capsule_of(part, place, pose[part.joint]), shot).value_or(nearest);

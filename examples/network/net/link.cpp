@@ -1,7 +1,7 @@
 #include "link.hpp"
 
 #include <enet/enet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 #include <utility>

@@ -33,7 +33,7 @@ void Sight::update(const Game& game, const ViewInput& own, const Snapshot& other
     }
 }
 
-void Sight::show(const Character& character, ConstState state, const ControllerContext& scene,
+void Sight::show(const Character& character, ConstState state, const TickScene& scene,
                  const ViewInput& input) {
     if (!figures_.contains(scene.character))
         figures_.emplace(scene.character, Figure{character, *CharacterView::create(character)});

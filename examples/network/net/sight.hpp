@@ -27,8 +27,7 @@ public:
     const std::map<CharacterId, Figure>& figures() const { return figures_; }
 
 private:
-    void show(const Character& character, ConstState state, const ControllerContext& scene,
-              const ViewInput& input);
+    void show(const Character& character, ConstState state, const TickScene& scene, const ViewInput& input);
 
     std::map<CharacterId, Figure> figures_;
 };

@@ -4,7 +4,7 @@
 #include "real_time.hpp"
 #include "window.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

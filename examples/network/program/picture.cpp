@@ -2,7 +2,7 @@
 
 #include <lope/collision/queries.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope::network {
 namespace {

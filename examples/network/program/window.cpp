@@ -9,7 +9,7 @@
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope::network {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

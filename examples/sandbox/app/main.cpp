@@ -4,7 +4,7 @@
 #include "game/replay_file.hpp"
 #include "tour/tour.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

@@ -1,6 +1,6 @@
 #include "diagram/reasons.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope::sandbox {
 namespace {

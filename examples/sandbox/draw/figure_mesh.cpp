@@ -1,6 +1,6 @@
 #include "draw/figure_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include <algorithm>

@@ -43,7 +43,7 @@ Transform chest_of(const Game& game, std::span<const JointTransform> pose) {
 void add_rope(Mesh& mesh, const Game& game, std::span<const JointTransform> pose) {
     const Parameter parameter = game.character().description().graph.parameters().find("anchor");
     if (!parameter) return;
-    const ConstState values = game.character().parameters(game.state());
+    const ConstState values = game.character().parameter_state(game.state());
     const Vector3f anchor =
         transform_point(inverse(game.stance().place), parameter.type == ParameterType::vector
                                                           ? get_vector(values, parameter)

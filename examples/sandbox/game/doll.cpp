@@ -92,7 +92,7 @@ bool Doll::redefine(const Character& character) {
     const Character was = std::exchange(character_, character);
     const Rig& old = *was.description().ragdoll;
     if (build_of(old) != build_of(rig()) ||
-        old.definition().no_collision != rig().definition().no_collision) {
+        old.description().no_collision != rig().description().no_collision) {
         physics_.set_ragdoll(&rig());
         restore(DollState(state_));
     }
@@ -103,14 +103,14 @@ ChangeList Doll::changes() const {
     return puppet_ ? puppet_->changes(actor()) : wobbler_->changes(actor());
 }
 
-void Doll::drive(const ControllerContext& scene, std::span<const JointTransform> target, WobblerInput input) {
+void Doll::drive(const TickScene& scene, std::span<const JointTransform> target, WobblerInput input) {
     target_.assign(target.begin(), target.end());
     pose_ = target_;
     const std::size_t earlier = scene.events->events().size();
     if (puppet_) puppet_->set_limp(actor(), state_.limp);
     input.strength = state_.limp ? 0 : 1;
     DriveTap tap(*physics_.ragdoll());
-    const Actor tapped{simulation_.state(id_), simulation_.ragdoll_state(id_), tap};
+    const RagdollActor tapped{simulation_.state(id_), simulation_.ragdoll_state(id_), tap};
     const bool driven =
         puppet_ ? puppet_->drive(tapped, scene, pose_) : wobbler_->drive(tapped, scene, pose_, input);
     state_.drives = tap.drives(rig(), tapped.ragdoll);
@@ -118,7 +118,7 @@ void Doll::drive(const ControllerContext& scene, std::span<const JointTransform>
                                                 events::ragdoll_reset, &Event::type) > 0;
 }
 
-void Doll::sense(const ControllerContext& scene, bool cut) {
+void Doll::sense(const TickScene& scene, bool cut) {
     if (puppet_) puppet_->sense(actor(), scene, pose_);
     if (wobbler_) wobbler_->sense(actor(), scene, pose_);
     state_.lost =

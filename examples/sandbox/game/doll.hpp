@@ -51,9 +51,9 @@ public:
     /// For the next tick.
     ChangeList changes() const;
     /// Before the physics step, with the local pose to follow. A puppet ignores `input`.
-    void drive(const ControllerContext& scene, std::span<const JointTransform> target, WobblerInput input);
+    void drive(const TickScene& scene, std::span<const JointTransform> target, WobblerInput input);
     /// After it. `cut` is whether the character has just been put somewhere else.
-    void sense(const ControllerContext& scene, bool cut);
+    void sense(const TickScene& scene, bool cut);
 
     void set_limp(bool limp) { state_.limp = limp; }
     /// At once, as for a respawn.
@@ -75,7 +75,7 @@ public:
 
 private:
     Doll(Simulation& simulation, CharacterId id, Physics& physics);
-    Actor actor() const {
+    RagdollActor actor() const {
         return {simulation_.state(id_), simulation_.ragdoll_state(id_), *physics_.ragdoll()};
     }
     float furthest_joint() const;

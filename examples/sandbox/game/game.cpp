@@ -147,7 +147,7 @@ void Game::gather_inputs(TickRecord& record) {
 void Game::drive_physics() {
     std::array<Event, 32> storage;
     EventBuffer raised(storage);
-    ControllerContext scene = simulation_.scene(player, level_.world);
+    TickScene scene = simulation_.scene(player, level_.world);
     scene.events = &raised;
     const bool by_hand = doll_ && doll_->mode() == DollMode::wobbler;
     const bool down = doll_ && doll_->state().down;
@@ -198,7 +198,7 @@ void Game::show(float fraction) {
     const bool down = doll_ && doll_->state().down;
     if (playback_ == Playback::live && !down && (heeded_.predict || uplink_.lag() == 0))
         input.pending = input_.pending();
-    const ControllerContext scene = simulation_.scene(player, level_.world);
+    const TickScene scene = simulation_.scene(player, level_.world);
     const Appearance& shown = view_.update(state(), scene, input);
     const bool by_hand = doll_ && doll_->mode() == DollMode::wobbler;
     poser_.adjust(character_, state(), scene, shown, by_hand ? std::nullopt : held(fraction));

@@ -50,7 +50,7 @@ void Game::take_character() {
 }
 
 void Game::set_tick_rate() {
-    clock_ = *Clock::create({.rate = heeded_.tick_rate, .max_ticks = 16});
+    clock_ = *Clock::create({.tick_rate = heeded_.tick_rate, .max_ticks = 16});
     Snapshot now;
     simulation_.save(now);
     simulation_ = *Simulation::create({.dt = clock_.dt()});
@@ -131,7 +131,7 @@ void Game::explain(DebugDraw& draw) const {
     const Character& then = *record.before.character(player);
     StateBlock block(then.layout());
     std::ranges::copy(record.before.state(player), State(block).begin());
-    ControllerContext scene = simulation_.scene(player, level_.world);
+    TickScene scene = simulation_.scene(player, level_.world);
     scene.debug = &draw;
     then.tick(block, record.command, record.changes, scene);
 }

@@ -60,7 +60,7 @@ Lean::Lean(const Character& character) {
     head_ = *head;
 }
 
-void Lean::follow(const Character& character, ConstState state, const ControllerContext& scene) {
+void Lean::follow(const Character& character, ConstState state, const TickScene& scene) {
     if (scene.tick == tick_) return;
     const ControllerState& body = character.body(state);
     const Vector3f up = up_direction(body);

@@ -17,7 +17,7 @@ public:
     explicit Lean(const Character& character);
 
     /// Catches up with the tick that made `state`. After a teleport, or a jump in time, it starts upright.
-    void follow(const Character& character, ConstState state, const ControllerContext& scene);
+    void follow(const Character& character, ConstState state, const TickScene& scene);
     void apply(const Character& character, const Appearance& shown) const;
 
 private:

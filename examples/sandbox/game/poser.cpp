@@ -84,7 +84,7 @@ Poser::Pointer Poser::make_pointer(const Model& model, std::span<const std::size
     return pointer;
 }
 
-void Poser::adjust(const Character& character, ConstState state, const ControllerContext& scene,
+void Poser::adjust(const Character& character, ConstState state, const TickScene& scene,
                    const Appearance& shown, const std::optional<Held>& crate) {
     lean_.follow(character, state, scene);
     lean_.apply(character, shown);
@@ -118,7 +118,7 @@ void Poser::meet_rungs(const Character& character, const Appearance& shown, cons
 
 // Where the ladder ends, it bends over the floor above and presses on that, as there are no more rungs to
 // hold.
-void Poser::top_out(const Character& character, const ControllerContext& scene, const Appearance& shown,
+void Poser::top_out(const Character& character, const TickScene& scene, const Appearance& shown,
                     float weight) const {
     if (weight <= 0) return;
     constexpr float overhead = 2.1F;
@@ -156,7 +156,7 @@ void Poser::hold_rope(const Character& character, ConstState state, const Appear
     const Skeleton& skeleton = parts.model->skeleton;
     const auto at = [&](std::size_t joint) { return joint_to_model(skeleton, shown.pose, joint).position; };
     const Vector3f top =
-        transform_point(inverse(shown.place), get_vector(character.parameters(state), anchor));
+        transform_point(inverse(shown.place), get_vector(character.parameter_state(state), anchor));
     const std::size_t pelvis = parts.ragdoll->bodies().front().joint;
     // It rights itself as it swings above the anchor.
     const Vector3f way = normalized(Vector3f(top - at(pelvis)));
@@ -190,7 +190,8 @@ void Poser::hold_ledge(const Character& character, ConstState state, const Appea
     if (!ledge || ledge.type != ParameterType::transform || grip <= 0) return;
 
     // The parameter is where the feet will end up, a little way in from the edge.
-    const Transform top = compose(inverse(shown.place), get_transform(character.parameters(state), ledge));
+    const Transform top =
+        compose(inverse(shown.place), get_transform(character.parameter_state(state), ledge));
     for (const TwoBoneChain& arm : arms_) {
         const JointTransform wrist = joint_to_model(parts.model->skeleton, shown.pose, arm.end);
         const Vector3f hold(wrist.position.x(), 0.02F, -0.7F * character.body(state).radius);

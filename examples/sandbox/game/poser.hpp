@@ -20,8 +20,8 @@ public:
     explicit Poser(const Character& character);
 
     /// `scene` is that of the tick that made `state`. Any number of views may be adjusted in a tick.
-    void adjust(const Character& character, ConstState state, const ControllerContext& scene,
-                const Appearance& shown, const std::optional<Held>& crate);
+    void adjust(const Character& character, ConstState state, const TickScene& scene, const Appearance& shown,
+                const std::optional<Held>& crate);
 
 private:
     /// A part of the body that turns towards the look.
@@ -36,7 +36,7 @@ private:
 
     void hold_ledge(const Character& character, ConstState state, const Appearance& shown) const;
     void meet_rungs(const Character& character, const Appearance& shown, const PlayingClip& climb);
-    void top_out(const Character& character, const ControllerContext& scene, const Appearance& shown,
+    void top_out(const Character& character, const TickScene& scene, const Appearance& shown,
                  float weight) const;
     void hold_rope(const Character& character, ConstState state, const Appearance& shown, float weight) const;
     void hold_crate(const Skeleton& skeleton, const Appearance& shown, const Held& crate) const;

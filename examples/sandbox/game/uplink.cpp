@@ -62,14 +62,14 @@ Rollback Uplink::receive(Simulation& simulation, const CollisionWorld& world, co
     }
     if (!amended_ || confirmed % ticks_between_packets(simulation) != 0) return {};
     amended_ = false;
-    const Result<Rollback> rollback = history_->replay(simulation, world);
+    const Result<Rollback> rollback = history_->roll_back(simulation, world);
     return rollback ? *rollback : Rollback{};
 }
 
 std::optional<Transform> Uplink::confirmed_place(const Simulation& simulation, CharacterId id) const {
     const Snapshot* confirmed = before_confirmed(simulation);
     if (!confirmed || !confirmed->character(id)) return std::nullopt;
-    return confirmed->character(id)->model_transform(confirmed->state(id));
+    return confirmed->character(id)->place_of(confirmed->state(id));
 }
 
 }  // namespace lope::sandbox

@@ -1,7 +1,7 @@
 #include "panels/plot.hpp"
 #include "panels/views.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 #include "app/bindings.hpp"
 #include "panels/views.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "panels/tuning_view.hpp"
 #include "panels/views.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "panels/views.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

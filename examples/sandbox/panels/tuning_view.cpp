@@ -2,7 +2,7 @@
 
 #include "panels/widgets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -185,7 +185,7 @@ void TuningView::show(Game& game) {
             game.workshop().set_controller(settings);
     });
     tab("Graph parameters",
-        [&] { show_parameters(game, graph.parameters(), character.parameters(game.state()), nullptr); });
+        [&] { show_parameters(game, graph.parameters(), character.parameter_state(game.state()), nullptr); });
     if (machine) {
         tab("Machine parameters", [&] {
             show_parameters(game, machine->parameters(),

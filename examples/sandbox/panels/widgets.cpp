@@ -2,7 +2,7 @@
 
 #include <lope/core/key.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "tour/album.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 

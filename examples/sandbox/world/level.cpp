@@ -5,7 +5,7 @@
 #include "world/course.hpp"
 #include "world/open_space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

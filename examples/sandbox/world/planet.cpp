@@ -24,7 +24,7 @@ public:
         const float distance = length(away);
         const Vector3f wanted = distance < pull_radius ? normalized(away, up) : Vector3f::UnitY();
         const float angle = atan2(length(cross(up, wanted)), dot(up, wanted));
-        const float most = turn_speed * call.context.dt;
+        const float most = turn_speed * call.scene.dt;
         if (angle <= most || distance > righting_radius) {
             plan.input.up = wanted;
         } else {

@@ -28,11 +28,12 @@ inline constexpr Key animation_state = "animation_state";
 
 }  // namespace events
 
+/// What a tick of a state machine reads besides its state. The caller owns all that it points to.
 struct AnimationContext {
     /// s. One that is below zero or not finite counts as zero.
     float dt = 1.0F / 60;
     /// Takes model space to the world, before this tick's move. Warping needs it.
-    Transform placement;
+    Transform place;
     EventBuffer* events = nullptr;
     /// What the events are stamped with.
     Tick tick = 0;

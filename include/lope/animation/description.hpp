@@ -1,8 +1,10 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/comparison.hpp>
 #include <lope/core/fields.hpp>
 #include <lope/core/parameters.hpp>
+#include <lope/core/registry.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -53,7 +55,7 @@ struct ClipPlayback {
     /// is its own clip, or its blend space's first.
     std::string reference;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// One clip of a blend space, and where it has all the weight.
@@ -66,7 +68,7 @@ struct BlendPoint {
     /// False loops it at `rate` whatever the others do, and keeps its length out of their cycle: for an idle.
     bool in_step = true;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// The parameters that steer a blend space.
@@ -79,7 +81,7 @@ struct BlendControl {
     float half_life = 0;
     Sync sync = Sync::phase;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Mixes the two or three clips around a position, or else those on the nearest edge.
@@ -88,19 +90,6 @@ struct BlendSpace {
 
     BlendControl control;
     std::vector<BlendPoint> points;
-};
-
-/// One use of a type of motion source: see <lope/animation/source.hpp>.
-struct SourcePart {
-    /// Its name in the Registry.
-    std::string type;
-    /// If empty, the type's defaults.
-    Record settings;
-
-    SourcePart() = default;
-    template <typename T>
-    requires requires { T::type_name; }
-    SourcePart(const T& value) : type(T::type_name), settings(value) {}
 };
 
 /// Bends a clip's root motion within a window, so that the character is at a target as the window ends.
@@ -116,7 +105,7 @@ struct Warp {
     bool vertical = true;
     bool yaw = true;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// It plays one clip, unless it has a blend space or a source, or is empty.
@@ -124,7 +113,8 @@ struct AnimationState {
     std::string name;
     ClipPlayback playback;
     std::optional<BlendSpace> blend;
-    SourcePart source;
+    /// See <lope/animation/source.hpp>.
+    TypedSettings source;
     /// It plays nothing, and lets the layers below show through.
     bool empty = false;
     /// Only for one clip.
@@ -163,7 +153,7 @@ struct Crossfade {
     /// Ends the events of all that was playing now. Otherwise they go on for as long as it shows.
     bool mute_source = false;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// As the source of a Transition: whichever state is current.
@@ -183,16 +173,16 @@ struct Transition {
     Crossfade fade;
 
     /// Adds to the conditions. Each of the others sets the field that its parameter names.
-    Transition& when(Comparison condition);
-    Transition& after(float new_exit_time);
-    Transition& restarting(bool new_to_self = true);
-    Transition& over(float duration);
-    Transition& starting_at(float offset);
-    Transition& eased(Easing easing = Easing::smooth);
-    Transition& synced(Sync sync = Sync::phase);
-    Transition& interrupted_by(Interruption interruption);
-    Transition& inertialised(bool inertial = true);
-    Transition& muting(bool mute_source = true);
+    LOPE_API Transition& when(Comparison condition);
+    LOPE_API Transition& after(float new_exit_time);
+    LOPE_API Transition& restarting(bool new_to_self = true);
+    LOPE_API Transition& over(float duration);
+    LOPE_API Transition& starting_at(float offset);
+    LOPE_API Transition& eased(Easing easing = Easing::smooth);
+    LOPE_API Transition& synced(Sync sync = Sync::phase);
+    LOPE_API Transition& interrupted_by(Interruption interruption);
+    LOPE_API Transition& inertialised(bool inertial = true);
+    LOPE_API Transition& muting(bool mute_source = true);
 };
 
 enum class LayerBlend : std::uint8_t { override, additive };
@@ -215,7 +205,7 @@ struct LayerSettings {
     /// How many states can show at once. One more waits while the faintest is faded out.
     std::uint32_t fade_capacity = 3;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// A layer's weight on a joint and on all below it, as far as the next that is listed.
@@ -237,7 +227,7 @@ struct AnimationLayer {
     std::vector<Transition> transitions;
 
     /// Appends a transition. The reference lasts until the next is appended.
-    Transition& transition(std::string from, std::string to);
+    LOPE_API Transition& transition(std::string from, std::string to);
 };
 
 struct StateMachineDescription {
@@ -246,7 +236,7 @@ struct StateMachineDescription {
     std::vector<AnimationLayer> layers;
 
     /// The layer of that name, appended if there is none. The reference lasts until the next is appended.
-    AnimationLayer& layer(const std::string& name = "base");
+    LOPE_API AnimationLayer& layer(const std::string& name = "base");
 };
 
 }  // namespace lope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/animation/context.hpp>
+#include <lope/core/api.hpp>
 #include <lope/core/parameters.hpp>
 #include <lope/core/registry.hpp>
 #include <lope/pose/model.hpp>
@@ -29,7 +30,8 @@ namespace lope {
 /// One tick of a source: what it is told, and what it answers.
 struct SourceTick {
     const AnimationContext& context;
-    ConstState parameters;
+    /// For `get_float` and its like.
+    ConstState parameter_state;
     /// s. The context's, times the state's rate. It can be below zero, and is zero on entering.
     float dt = 0;
     /// The state's share of the machine's pose, and its layer's index.
@@ -47,7 +49,7 @@ struct SourceTick {
     float inertialise = 0;
 
     /// Writes an event as a clip would.
-    void raise(Key name, float value = 0, Key type = events::clip_event) const;
+    LOPE_API void raise(Key name, float value = 0, Key type = events::clip_event) const;
 };
 
 /// The constant part of a source, shared between characters and threads. Each `memory` starts with its type's

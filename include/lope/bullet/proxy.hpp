@@ -2,6 +2,7 @@
 
 #include <lope/bullet/world.hpp>
 #include <lope/controller/state.hpp>
+#include <lope/core/api.hpp>
 
 class btRigidBody;
 
@@ -17,15 +18,16 @@ struct BulletProxySettings {
 class BulletProxy {
 public:
     /// The world must outlive it.
-    BulletProxy(BulletWorld& world, const ControllerState& state, const BulletProxySettings& settings = {});
+    LOPE_BULLET_API BulletProxy(BulletWorld& world, const ControllerState& state,
+                                const BulletProxySettings& settings = {});
     BulletProxy(const BulletProxy&) = delete;
     BulletProxy& operator=(const BulletProxy&) = delete;
-    ~BulletProxy();
+    LOPE_BULLET_API ~BulletProxy();
 
     /// Takes the character's place and size.
-    void follow(const ControllerState& state);
+    LOPE_BULLET_API void follow(const ControllerState& state);
     /// For the host's user pointer, and to know it in a hit.
-    btRigidBody& body() const;
+    LOPE_BULLET_API btRigidBody& rigid_body() const;
 
 private:
     struct Data;

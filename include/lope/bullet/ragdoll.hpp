@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/bullet/world.hpp>
+#include <lope/core/api.hpp>
 #include <lope/ragdoll/bodies.hpp>
 
 #include <memory>
@@ -21,26 +22,28 @@ struct BulletRagdollSettings {
 /// A rig's bodies and joints in the host's Bullet world, for as long as this lives. The world must outlive
 /// it; the rig need not. Step the world once a tick, with `stepSimulation(seconds, 0)`.
 ///
-/// Do not delete a gripped body between `Ragdoll::drive` and the
-/// step.
+/// Do not delete a gripped body between `Ragdoll::drive` and the step.
 class BulletRagdoll final : public RagdollBodies {
 public:
     /// The bodies wait at the origin, touching nothing, until they are first placed.
-    BulletRagdoll(BulletWorld& world, const Rig& rig, const BulletRagdollSettings& settings = {});
+    LOPE_BULLET_API BulletRagdoll(BulletWorld& world, const Rig& rig,
+                                  const BulletRagdollSettings& settings = {});
     BulletRagdoll(const BulletRagdoll&) = delete;
     BulletRagdoll& operator=(const BulletRagdoll&) = delete;
-    ~BulletRagdoll() override;
+    LOPE_BULLET_API ~BulletRagdoll() override;
 
-    Vector3f gravity() const override;
-    BodyState body(std::size_t index) const override;
-    void place(std::size_t index, const BodyState& state) override;
-    void add_velocity(std::size_t index, const Vector3f& linear, const Vector3f& angular) override;
-    void prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips, float seconds) override;
-    std::size_t contacts(std::span<BodyContact> found) const override;
-    std::optional<Vector3f> grip_force(std::size_t grip) const override;
+    LOPE_BULLET_API Vector3f gravity() const override;
+    LOPE_BULLET_API BodyState body(std::size_t index) const override;
+    LOPE_BULLET_API void place(std::size_t index, const BodyState& state) override;
+    LOPE_BULLET_API void add_velocity(std::size_t index, const Vector3f& linear,
+                                      const Vector3f& angular) override;
+    LOPE_BULLET_API void prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips,
+                                 float dt) override;
+    LOPE_BULLET_API std::size_t contacts(std::span<BodyContact> found) const override;
+    LOPE_BULLET_API std::optional<Vector3f> grip_force(std::size_t grip) const override;
 
     /// For the host's own user pointers and contact tests.
-    btRigidBody& rigid_body(std::size_t index);
+    LOPE_BULLET_API btRigidBody& rigid_body(std::size_t index) const;
 
 private:
     struct Assembly;

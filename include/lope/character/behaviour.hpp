@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/character/character.hpp>
+#include <lope/core/api.hpp>
 #include <lope/ragdoll/bodies.hpp>
 
 #include <array>
@@ -11,7 +12,7 @@
 namespace lope {
 
 /// One character and its rigid bodies. It is a view, and free to make.
-struct Actor {
+struct RagdollActor {
     ConstState state;  ///< The whole block, which a behaviour only reads.
     State ragdoll;     ///< Its `ragdoll_state`.
     RagdollBodies& bodies;
@@ -33,9 +34,10 @@ struct FoundBehaviour {
 };
 
 /// Nothing if the description has no behaviour of that name, or no ragdoll.
-std::optional<FoundBehaviour> find_behaviour(const CharacterDescription& description, std::string_view name);
+LOPE_API std::optional<FoundBehaviour> find_behaviour(const CharacterDescription& description,
+                                                      std::string_view name);
 /// Adds one, or replaces the one of the same name.
-void set_behaviour(CharacterDescription& description, RagdollBehaviour behaviour);
+LOPE_API void set_behaviour(CharacterDescription& description, RagdollBehaviour behaviour);
 
 struct RoomSearch {
     /// A point in the open, such as the middle of a fallen body. The place is in sight of it, and on ground
@@ -49,7 +51,7 @@ struct RoomSearch {
 };
 
 /// Where a character's feet could be, on walkable ground, with its capsule clear at its full height.
-std::optional<Vector3f> find_standing_room(const Character& character, ConstState state,
-                                           const ControllerContext& scene, const RoomSearch& search);
+LOPE_API std::optional<Vector3f> find_standing_room(const Character& character, ConstState state,
+                                                    const TickScene& scene, const RoomSearch& search);
 
 }  // namespace lope

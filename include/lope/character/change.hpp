@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 
 #include <cstdint>
@@ -33,54 +34,54 @@ struct Change {
     Vector3f vector = Vector3f::Zero();
     float real = 0;
     std::int32_t integer = 0;
-    /// Or the override set, the state to play, or the setting.
-    Key parameter;
+    /// Of the parameter, the override set, the state to play or the setting.
+    Key name;
     ChangeType type = ChangeType::impulse;
 
     /// N·s.
-    static Change impulse(const Vector3f& impulse);
+    LOPE_API static Change impulse(const Vector3f& impulse);
     /// m/s, whatever the mass.
-    static Change add_velocity(const Vector3f& velocity);
+    LOPE_API static Change add_velocity(const Vector3f& velocity);
     /// Puts the feet there, at rest, and starts the trajectory's past again.
-    static Change teleport(const Vector3f& position);
+    LOPE_API static Change teleport(const Vector3f& position);
     /// Turns both the look and the body to a yaw, in radians.
-    static Change face(float yaw);
+    LOPE_API static Change face(float yaw);
     /// Turns the body alone, so that the camera stays.
-    static Change face_body(float yaw);
+    LOPE_API static Change face_body(float yaw);
     /// A new up direction, which gravity follows. The character takes the least turn that gives it.
-    static Change set_up(const Vector3f& up);
+    LOPE_API static Change set_up(const Vector3f& up);
 
     // Each names a parameter of the motion graph, or failing that one of the state machine.
-    static Change set_float(Key parameter, float value);
-    static Change set_int(Key parameter, std::int32_t value);
+    LOPE_API static Change set_float(Key parameter, float value);
+    LOPE_API static Change set_int(Key parameter, std::int32_t value);
     /// For a switch or a trigger.
-    static Change set_bool(Key parameter, bool value);
-    static Change set_vector(Key parameter, const Vector3f& value);
-    static Change set_transform(Key parameter, const Transform& value);
+    LOPE_API static Change set_bool(Key parameter, bool value);
+    LOPE_API static Change set_vector(Key parameter, const Vector3f& value);
+    LOPE_API static Change set_transform(Key parameter, const Transform& value);
     /// A switch or a trigger reads false until each `block` has had its `unblock`.
-    static Change block(Key parameter);
-    static Change unblock(Key parameter);
+    LOPE_API static Change block(Key parameter);
+    LOPE_API static Change unblock(Key parameter);
 
     /// Puts an override set of the motion data on top of those that the character has.
-    static Change add_override(Key set);
+    LOPE_API static Change add_override(Key set);
     /// Takes off the set's latest use, if it has one.
-    static Change remove_override(Key set);
+    LOPE_API static Change remove_override(Key set);
 
     /// Plays a state of the state machine by force, as `StateMachine::play` does, with a Crossfade of these
     /// settings. With no `layer`, it is in the first that has such a state.
-    static Change play(Key state, Key layer = {}, float duration = 0.2F, float offset = 0,
-                       bool inertial = false);
+    LOPE_API static Change play(Key state, Key layer = {}, float duration = 0.2F, float offset = 0,
+                                bool inertial = false);
 
     /// Changes one of the character's `own_settings`, such as "mass". A new radius or height is taken as soon
     /// as there is room, or once the character stands up.
-    static Change set_controller(Key setting, double value);
+    LOPE_API static Change set_controller(Key setting, double value);
 
     /// For a character whose trajectory generator is a PathFollower: appends a point to its path.
-    static Change add_waypoint(const Vector3f& point);
+    LOPE_API static Change add_waypoint(const Vector3f& point);
     /// Forgets the path, so that it stops, or takes the waypoints that come after.
-    static Change clear_path();
+    LOPE_API static Change clear_path();
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 }  // namespace lope

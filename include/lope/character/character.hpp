@@ -3,6 +3,7 @@
 #include <lope/animation/state_machine.hpp>
 #include <lope/character/change.hpp>
 #include <lope/controller/controller.hpp>
+#include <lope/core/api.hpp>
 #include <lope/input/command.hpp>
 #include <lope/motion/graph.hpp>
 #include <lope/pose/model.hpp>
@@ -74,73 +75,73 @@ struct TickHooks {
 /// that brings its own memory aligns it to `state_alignment`.
 class Character {
 public:
-    static Result<Character> create(CharacterDescription description);
+    LOPE_API static Result<Character> create(CharacterDescription description);
 
     /// What it was made from, with the trajectory generator filled in. A changed copy makes a variant.
-    const CharacterDescription& description() const;
-    const StateLayout& layout() const;
+    LOPE_API const CharacterDescription& description() const;
+    LOPE_API const StateLayout& layout() const;
     /// Names the definition, alike on every machine and in later releases. It covers the graph, the motion
     /// data, the controller's settings, the trajectory generator, the state machine and the timing of its
     /// clips, but no joint keys.
-    std::uint64_t identity() const;
+    LOPE_API std::uint64_t identity() const;
 
-    /// Fills a block with a character at rest, with its feet at `position`, facing along `yaw`.
-    void spawn(State state, const Vector3f& position, float yaw = 0) const;
-    StateBlock spawn(const Vector3f& position, float yaw = 0) const;
+    /// Fills a block with a character at rest, with its feet at `position`, facing along `yaw`, in radians.
+    LOPE_API void spawn(State state, const Vector3f& position, float yaw = 0) const;
+    LOPE_API StateBlock spawn(const Vector3f& position, float yaw = 0) const;
     /// For hot reload: a block of this definition that goes on from a sound block of another, with all that
     /// still exists by name. docs/character.md lists what is kept. From an equal definition, it is a copy.
-    StateBlock carry_over(const Character& from, ConstState state) const;
+    LOPE_API StateBlock carry_over(const Character& from, ConstState state) const;
 
     /// One tick, with `changes` applied first and in order. It allocates nothing, and changes only the block
     /// and the scene's cache and events. A change that is not finite, or that fits no parameter or override
     /// set, is skipped and reported as refused, as is a name that the host cannot answer. With a `dt` that is
     /// not from 0.1 ms to 1 s, nothing happens.
-    MoveReport tick(State state, const Command& command, std::span<const Change> changes,
-                    const ControllerContext& scene, const TickHooks& hooks = {}) const;
+    LOPE_API MoveReport tick(State state, const Command& command, std::span<const Change> changes,
+                             const TickScene& scene, const TickHooks& hooks = {}) const;
 
     /// Between ticks, adds `offset` to every place in the world that the block holds: the body's, the
     /// graph's, the trajectory's, each transform parameter, and any other field marked `world_place`. False,
     /// and nothing changes, if that would put the character out of the controller's range.
-    bool shift_origin(State state, const Vector3f& offset) const;
+    LOPE_API bool shift_origin(State state, const Vector3f& offset) const;
 
     /// Of all that a tick changes, so it is the same on every machine, whether or not that drives the
     /// ragdoll.
-    std::uint64_t hash(ConstState state) const;
+    LOPE_API std::uint64_t hash(ConstState state) const;
     /// Null if a block that came from outside is safe to tick and to pose. If not, the name of the first
     /// field that is out of range, or that no tick could have left so. It allocates nothing.
-    const char* fault(ConstState state) const;
+    LOPE_API const char* fault(ConstState state) const;
 
-    const ControllerState& body(ConstState state) const;
+    LOPE_API const ControllerState& body(ConstState state) const;
     /// The definition's, with this character's own in their places.
-    ControllerSettings controller_settings(ConstState state) const;
+    LOPE_API ControllerSettings controller_settings(ConstState state) const;
     /// The parts of a block that the graph's and the state machine's own functions read. The second is empty
     /// if there is no state machine.
-    ConstState graph_state(ConstState state) const;
-    ConstState animation_state(ConstState state) const;
+    LOPE_API ConstState graph_state(ConstState state) const;
+    LOPE_API ConstState animation_state(ConstState state) const;
     /// The graph's parameters, for `get_float` and its like.
-    ConstState parameters(ConstState state) const;
+    LOPE_API ConstState parameter_state(ConstState state) const;
     /// An entry of its motion data, with its overrides. Nothing for an unknown name.
-    std::optional<float> motion_value(ConstState state, std::string_view name) const;
+    LOPE_API std::optional<float> motion_value(ConstState state, std::string_view name) const;
     /// The part for a `Ragdoll`, which no tick reads. Empty if there is no ragdoll.
-    State ragdoll_state(State state) const;
+    LOPE_API State ragdoll_state(State state) const;
     /// The part that the description's `game` lays out.
-    State game_state(State state) const;
-    ConstState game_state(ConstState state) const;
+    LOPE_API State game_state(State state) const;
+    LOPE_API ConstState game_state(ConstState state) const;
     State game_state(StateBlock& block) const { return game_state(State(block)); }
     /// As the last tick left it, in the model's space.
-    Trajectory trajectory(ConstState state) const;
+    LOPE_API Trajectory trajectory(ConstState state) const;
     /// The points of its path that are still ahead, in the block. None unless it has a PathFollower.
-    std::span<const Vector3f> waypoints(ConstState state) const;
+    LOPE_API std::span<const Vector3f> waypoints(ConstState state) const;
 
     /// Since it spawned, or since the start of the tick that teleported it. It stops at 255.
-    std::uint8_t ticks_since_placed(ConstState state) const;
+    LOPE_API std::uint8_t ticks_since_placed(ConstState state) const;
     /// Takes model space to the world. It is smooth on stairs.
-    Transform model_transform(ConstState state) const;
+    LOPE_API Transform place_of(ConstState state) const;
     /// How many transforms `pose` needs.
-    std::size_t pose_memory() const;
+    LOPE_API std::size_t pose_memory() const;
     /// The local pose, which depends on `state` alone, in the first part of `memory`. It allocates nothing.
     /// Without a state machine it is the reference pose; without a model, or enough memory, it is empty.
-    std::span<JointTransform> pose(ConstState state, std::span<JointTransform> memory) const;
+    LOPE_API std::span<JointTransform> pose(ConstState state, std::span<JointTransform> memory) const;
 
     /// Whether both are copies of one definition.
     friend bool operator==(const Character&, const Character&) = default;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/character/behaviour.hpp>
+#include <lope/core/api.hpp>
 
 #include <memory>
 #include <string>
@@ -11,7 +12,7 @@
 ///     const auto pose = hero.pose(state, memory);
 ///     puppet.drive(actor, scene, pose);
 ///     step_physics(scene.dt);
-///     puppet.sense(actor, scene, pose);  // Draw the pose at hero.model_transform(state).
+///     puppet.sense(actor, scene, pose);  // Draw the pose at hero.place_of(state).
 namespace lope {
 
 namespace events {
@@ -48,40 +49,44 @@ struct PuppetSettings {
     std::string face_up = "get_up_face_up";
     std::string face_down = "get_up_face_down";
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Gives a description a puppet's settings, and room for its state.
-void add_puppet(CharacterDescription& description, const PuppetSettings& settings = {});
+LOPE_API void add_puppet(CharacterDescription& description, const PuppetSettings& settings = {});
 
 struct PuppetDefinition;
 
-/// It is constant, and copies share it. All that changes is in each character's block.
+/// It is constant, and copies share it, on any number of threads. All that changes is in each character's
+/// block.
 class Puppet {
 public:
     /// For a character that has a ragdoll and has had `add_puppet`. A switch or a state that the settings
     /// name and the character lacks is a warning: with no clip, it is simply pulled to its feet.
-    static Result<Puppet> create(const Character& character);
+    LOPE_API static Result<Puppet> create(const Character& character);
 
     /// For the next tick. Put them before the game's own, so that the game's teleport wins.
-    ChangeList changes(const Actor& actor) const;
+    LOPE_API ChangeList changes(const RagdollActor& actor) const;
     /// After the character's tick, and with that tick's `scene`. `pose` is the local pose that would be
     /// shown, IK and all. False if it is too short or not finite, or no time passes.
-    bool drive(const Actor& actor, const ControllerContext& scene, std::span<JointTransform> pose) const;
+    LOPE_API bool drive(const RagdollActor& actor, const TickScene& scene,
+                        std::span<JointTransform> pose) const;
     /// Straight after the physics step, with the pose that `drive` left. It makes that the pose to show.
-    void sense(const Actor& actor, const ControllerContext& scene, std::span<JointTransform> pose) const;
+    LOPE_API void sense(const RagdollActor& actor, const TickScene& scene,
+                        std::span<JointTransform> pose) const;
 
     // Call these between a `sense` and the next `drive`.
 
     /// An impulse in N·s on one of the rig's bodies, at a point in the world. Dynamic colliders need no call.
-    void hit(const Actor& actor, std::size_t body, const Vector3f& impulse, const Vector3f& point) const;
-    void knock_down(const Actor& actor) const;
+    LOPE_API void hit(const RagdollActor& actor, std::size_t body, const Vector3f& impulse,
+                      const Vector3f& point) const;
+    LOPE_API void knock_down(const RagdollActor& actor) const;
     /// While it is limp it falls, and stays down.
-    void set_limp(const Actor& actor, bool limp) const;
+    LOPE_API void set_limp(const RagdollActor& actor, bool limp) const;
     /// Puts it straight back in the animation, as for a respawn.
-    void reset(const Actor& actor) const;
+    LOPE_API void reset(const RagdollActor& actor) const;
 
-    PuppetPhase phase(const Actor& actor) const;
+    LOPE_API PuppetPhase phase(const RagdollActor& actor) const;
 
 private:
     Puppet() = default;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/trajectory/generator.hpp>
 
 namespace lope {
@@ -12,14 +13,15 @@ struct SimulatedSettings {
     /// Whether other characters block it, as if they stood still.
     bool crowd = false;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// A generator that runs its Character's own graph and controller forward, on a copy of the state and with
 /// the command held, and so foresees walls, ledges and jumps. It raises no event and allocates nothing. Root
 /// motion is left out: a state that moves by it goes at the speed that it wishes. Outside a Character, it is
 /// a spring.
-GeneratorResult make_simulated_generator(const SimulatedSettings& settings = {},
-                                         TrajectorySampling sampling = {}, InputProfile profile = {});
+LOPE_API GeneratorResult make_simulated_generator(const SimulatedSettings& settings = {},
+                                                  TrajectorySampling sampling = {},
+                                                  InputProfile profile = {});
 
 }  // namespace lope

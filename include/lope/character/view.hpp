@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/character/character.hpp>
+#include <lope/core/api.hpp>
 #include <lope/pose/feet.hpp>
 
 #include <memory>
@@ -15,7 +16,7 @@ struct ViewSettings {
     /// m. A larger correction is a cut.
     float max_correction = 2;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// What a frame asks of a CharacterView.
@@ -58,24 +59,25 @@ struct Appearance {
 class CharacterView {
 public:
     /// With no `feet`, it uses `make_foot_rig`'s, if the model is a known humanoid.
-    static Result<CharacterView> create(const Character& character, const ViewSettings& settings = {},
-                                        std::optional<FootRig> feet = {});
-    CharacterView(CharacterView&& other) noexcept;
-    CharacterView& operator=(CharacterView&& other) noexcept;
-    ~CharacterView();
+    LOPE_API static Result<CharacterView> create(const Character& character,
+                                                 const ViewSettings& settings = {},
+                                                 std::optional<FootRig> feet = {});
+    LOPE_API CharacterView(CharacterView&& other) noexcept;
+    LOPE_API CharacterView& operator=(CharacterView&& other) noexcept;
+    LOPE_API ~CharacterView();
 
     /// Call it once a frame, after the ticks. `scene` is that of the tick that made `state`; its cache and
     /// events are left alone. A state that is too short changes nothing, and gives the last appearance.
-    const Appearance& update(ConstState state, const ControllerContext& scene, const ViewInput& input = {});
+    LOPE_API const Appearance& update(ConstState state, const TickScene& scene, const ViewInput& input = {});
     /// Call it when a rollback has changed the last tick's state, before any further tick. The difference
     /// then fades out.
-    void correct(ConstState state, const ControllerContext& scene);
+    LOPE_API void correct(ConstState state, const TickScene& scene);
     /// Makes the next frame a cut, as after `shift_origin`. Teleports and spawns need no such call.
-    void cut();
+    LOPE_API void cut();
 
     /// As of the last `update`.
-    const Appearance& appearance() const;
-    const FeetState& feet() const;
+    LOPE_API const Appearance& appearance() const;
+    LOPE_API const FeetState& feet() const;
 
 private:
     class Data;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/character/behaviour.hpp>
+#include <lope/core/api.hpp>
 #include <lope/ragdoll/grip.hpp>
 
 #include <memory>
@@ -28,7 +29,7 @@ struct WobblerSettings {
     float break_force = 3000;  ///< N, of each hand's grip.
     float leash = 0.15F;       ///< Metres that the capsule can lead by before it is held back.
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 struct WobblerHand {
@@ -46,29 +47,31 @@ struct WobblerInput {
 };
 
 /// Gives a description a wobbler's settings, and room for its state.
-void add_wobbler(CharacterDescription& description, const WobblerSettings& settings = {});
+LOPE_API void add_wobbler(CharacterDescription& description, const WobblerSettings& settings = {});
 
 struct WobblerDefinition;
 
-/// It is constant, and copies share it. All that changes is in each character's block.
+/// It is constant, and copies share it, on any number of threads. All that changes is in each character's
+/// block.
 class Wobbler {
 public:
     /// For a character that has had `add_wobbler`, and whose rig has the humanoid builder's parts.
-    static Result<Wobbler> create(const Character& character);
+    LOPE_API static Result<Wobbler> create(const Character& character);
 
     /// For the next tick. Put them before the game's own, so that the game's teleport wins.
-    ChangeList changes(const Actor& actor) const;
+    LOPE_API ChangeList changes(const RagdollActor& actor) const;
     /// After the character's tick, and with that tick's `scene`. False if the local pose is too short, it or
     /// the strength is not finite, or no time passes.
-    bool drive(const Actor& actor, const ControllerContext& scene, std::span<JointTransform> pose,
-               const WobblerInput& input = {}) const;
+    LOPE_API bool drive(const RagdollActor& actor, const TickScene& scene, std::span<JointTransform> pose,
+                        const WobblerInput& input = {}) const;
     /// Straight after the physics step, with the pose that `drive` left. It makes that the pose to show.
-    void sense(const Actor& actor, const ControllerContext& scene, std::span<JointTransform> pose) const;
+    LOPE_API void sense(const RagdollActor& actor, const TickScene& scene,
+                        std::span<JointTransform> pose) const;
 
     /// What the left hand, 0, or the right, 1, holds.
-    GripHand hand(const Actor& actor, std::size_t side) const;
+    LOPE_API GripHand hand(const RagdollActor& actor, std::size_t side) const;
     /// Whether it holds something fixed, and has no foot on the ground.
-    bool hanging(const Actor& actor) const;
+    LOPE_API bool is_hanging(const RagdollActor& actor) const;
 
 private:
     Wobbler() = default;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/key.hpp>
 #include <lope/core/math.hpp>
 
@@ -58,11 +59,12 @@ struct Region {
 };
 
 /// The box around the whole of a region.
-Aabb bounds_of(const Region& region);
+LOPE_API Aabb bounds_of(const Region& region);
 /// The box, in world space, around all that a moving collider passes through in the tick.
-Aabb bounds_of(const Collider& collider, const ColliderMotion& motion);
+LOPE_API Aabb bounds_of(const Collider& collider, const ColliderMotion& motion);
 
-/// Takes the shapes that a world finds. Shapes are in their collider's own space.
+/// Takes the shapes that a world finds, in metres and in their collider's own space. Lope supplies it for one
+/// call of `gather`, and copies what it needs.
 class ShapeSink {
 public:
     /// Starts a collider, once; `motion` is null if it stands still in this tick. False means that its shapes
@@ -98,20 +100,22 @@ public:
     virtual std::uint64_t revision(const Aabb& /*bounds*/, Tick /*tick*/) const { return 0; }
 };
 
-/// A game's own rule for which colliders count. It must depend only on things that roll back.
+/// A game's own rule for which colliders count. It must depend only on things that roll back, and
+/// may be called from any thread.
 class ColliderFilter {
 public:
     virtual ~ColliderFilter() = default;
     virtual bool accepts(const Collider& collider) const = 0;
 };
 
-/// Which colliders a query or a character sees: those that pass all three tests.
+/// Which colliders a query or a character sees: those that pass all three tests. The caller owns what it
+/// points to.
 struct Filter {
     std::uint32_t layers = ~0U;
     std::span<const ColliderId> ignore;
     const ColliderFilter* custom = nullptr;
 
-    bool accepts(const Collider& collider) const;
+    LOPE_API bool accepts(const Collider& collider) const;
 };
 
 }  // namespace lope

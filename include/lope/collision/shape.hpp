@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/collision/collision_world.hpp>
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 
 #include <memory>
@@ -24,25 +25,25 @@ struct HeightField {
 
 struct ShapeData;
 
-/// Constant geometry for a World. Copies share it. Each maker refuses, by name, a size that is not above
-/// zero and a number that is not finite.
+/// Constant geometry for a World, in metres. Copies share it, on any number of threads. Each maker refuses,
+/// by name, a size that is not above zero and a number that is not finite.
 class Shape {
 public:
     /// Centred on the origin, as are the sphere and the capsule.
-    static Result<Shape> box(const Vector3f& size);
-    static Result<Shape> sphere(float radius);
+    LOPE_API static Result<Shape> box(const Vector3f& size);
+    LOPE_API static Result<Shape> sphere(float radius);
     /// Along Y. `height` includes both ends.
-    static Result<Shape> capsule(float radius, float height);
+    LOPE_API static Result<Shape> capsule(float radius, float height);
     /// The convex hull of 4 to 1024 points that are not all in one plane.
-    static Result<Shape> hull(std::span<const Vector3f> points);
+    LOPE_API static Result<Shape> hull(std::span<const Vector3f> points);
     /// Degenerate and repeated triangles are harmless.
-    static Result<Shape> mesh(const TriangleMesh& mesh);
-    static Result<Shape> height_field(HeightField field);
+    LOPE_API static Result<Shape> mesh(const TriangleMesh& mesh);
+    LOPE_API static Result<Shape> height_field(HeightField field);
 
-    const Aabb& bounds() const;
+    LOPE_API const Aabb& bounds() const;
     /// Gives `sink` the parts that its current collider's `local_region()` may touch. A host's own
     /// CollisionWorld can use this too.
-    void gather(ShapeSink& sink) const;
+    LOPE_API void gather(ShapeSink& sink) const;
 
 private:
     friend class World;

@@ -2,6 +2,7 @@
 
 #include <lope/collision/collision_world.hpp>
 #include <lope/collision/shape.hpp>
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 
 #include <memory>
@@ -21,46 +22,46 @@ struct Mover {
     /// Zero if it stands still, and then `from` is `pose`.
     Tick moved_in = 0;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// The default collision world. Any number of threads may query it at once; change it between ticks.
 class World final : public CollisionWorld {
 public:
-    World();
-    World(World&& other) noexcept;
-    World& operator=(World&& other) noexcept;
-    ~World() override;
+    LOPE_API World();
+    LOPE_API World(World&& other) noexcept;
+    LOPE_API World& operator=(World&& other) noexcept;
+    LOPE_API ~World() override;
 
     /// Refuses an id that is taken, and a pose that is not finite.
-    Status add(const Shape& shape, const Collider& collider = {});
+    LOPE_API Status add(const Shape& shape, const Collider& collider = {});
     /// As above, passing on the errors of a shape that could not be made.
-    Status add(const Result<Shape>& shape, const Collider& collider = {});
+    LOPE_API Status add(const Result<Shape>& shape, const Collider& collider = {});
     /// False if there is no such collider.
-    bool remove(ColliderId id);
+    LOPE_API bool remove(ColliderId id);
 
     /// Has a collider travel from where it is to `pose` during `tick`, carrying its riders and pushing
     /// what is in its way. Call it before the characters make that tick's move. It allocates nothing.
     /// False, with nothing changed, for an unknown id or a pose that is not finite.
-    bool move(ColliderId id, const Transform& pose, Tick tick);
+    LOPE_API bool move(ColliderId id, const Transform& pose, Tick tick);
     /// As `move`, but it is simply there, and carries and sweeps nothing.
-    bool place(ColliderId id, const Transform& pose);
+    LOPE_API bool place(ColliderId id, const Transform& pose);
 
     /// Replaces `movers` with all that `move` and `place` have done, as it matters from tick `now` on, by
     /// rising id.
-    void save(std::vector<Mover>& movers, Tick now) const;
+    LOPE_API void save(std::vector<Mover>& movers, Tick now) const;
     /// Goes back, or forward, to a list from `save`: other colliders are where they were added. It passes
     /// over ids that are not here and poses that are not finite, and allocates nothing.
-    void restore(std::span<const Mover> movers);
+    LOPE_API void restore(std::span<const Mover> movers);
 
     /// Null if there is no such collider. It lasts until the next `add` or `remove`.
-    const Collider* find(ColliderId id) const;
+    LOPE_API const Collider* find(ColliderId id) const;
 
     /// Adds `offset` to every collider's position.
-    void shift_origin(const Vector3f& offset);
+    LOPE_API void shift_origin(const Vector3f& offset);
 
-    void gather(const Region& region, Tick tick, ShapeSink& sink) const override;
-    std::uint64_t revision(const Aabb& bounds, Tick tick) const override;
+    LOPE_API void gather(const Region& region, Tick tick, ShapeSink& sink) const override;
+    LOPE_API std::uint64_t revision(const Aabb& bounds, Tick tick) const override;
 
 private:
     struct Data;

@@ -4,6 +4,7 @@
 #include <lope/controller/input.hpp>
 #include <lope/controller/settings.hpp>
 #include <lope/controller/state.hpp>
+#include <lope/core/api.hpp>
 #include <lope/core/debug_draw.hpp>
 #include <lope/core/error.hpp>
 #include <lope/core/events.hpp>
@@ -39,13 +40,14 @@ class Crowd;
 class Surroundings;
 
 /// Keeps the geometry around one character from tick to tick. It makes moves several times faster and never
-/// different, so it is no part of a snapshot. It allocates once, when it is made.
+/// different, so it is no part of a snapshot. It allocates once, when it is made. It is used by the
+/// thread that moves its character.
 class ControllerCache {
 public:
-    ControllerCache();
-    ControllerCache(ControllerCache&& other) noexcept;
-    ControllerCache& operator=(ControllerCache&& other) noexcept;
-    ~ControllerCache();
+    LOPE_API ControllerCache();
+    LOPE_API ControllerCache(ControllerCache&& other) noexcept;
+    LOPE_API ControllerCache& operator=(ControllerCache&& other) noexcept;
+    LOPE_API ~ControllerCache();
 
 private:
     friend class Controller;
@@ -53,10 +55,11 @@ private:
     std::size_t packets_in_use_ = 0;
 };
 
-/// Where and when a move happens. The host owns all that it points to; only `world` and `dt` are needed.
-struct ControllerContext {
+/// Where and when one character's tick happens. The host owns all that it points to; only `world` and `dt`
+/// are needed.
+struct TickScene {
     const CollisionWorld& world;
-    float dt = 1.0F / 60;
+    float dt = 1.0F / 60;  ///< s.
     Tick tick = 0;
     CharacterId character = 0;
     ControllerCache* cache = nullptr;
@@ -85,17 +88,17 @@ struct MoveReport {
 /// A kinematic capsule. It is constant: any number of characters share one, on any number of threads.
 class Controller {
 public:
-    static Result<Controller> create(const ControllerSettings& settings = {});
+    LOPE_API static Result<Controller> create(const ControllerSettings& settings = {});
 
     const ControllerSettings& settings() const { return settings_; }
 
-    /// A character at rest with its feet at `position`, looking and facing along `yaw`.
+    /// A character at rest with its feet at `position`, looking and facing along `yaw`, in radians.
     /// What is not finite counts as zero.
-    ControllerState spawn(const Vector3f& position, float yaw = 0) const;
+    LOPE_API ControllerState spawn(const Vector3f& position, float yaw = 0) const;
 
     /// One tick. It allocates nothing, and changes only the state, the cache and the events.
-    MoveReport move(ControllerState& state, const ControllerInput& input,
-                    const ControllerContext& context) const;
+    LOPE_API MoveReport move(ControllerState& state, const ControllerInput& input,
+                             const TickScene& scene) const;
 
 private:
     Controller() = default;

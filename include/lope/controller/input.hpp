@@ -2,19 +2,20 @@
 
 #include <lope/controller/settings.hpp>
 #include <lope/controller/state.hpp>
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 
 namespace lope {
 
 /// What the body turns towards.
-enum class Face : std::uint8_t {
+enum class ControllerFacing : std::uint8_t {
     look,
     travel,     ///< The wished velocity, while there is one.
     direction,  ///< ControllerInput::face_direction.
     keep,
 };
 
-inline constexpr const char* face_names[] = {"look", "travel", "direction", "keep"};
+inline constexpr const char* controller_facing_names[] = {"look", "travel", "direction", "keep"};
 
 /// All that drives a controller for one tick. Vectors are in world space. The defaults stand still.
 struct ControllerInput {
@@ -57,7 +58,7 @@ struct ControllerInput {
     /// Where `teleport` puts the feet.
     Vector3f destination = Vector3f::Zero();
 
-    Face face = Face::look;
+    ControllerFacing face = ControllerFacing::look;
     /// For a new `height`. A grounded character always grows from its feet.
     Anchor anchor = Anchor::feet;
     /// Comes before all else, and forgets the ground and both velocities.
@@ -76,7 +77,7 @@ struct ControllerInput {
     bool external = true;
     bool own_traction = false;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 }  // namespace lope

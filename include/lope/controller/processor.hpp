@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/controller/controller.hpp>
+#include <lope/core/api.hpp>
 
 #include <span>
 
@@ -22,7 +23,7 @@ struct MovePlan {
     /// The character makes no move of its own, and loses its velocities. It is still carried and pushed.
     bool blocked = false;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// A surface that a move has met.
@@ -54,7 +55,7 @@ struct ProcessorCall {
     /// As the tick began; in `finish`, as it ends.
     const ControllerState& state;
     /// Events go in its buffer, if it has one.
-    const ControllerContext& context;
+    const TickScene& scene;
     /// What the processor is attached to, or `no_collider` for the character's own.
     ColliderId collider = no_collider;
 };
@@ -62,7 +63,7 @@ struct ProcessorCall {
 /// Whether the processors of lower priority get this call too.
 enum class Flow : std::uint8_t { pass, suppress };
 
-/// Attach one to a character (ControllerContext::processors) or to a collider (Collider::processor). A
+/// Attach one to a character (TickScene::processors) or to a collider (Collider::processor). A
 /// collider's acts in each tick that the character begins touching it, or inside it; a processor shared by
 /// several acts once. Hooks are called from any thread and again in a replay, so they have no side effects.
 /// What they write is refused, like any input, if it is not finite.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 
 namespace lope {
@@ -16,7 +17,7 @@ struct Traction {
     /// fall.
     float drag = 0;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 struct ControllerSettings {
@@ -56,7 +57,7 @@ struct ControllerSettings {
     /// Whether it shoves the characters that it walks into.
     bool push_characters = false;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 }  // namespace lope

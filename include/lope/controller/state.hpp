@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/collision/collision_world.hpp>
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 
 #include <array>
@@ -21,7 +22,7 @@ struct Ground {
     /// s since it was last grounded.
     float air_time = 0;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// The ids of colliders, in rising order. Of more than fit, the lowest are kept, and the tick says so.
@@ -33,9 +34,9 @@ struct ColliderList {
 
     const ColliderId* begin() const { return ids.data(); }
     const ColliderId* end() const { return ids.data() + size; }
-    bool contains(ColliderId id) const;
+    LOPE_API bool contains(ColliderId id) const;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Which end of the capsule stays put when its height changes.
@@ -97,17 +98,17 @@ struct ControllerState {
     ColliderList contacts;
     ColliderList triggers;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
-Vector3f up_direction(const ControllerState& state);
+LOPE_API Vector3f up_direction(const ControllerState& state);
 /// Takes +Z to where the character looks.
-Quaternionf look_rotation(const ControllerState& state);
+LOPE_API Quaternionf look_rotation(const ControllerState& state);
 /// Takes +Z to where the body faces, and +Y to up.
-Quaternionf body_rotation(const ControllerState& state);
+LOPE_API Quaternionf body_rotation(const ControllerState& state);
 /// The feet, for cameras and models: smooth on stairs.
-Vector3f visual_position(const ControllerState& state);
+LOPE_API Vector3f visual_position(const ControllerState& state);
 /// Adds `offset` to every stored position.
-void shift_origin(ControllerState& state, const Vector3f& offset);
+LOPE_API void shift_origin(ControllerState& state, const Vector3f& offset);
 
 }  // namespace lope

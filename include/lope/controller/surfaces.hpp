@@ -1,12 +1,13 @@
 #pragma once
 
 #include <lope/controller/processor.hpp>
+#include <lope/core/api.hpp>
 
 /// Ready-made processors. Ice and a conveyor act on who stands on their collider; attached to a character or
 /// a trigger, they act on any ground.
 namespace lope {
 
-class Ice final : public Processor {
+class LOPE_API Ice final : public Processor {
 public:
     /// The share of the ground's acceleration and friction that is left.
     float grip = 0.05F;
@@ -14,7 +15,7 @@ public:
     Flow prepare(const ProcessorCall& call, MovePlan& plan) const override;
 };
 
-class Conveyor final : public Processor {
+class LOPE_API Conveyor final : public Processor {
 public:
     /// m/s, in world space. A character that leaves the belt keeps it.
     Vector3f velocity = Vector3f::Zero();
@@ -23,7 +24,7 @@ public:
 };
 
 /// Drags the dynamic velocity towards its own. On the ground it has to overcome `dynamic_friction`.
-class Wind final : public Processor {
+class LOPE_API Wind final : public Processor {
 public:
     /// m/s, in world space.
     Vector3f velocity = Vector3f::Zero();

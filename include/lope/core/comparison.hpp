@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/parameters.hpp>
 
 namespace lope {
@@ -9,10 +10,10 @@ enum class Compare : std::uint8_t { equal, not_equal, less, less_or_equal, great
 /// As files spell them, in the order of Compare.
 inline constexpr const char* compare_names[] = {"==", "!=", "<", "<=", ">", ">="};
 
-bool compare(double left, Compare op, double right);
+LOPE_API bool compare(double left, Compare op, double right);
 /// For a trace, why a comparison fails: "speed 3.1 is not > 4.0". It shows enough digits to tell the two
 /// apart.
-std::string explain(std::string_view subject, double left, Compare op, double right);
+LOPE_API std::string explain(std::string_view subject, double left, Compare op, double right);
 
 /// A test of one parameter, for both state machines. A switch or a trigger counts as 0 or 1, and a vector as
 /// its length. The defaults ask whether it is on: `{"jump"}`, or `{"speed", Compare::greater, 4}`.
@@ -23,16 +24,16 @@ struct Comparison {
     /// If named, this parameter takes the place of `value`.
     ParameterName other;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Binds the names, and refuses parameters that cannot be compared.
-Errors bind(Comparison& comparison, const Parameters& parameters);
+LOPE_API Errors bind(Comparison& comparison, const Parameters& parameters);
 /// Consumes nothing.
-bool holds(const Comparison& comparison, ConstState parameters);
+LOPE_API bool holds(const Comparison& comparison, ConstState parameters);
 /// For a trace, why it fails: "jump is not set", or "speed 3.1 is not > 4.0".
-std::string explain(const Comparison& comparison, ConstState parameters);
+LOPE_API std::string explain(const Comparison& comparison, ConstState parameters);
 /// Consumes the triggers that the comparison reads. Call it when its transition is taken.
-void consume(const Comparison& comparison, State parameters);
+LOPE_API void consume(const Comparison& comparison, State parameters);
 
 }  // namespace lope

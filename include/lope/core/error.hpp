@@ -1,5 +1,7 @@
 #pragma once
 
+#include <lope/core/api.hpp>
+
 #include <optional>
 #include <span>
 #include <string>
@@ -17,10 +19,14 @@ struct Error {
     std::string cause;
 
     /// One line: "file: place: cause".
-    std::string message() const;
+    LOPE_API std::string message() const;
 };
 
 using Errors = std::vector<Error>;
+
+namespace detail {
+[[noreturn]] LOPE_API void abort_with(const Errors& errors);
+}
 
 /// A value, or every fault that stopped it from being made. Either may come with warnings.
 template <typename T>
@@ -33,18 +39,24 @@ public:
 
     explicit operator bool() const { return value_.has_value(); }
 
-    // Only for a result that holds a value.
-    T& operator*() & { return *value_; }
-    const T& operator*() const& { return *value_; }
-    T operator*() && { return *std::move(value_); }
-    T* operator->() { return &*value_; }
-    const T* operator->() const { return &*value_; }
+    // Only for a result that holds a value. Any other prints its errors, and aborts the program.
+    T& operator*() & { return value_of(*this); }
+    const T& operator*() const& { return value_of(*this); }
+    T operator*() && { return std::move(value_of(*this)); }
+    T* operator->() { return &value_of(*this); }
+    const T* operator->() const { return &value_of(*this); }
 
     const Errors& errors() const { return errors_; }
     const Errors& warnings() const { return warnings_; }
     void warn(Error warning) { warnings_.push_back(std::move(warning)); }
 
 private:
+    template <typename Self>
+    static auto& value_of(Self& self) {
+        if (!self.value_) detail::abort_with(self.errors_);
+        return *self.value_;
+    }
+
     std::optional<T> value_;
     Errors errors_;
     Errors warnings_;
@@ -55,9 +67,9 @@ using Status = Result<std::monostate>;
 inline constexpr std::monostate success;
 
 /// The messages, a line each, with no final line break.
-std::string to_string(std::span<const Error> errors);
+LOPE_API std::string to_string(std::span<const Error> errors);
 
 /// The same errors, naming `file` where they named none, with their places put under the path `place`.
-Errors located(Errors errors, std::string_view file, std::string_view place = {});
+LOPE_API Errors located(Errors errors, std::string_view file, std::string_view place = {});
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 #include <lope/core/key.hpp>
 #include <lope/core/math.hpp>
@@ -66,7 +67,7 @@ struct FieldInfo {
     /// Such as "m/s". A field whose unit starts with "rad" is in degrees in files, as `<name>_degrees`.
     const char* unit = "";
     float min = std::numeric_limits<float>::lowest();
-    float max = std::numeric_limits<float>::max();
+    float max = (std::numeric_limits<float>::max)();
     const char* help = "";
     std::span<const char* const> choices;
 };
@@ -91,7 +92,7 @@ struct FieldTable {
 };
 
 struct ParameterName;
-const FieldTable& transform_fields();
+LOPE_API const FieldTable& transform_fields();
 
 namespace detail {
 
@@ -153,25 +154,25 @@ constexpr FieldTable make_table(std::span<const Field> fields = {}) {
 }
 
 /// Every field of `object` that is out of range or not finite, by name.
-Errors validate(const FieldTable& table, const void* object);
+LOPE_API Errors check_fields(const FieldTable& table, const void* object);
 
 /// Faults in a table itself: bytes of the struct that no field covers, which a hash or a snapshot would
 /// miss, fields out of order, and choices without names. A member that could be padding goes unseen.
-Errors check_table(const FieldTable& table);
+LOPE_API Errors check_table(const FieldTable& table);
 
-/// A struct of any type that has a table, held by value.
+/// A struct of any type that has a table, held by value. The table must outlive it.
 class Record {
 public:
     Record() = default;
     /// A copy of `source`, or the defaults if that is null.
-    explicit Record(const FieldTable& table, const void* source = nullptr);
+    LOPE_API explicit Record(const FieldTable& table, const void* source = nullptr);
     template <typename T>
     requires requires { T::fields(); }
     Record(const T& value) : Record(T::fields(), &value) {}
-    Record(const Record& other);
-    Record(Record&& other) noexcept;
-    Record& operator=(Record other) noexcept;
-    ~Record();
+    LOPE_API Record(const Record& other);
+    LOPE_API Record(Record&& other) noexcept;
+    LOPE_API Record& operator=(Record other) noexcept;
+    LOPE_API ~Record();
 
     /// Null for an empty record.
     const FieldTable* table() const { return table_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/parameters.hpp>
 #include <lope/core/state.hpp>
 
@@ -12,8 +13,8 @@ namespace lope {
 inline constexpr const char* world_place = "m, in the world";
 
 /// Adds `offset` to each field of a block whose unit is `world_place`. One that is not finite is ignored.
-void shift_origin(const StateLayout& layout, State state, const Vector3f& offset);
+LOPE_API void shift_origin(const StateLayout& layout, State state, const Vector3f& offset);
 /// Adds it to each transform among the values of some parameters.
-void shift_origin(const Parameters& parameters, State values, const Vector3f& offset);
+LOPE_API void shift_origin(const Parameters& parameters, State values, const Vector3f& offset);
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 #include <lope/core/key.hpp>
 #include <lope/core/math.hpp>
@@ -61,7 +62,8 @@ struct ParameterDeclaration {
     float lifetime = one_tick;
 };
 
-/// The definition of a set of parameters. Their values are in a State that `layout()` describes.
+/// The definition of a set of parameters. Their values are in a State that `layout()` describes. It is
+/// constant, so any number of threads may share it.
 ///
 /// Reads and writes take the handle's word for the type. Floats, ints, switches and triggers convert into
 /// each other; any other mismatch reads as zero and writes nothing, as does a value that is not finite.
@@ -70,24 +72,24 @@ public:
     static constexpr std::size_t capacity = 1024;
 
     Parameters() = default;
-    static Result<Parameters> create(std::vector<ParameterDeclaration> declarations);
+    LOPE_API static Result<Parameters> create(std::vector<ParameterDeclaration> declarations);
 
     /// A handle to nothing if there is no such parameter.
-    Parameter find(Key key) const;
+    LOPE_API Parameter find(Key key) const;
     Parameter at(std::size_t index) const { return handles_[index]; }
     std::span<const ParameterDeclaration> declarations() const { return declarations_; }
 
     /// Sets the handle of each ParameterName in `settings`, and lists the names that are unknown.
     /// An empty name gets a handle to nothing.
-    Errors bind(const FieldTable& table, void* settings) const;
+    LOPE_API Errors bind(const FieldTable& table, void* settings) const;
 
     const StateLayout& layout() const { return layout_; }
     /// Gives each parameter its initial value, and removes all blockers.
-    void initialise(State state) const;
+    LOPE_API void initialise(State state) const;
     /// Gives one parameter its initial value.
-    void reset(State state, Parameter parameter) const;
+    LOPE_API void reset(State state, Parameter parameter) const;
     /// Ages the triggers. Call it once, after all that reads them in a tick.
-    void end_tick(State state, float dt) const;
+    LOPE_API void end_tick(State state, float dt) const;
 
 private:
     std::vector<ParameterDeclaration> declarations_;
@@ -97,23 +99,23 @@ private:
     StateLayout layout_;
 };
 
-float get_float(ConstState state, Parameter parameter);
-std::int32_t get_int(ConstState state, Parameter parameter);
+LOPE_API float get_float(ConstState state, Parameter parameter);
+LOPE_API std::int32_t get_int(ConstState state, Parameter parameter);
 /// Whether a switch is on or a trigger is set. False while it is blocked. It consumes nothing.
-bool get_bool(ConstState state, Parameter parameter);
-Vector3f get_vector(ConstState state, Parameter parameter);
-Transform get_transform(ConstState state, Parameter parameter);
+LOPE_API bool get_bool(ConstState state, Parameter parameter);
+LOPE_API Vector3f get_vector(ConstState state, Parameter parameter);
+LOPE_API Transform get_transform(ConstState state, Parameter parameter);
 
-void set_float(State state, Parameter parameter, float value);
-void set_int(State state, Parameter parameter, std::int32_t value);
+LOPE_API void set_float(State state, Parameter parameter, float value);
+LOPE_API void set_int(State state, Parameter parameter, std::int32_t value);
 /// For a trigger, true sets it, unless it is blocked, and starts its lifetime again; false consumes it.
-void set_bool(State state, Parameter parameter, bool value);
-void set_vector(State state, Parameter parameter, const Vector3f& value);
-void set_transform(State state, Parameter parameter, const Transform& value);
+LOPE_API void set_bool(State state, Parameter parameter, bool value);
+LOPE_API void set_vector(State state, Parameter parameter, const Vector3f& value);
+LOPE_API void set_transform(State state, Parameter parameter, const Transform& value);
 
 /// Blockers of a switch or a trigger are counted: it reads false until each has gone.
-void block(State state, Parameter parameter);
-void unblock(State state, Parameter parameter);
-bool is_blocked(ConstState state, Parameter parameter);
+LOPE_API void block(State state, Parameter parameter);
+LOPE_API void unblock(State state, Parameter parameter);
+LOPE_API bool is_blocked(ConstState state, Parameter parameter);
 
 }  // namespace lope

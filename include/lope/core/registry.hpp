@@ -1,9 +1,11 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 #include <lope/core/fields.hpp>
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,13 +24,27 @@ struct TypeInfo {
     std::span<const std::string_view> reserved;
 };
 
+/// One use of a type in a description, such as a state, a condition, a behaviour or a motion source. A type's
+/// struct converts to it: `.state = MoveState{.speed = 2}`.
+struct TypedSettings {
+    /// Its name in the Registry.
+    std::string type;
+    /// If empty, the type's defaults.
+    Record settings;
+
+    TypedSettings() = default;
+    template <typename T>
+    requires requires { T::type_name; }
+    TypedSettings(const T& value) : type(T::type_name), settings(value) {}
+};
+
 /// The types that files may name. Built-in types and a game's own go in the same way.
 /// Fill it first; any number of threads may then read it.
 class Registry {
 public:
     /// Refuses a name that its kind already has, and faulty tables. The type must outlive the registry and
     /// every definition that uses it, so it is normally a constant.
-    Status add(const TypeInfo& type);
+    LOPE_API Status add(const TypeInfo& type);
 
     template <typename Kind>
     Result<const Kind*> find(std::string_view name) const {
@@ -41,7 +57,7 @@ public:
     std::span<const TypeInfo* const> types() const { return types_; }
 
 private:
-    Result<const TypeInfo*> find(std::string_view kind, std::string_view name) const;
+    LOPE_API Result<const TypeInfo*> find(std::string_view kind, std::string_view name) const;
 
     std::vector<const TypeInfo*> types_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 
 #include <cstddef>
@@ -29,7 +30,8 @@ const T& state_at(ConstState state, std::uint32_t offset) {
     return *std::launder(reinterpret_cast<const T*>(state.data() + offset));
 }
 
-/// Which structs a block holds, and where. A definition builds one; it is constant from then on.
+/// Which structs a block holds, and where. A definition builds one; it is constant from then on,
+/// and any number of threads may read it.
 class StateLayout {
 public:
     struct Section {
@@ -41,20 +43,20 @@ public:
 
     /// Appends `count` structs, and returns the first one's offset. The table must outlive the layout, and
     /// hold no text, numbers or parameter names.
-    std::uint32_t add(std::string name, const FieldTable& table, std::uint32_t count = 1);
+    LOPE_API std::uint32_t add(std::string name, const FieldTable& table, std::uint32_t count = 1);
     /// Appends a whole module's layout under a name, and returns where it starts.
-    std::uint32_t add(std::string_view name, const StateLayout& inner);
+    LOPE_API std::uint32_t add(std::string_view name, const StateLayout& inner);
 
     /// In bytes: a multiple of `state_alignment`.
-    std::size_t size() const;
+    LOPE_API std::size_t size() const;
     std::span<const Section> sections() const { return sections_; }
 
     /// Gives each struct its defaults.
-    void construct(State state) const;
+    LOPE_API void construct(State state) const;
     /// A hash of every field, padding aside. It is the same on every machine.
-    std::uint64_t hash(ConstState state) const;
+    LOPE_API std::uint64_t hash(ConstState state) const;
     /// The first field whose bits differ, such as "controller.position"; empty if there is none.
-    std::string first_difference(ConstState a, ConstState b) const;
+    LOPE_API std::string first_difference(ConstState a, ConstState b) const;
 
 private:
     std::vector<Section> sections_;
@@ -66,7 +68,7 @@ class StateBlock {
 public:
     StateBlock() = default;
     /// Holds the layout's defaults.
-    explicit StateBlock(const StateLayout& layout);
+    LOPE_API explicit StateBlock(const StateLayout& layout);
 
     operator State() { return std::as_writable_bytes(std::span(chunks_)); }
     operator ConstState() const { return std::as_bytes(std::span(chunks_)); }
@@ -79,6 +81,6 @@ private:
 };
 
 /// Folds the fields of one state struct into a running hash.
-std::uint64_t hash_fields(const FieldTable& table, const void* object, std::uint64_t seed = 0);
+LOPE_API std::uint64_t hash_fields(const FieldTable& table, const void* object, std::uint64_t seed = 0);
 
 }  // namespace lope

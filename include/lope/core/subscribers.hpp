@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/events.hpp>
 
 #include <functional>
@@ -9,7 +10,8 @@
 namespace lope {
 
 /// Game code that wants events. After a tick, hand it the tick's: `subscribers.deliver(simulation.events())`.
-/// Leave that out for ticks that a rollback plays again, and nothing is heard twice.
+/// Leave that out for ticks that a rollback plays again, and nothing is heard twice. One thread uses it at
+/// a time, and handlers run on that one.
 class Subscribers {
 public:
     using Handler = std::function<void(const Event&)>;
@@ -18,12 +20,12 @@ public:
     /// `type` is the name of an event parameter, or a constant in `lope::events`. With no `character`, it
     /// hears them all. A handler may subscribe and unsubscribe; that counts from the next call of a handler
     /// for those that go, and from the next event for those that come.
-    Id subscribe(Key type, Handler handler, std::optional<CharacterId> character = {});
+    LOPE_API Id subscribe(Key type, Handler handler, std::optional<CharacterId> character = {});
     /// False if there is no such subscription.
-    bool unsubscribe(Id id);
+    LOPE_API bool unsubscribe(Id id);
 
     /// Each event in turn goes to its handlers, in the order they subscribed. It allocates nothing.
-    void deliver(std::span<const Event> events);
+    LOPE_API void deliver(std::span<const Event> events);
 
 private:
     struct Entry {

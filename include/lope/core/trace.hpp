@@ -1,5 +1,7 @@
 #pragma once
 
+#include <lope/core/api.hpp>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -26,9 +28,10 @@ struct TraceEntry {
 };
 
 /// "Grounded/Move -> Slide: speed 3.1 is not > 4.0", or "Grounded/Move -> Slide: taken".
-std::string to_string(const TraceEntry& entry);
+LOPE_API std::string to_string(const TraceEntry& entry);
 
-/// Is told why. Passing one never changes a result, but the tick then allocates.
+/// Is told why. Passing one never changes a result, but the tick then allocates. It is called on the
+/// tick's thread.
 class Trace {
 public:
     virtual ~Trace() = default;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/input/clock.hpp>
 #include <lope/input/command.hpp>
 
@@ -7,7 +8,7 @@
 
 namespace lope {
 
-/// Gathers one player's input frame by frame, and deals it out tick by tick:
+/// Gathers one player's input frame by frame, and deals it out tick by tick, on one thread at a time:
 ///
 ///     input.set_button(jump, down);  // For each button event.
 ///     const lope::Frame frame = clock.advance(seconds);
@@ -19,20 +20,20 @@ public:
     static constexpr std::uint32_t max_waiting_taps = 4;
 
     /// Call it for each change, in order, so that a tap within one frame is seen. Repeats are harmless.
-    void set_button(Buttons buttons, bool down);
+    LOPE_API void set_button(Buttons buttons, bool down);
     /// `move` is where the stick is, and `look` how far the look turned over this frame, in radians; their
     /// axes are Command's. What is not finite counts as zero.
-    void add_frame(const Frame& frame, const Vector2f& move, const Vector2f& look);
+    LOPE_API void add_frame(const Frame& frame, const Vector2f& move, const Vector2f& look);
 
     /// The next tick's command. It has the share of the look that lies before the tick's end, and at most one
     /// press and one release of each button. The rest waits, as does what rounding leaves over.
-    Command take();
+    LOPE_API Command take();
     /// What has accumulated since the last tick: the command of a tick that ended now. It takes nothing.
-    Command pending() const;
+    LOPE_API Command pending() const;
     /// The input of the last frame alone, for what runs at frame rate, such as a menu or a free camera.
     const Command& this_frame() const { return this_frame_; }
     /// In radians, and not rounded or limited: the look that no tick has taken yet.
-    Vector2f pending_look() const;
+    LOPE_API Vector2f pending_look() const;
 
 private:
     Frame frame_;  ///< Its `ticks` are those not yet taken.

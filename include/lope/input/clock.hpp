@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 #include <lope/core/fields.hpp>
 
@@ -9,11 +10,11 @@ namespace lope {
 
 struct ClockSettings {
     /// Ticks a second.
-    float rate = 60;
+    float tick_rate = 60;
     /// The most ticks that one frame runs. Too many, and a slow frame makes the next one slower still.
     std::uint32_t max_ticks = 8;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// What one frame of the host's loop has to simulate.
@@ -30,27 +31,28 @@ struct Frame {
 };
 
 /// Turns frames of any length into fixed ticks. The host calls it; it never reads the time itself.
+/// One thread uses it at a time.
 class Clock {
 public:
     /// With the default settings.
     Clock() = default;
-    static Result<Clock> create(const ClockSettings& settings);
+    LOPE_API static Result<Clock> create(const ClockSettings& settings);
 
     /// The length of a tick, in seconds.
-    float dt() const;
+    LOPE_API float dt() const;
     /// Call it once a frame. A time that is below zero or not finite counts as zero.
-    Frame advance(double seconds);
+    LOPE_API Frame advance(double seconds);
 
     /// Simulated seconds for each real one. Ticks come more or less often, and keep their length. False, with
     /// nothing changed, for a scale that is below zero or not finite.
-    bool set_time_scale(double scale);
+    LOPE_API bool set_time_scale(double scale);
     double time_scale() const { return time_scale_; }
 
     /// While it is paused, frames run no tick and the fraction stands still.
-    void set_paused(bool paused);
-    bool paused() const { return paused_; }
+    LOPE_API void set_paused(bool paused);
+    bool is_paused() const { return paused_; }
     /// Pauses, and has the next frame run one tick. Each further call adds one.
-    void step();
+    LOPE_API void step();
 
 private:
     ClockSettings settings_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 
 #include <array>
@@ -32,17 +33,17 @@ struct Command {
     std::array<std::int16_t, 6> game{};
 
     friend bool operator==(const Command&, const Command&) = default;
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// The move stick, right and forward. It is never longer than 1.
-Vector2f get_move(const Command& command);
+LOPE_API Vector2f get_move(const Command& command);
 /// In radians, left and up.
-Vector2f get_look(const Command& command);
+LOPE_API Vector2f get_look(const Command& command);
 
 /// Shortens a stick that is longer than 1, and rounds it. One that is not finite counts as zero.
-void set_move(Command& command, const Vector2f& stick);
+LOPE_API void set_move(Command& command, const Vector2f& stick);
 /// Rounds each angle, and limits it to half a turn. One that is not finite counts as zero.
-void set_look(Command& command, const Vector2f& radians);
+LOPE_API void set_look(Command& command, const Vector2f& radians);
 
 }  // namespace lope

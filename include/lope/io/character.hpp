@@ -2,6 +2,7 @@
 
 #include <lope/character/character.hpp>
 #include <lope/character/library.hpp>
+#include <lope/core/api.hpp>
 
 #include <filesystem>
 #include <optional>
@@ -24,9 +25,10 @@ struct CharacterSources {
 };
 
 /// Reads a character file and the files that it names, and lists the faults of all of them.
-Result<Character> load_character(const std::filesystem::path& path, CharacterSources sources = {});
+LOPE_IO_API Result<Character> load_character(const std::filesystem::path& path,
+                                             CharacterSources sources = {});
 
 /// A JSON Schema of character files, with the registry's trajectory generators beside Lope's own.
-std::string character_schema(const Registry& registry = {});
+LOPE_IO_API std::string character_schema(const Registry& registry = {});
 
 }  // namespace lope

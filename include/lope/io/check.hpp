@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/io/character.hpp>
 
 #include <filesystem>
@@ -9,9 +10,11 @@ namespace lope {
 
 /// Loads any file that Lope reads, and those that it names, and says what it is, such as "a motion graph".
 /// The extension tells which kind it is, or for JSON the keys.
-Result<std::string> check_file(const std::filesystem::path& path, const CharacterSources& sources = {});
+LOPE_IO_API Result<std::string> check_file(const std::filesystem::path& path,
+                                           const CharacterSources& sources = {});
 
 /// Graphviz text for a motion graph's file, an animation's, or the graph of a character's.
-Result<std::string> draw_file(const std::filesystem::path& path, const CharacterSources& sources = {});
+LOPE_IO_API Result<std::string> draw_file(const std::filesystem::path& path,
+                                          const CharacterSources& sources = {});
 
 }  // namespace lope

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <lope/core/api.hpp>
+#include <lope/core/axes.hpp>
 #include <lope/core/error.hpp>
 #include <lope/pose/clip.hpp>
 #include <lope/pose/mesh.hpp>
@@ -14,10 +16,8 @@
 // docs/import.md says what is read of each format.
 namespace lope {
 
-enum class Axis : std::uint8_t { x, y, z, minus_x, minus_y, minus_z };
-
 /// How a file's space maps to Lope's. The defaults leave it as it is stored.
-struct ImportOptions {
+struct ImportSettings {
     /// Metres in one of the file's units: 0.01 for centimetres.
     float unit = 1;
     /// The file's axis that becomes +Y.
@@ -46,9 +46,11 @@ struct Imported {
 };
 
 /// Reads a BVH, glTF or GLB file, by its extension. A glTF file reads nothing outside its own folder.
-Result<Imported> import_file(const std::filesystem::path& path, const ImportOptions& options = {});
+LOPE_IO_API Result<Imported> import_file(const std::filesystem::path& path,
+                                         const ImportSettings& settings = {});
 
 /// The same for BVH text. `file` names it in errors, and its stem names the clip.
-Result<Imported> import_bvh(std::string_view text, std::string_view file, const ImportOptions& options = {});
+LOPE_IO_API Result<Imported> parse_bvh(std::string_view text, std::string_view file,
+                                       const ImportSettings& settings = {});
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/matching/database.hpp>
 
 #include <filesystem>
@@ -18,17 +19,17 @@ struct DatabaseSources {
 };
 
 /// Loads a baked database, or builds the one that a JSON file describes.
-Result<MatchingDatabase> load_database(const std::filesystem::path& path,
-                                       const DatabaseSources& sources = {});
+LOPE_IO_API Result<MatchingDatabase> load_database(const std::filesystem::path& path,
+                                                   const DatabaseSources& sources = {});
 
 /// Reads a JSON description and its takes, to be changed or built. Lists every fault by its JSON path.
-Result<MatchingDescription> load_matching_description(const std::filesystem::path& path,
-                                                      const DatabaseSources& sources = {});
+LOPE_IO_API Result<MatchingDescription> load_matching_description(const std::filesystem::path& path,
+                                                                  const DatabaseSources& sources = {});
 
 /// Whether a file is a description: JSON that is named *.matching.json, or has "takes".
-bool is_matching_description(const std::filesystem::path& path);
+LOPE_IO_API bool is_matching_description(const std::filesystem::path& path);
 
 /// A JSON Schema of descriptions.
-std::string matching_schema();
+LOPE_IO_API std::string matching_schema();
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/io/character.hpp>
 
 #include <cstddef>
@@ -11,8 +12,9 @@ namespace lope {
 
 /// Plays a scenario of whole characters, and writes its replay, whole or not at all. Returns how many ticks
 /// that is.
-Result<Tick> record_scenario(const std::filesystem::path& scenario, const std::filesystem::path& replay,
-                             const CharacterSources& sources = {});
+LOPE_IO_API Result<Tick> record_scenario(const std::filesystem::path& scenario,
+                                         const std::filesystem::path& replay,
+                                         const CharacterSources& sources = {});
 
 /// Where a replay's world and characters are. What is left empty comes from its notes.
 struct ReplayFiles {
@@ -24,7 +26,7 @@ struct ReplayFiles {
 };
 
 /// Plays a replay to its end, and returns how many ticks matched. The first that does not is the error.
-Result<std::size_t> verify_replay(const std::filesystem::path& replay, ReplayFiles files = {},
-                                  const CharacterSources& sources = {});
+LOPE_IO_API Result<std::size_t> verify_replay(const std::filesystem::path& replay, ReplayFiles files = {},
+                                              const CharacterSources& sources = {});
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/ragdoll/rig.hpp>
 
 #include <filesystem>
@@ -9,14 +10,14 @@
 namespace lope {
 
 /// Reads a rig's file, and lists all the faults that show without a skeleton. It has the built-in modules.
-Result<RigDefinition> load_rig_definition(const std::filesystem::path& path);
-/// `load_rig_definition`, then `Rig::create`.
-Result<Rig> load_rig(const std::filesystem::path& path, const Skeleton& skeleton,
-                     std::span<const JointTransform> reference);
+LOPE_IO_API Result<RigDescription> load_rig_description(const std::filesystem::path& path);
+/// `load_rig_description`, then `Rig::create`.
+LOPE_IO_API Result<Rig> load_rig(const std::filesystem::path& path, const Skeleton& skeleton,
+                                 std::span<const JointTransform> reference);
 /// Writes the file whole or not at all. A definition with a fault is refused.
-Status save_rig(const std::filesystem::path& path, const RigDefinition& definition);
+LOPE_IO_API Status save_rig(const std::filesystem::path& path, const RigDescription& description);
 
 /// A JSON Schema of rig files.
-std::string rig_schema();
+LOPE_IO_API std::string rig_schema();
 
 }  // namespace lope

@@ -2,6 +2,7 @@
 
 #include <lope/controller/controller.hpp>
 #include <lope/controller/crowd.hpp>
+#include <lope/core/api.hpp>
 #include <lope/io/character.hpp>
 #include <lope/kit/stage.hpp>
 
@@ -80,41 +81,42 @@ struct Scenario {
 };
 
 /// docs/command-line.md gives the format. `sources` serve the character and graph files that it names.
-Result<Scenario> load_scenario(const std::filesystem::path& path, const CharacterSources& sources = {});
+LOPE_IO_API Result<Scenario> load_scenario(const std::filesystem::path& path,
+                                           const CharacterSources& sources = {});
 
 class RolePlayer;
 
-/// Plays a scenario tick by tick.
+/// Plays a scenario tick by tick, on one thread at a time.
 class ScenarioPlayer {
 public:
     /// The scenario's world is built on `stage`, which must be empty.
-    static Result<ScenarioPlayer> create(const Scenario& scenario,
-                                         std::unique_ptr<Stage> stage = make_builtin_stage());
+    LOPE_IO_API static Result<ScenarioPlayer> create(const Scenario& scenario,
+                                                     std::unique_ptr<Stage> stage = make_builtin_stage());
 
-    ScenarioPlayer(ScenarioPlayer&& other) noexcept;
-    ScenarioPlayer& operator=(ScenarioPlayer&& other) noexcept;
-    ~ScenarioPlayer();
+    LOPE_IO_API ScenarioPlayer(ScenarioPlayer&& other) noexcept;
+    LOPE_IO_API ScenarioPlayer& operator=(ScenarioPlayer&& other) noexcept;
+    LOPE_IO_API ~ScenarioPlayer();
 
     /// Tells `trace`, which the caller owns, why a whole character does what it does. Null stops it.
-    void set_trace(std::size_t character, Trace* trace);
+    LOPE_IO_API void set_trace(std::size_t character, Trace* trace);
 
     /// Moves the colliders and then every character. Returns the first refusal, and whether any overflowed.
-    MoveReport step(EventBuffer* events = nullptr, DebugDraw* debug = nullptr);
+    LOPE_IO_API MoveReport step(EventBuffer* events = nullptr, DebugDraw* debug = nullptr);
 
     /// The last tick that was played.
-    Tick tick() const { return tick_; }
+    Tick last_tick() const { return tick_; }
     std::size_t size() const { return actors_.size(); }
-    const ControllerState& state(std::size_t character) const { return actors_[character].state; }
+    const ControllerState& body(std::size_t character) const { return actors_[character].state; }
     /// A whole character's definition and block. For a bare controller, null and empty.
-    const Character* character(std::size_t character) const;
-    ConstState block(std::size_t character) const;
+    LOPE_IO_API const Character* character(std::size_t character) const;
+    LOPE_IO_API ConstState state(std::size_t character) const;
 
     /// What the last tick gave a whole character, and what its host now answers.
-    Command command(std::size_t character) const;
-    std::span<const Change> changes(std::size_t character) const;
-    std::optional<float> answer(std::size_t character, Key name) const;
+    LOPE_IO_API Command command(std::size_t character) const;
+    LOPE_IO_API std::span<const Change> changes(std::size_t character) const;
+    LOPE_IO_API std::optional<float> answer(std::size_t character, Key name) const;
     /// Where the last tick took a collider that has a motion.
-    std::optional<Transform> moved_pose(ColliderId id) const;
+    LOPE_IO_API std::optional<Transform> moved_pose(ColliderId id) const;
 
 private:
     struct Actor {

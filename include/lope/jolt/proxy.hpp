@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/controller/state.hpp>
+#include <lope/core/api.hpp>
 #include <lope/jolt/world.hpp>
 
 namespace lope {
@@ -15,16 +16,17 @@ struct JoltProxySettings {
 class JoltProxy {
 public:
     /// The world must outlive it. Fails if Jolt has no room for a body.
-    static Result<std::unique_ptr<JoltProxy>> create(JoltWorld& world, const ControllerState& state,
-                                                     const JoltProxySettings& settings = {});
+    LOPE_JOLT_API static Result<std::unique_ptr<JoltProxy>> create(JoltWorld& world,
+                                                                   const ControllerState& state,
+                                                                   const JoltProxySettings& settings = {});
     JoltProxy(const JoltProxy&) = delete;
     JoltProxy& operator=(const JoltProxy&) = delete;
-    ~JoltProxy();
+    LOPE_JOLT_API ~JoltProxy();
 
     /// Takes the character's place and size. A change of size allocates a shape.
-    void follow(const ControllerState& state);
+    LOPE_JOLT_API void follow(const ControllerState& state);
     /// For the host's user data, and to know it in a hit.
-    JPH::Body& body() const { return body_; }
+    JPH::Body& rigid_body() const { return body_; }
 
 private:
     JoltProxy(JoltWorld& world, JPH::Body& body) : world_(world), body_(body) {}

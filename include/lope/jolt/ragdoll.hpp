@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/jolt/world.hpp>
 #include <lope/ragdoll/bodies.hpp>
 
@@ -19,22 +20,24 @@ class JoltRagdoll final : public RagdollBodies {
 public:
     /// The world must outlive it; the rig need not. Fails if Jolt has no room for the bodies. They wait at
     /// the origin, touching nothing, until they are first placed.
-    static Result<std::unique_ptr<JoltRagdoll>> create(JoltWorld& world, const Rig& rig,
-                                                       const JoltRagdollSettings& settings = {});
+    LOPE_JOLT_API static Result<std::unique_ptr<JoltRagdoll>> create(
+        JoltWorld& world, const Rig& rig, const JoltRagdollSettings& settings = {});
     JoltRagdoll(const JoltRagdoll&) = delete;
     JoltRagdoll& operator=(const JoltRagdoll&) = delete;
-    ~JoltRagdoll() override;
+    LOPE_JOLT_API ~JoltRagdoll() override;
 
-    Vector3f gravity() const override;
-    BodyState body(std::size_t index) const override;
-    void place(std::size_t index, const BodyState& state) override;
-    void add_velocity(std::size_t index, const Vector3f& linear, const Vector3f& angular) override;
-    void prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips, float seconds) override;
-    std::size_t contacts(std::span<BodyContact> found) const override;
-    std::optional<Vector3f> grip_force(std::size_t grip) const override;
+    LOPE_JOLT_API Vector3f gravity() const override;
+    LOPE_JOLT_API BodyState body(std::size_t index) const override;
+    LOPE_JOLT_API void place(std::size_t index, const BodyState& state) override;
+    LOPE_JOLT_API void add_velocity(std::size_t index, const Vector3f& linear,
+                                    const Vector3f& angular) override;
+    LOPE_JOLT_API void prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips,
+                               float dt) override;
+    LOPE_JOLT_API std::size_t contacts(std::span<BodyContact> found) const override;
+    LOPE_JOLT_API std::optional<Vector3f> grip_force(std::size_t grip) const override;
 
     /// For the host's user data and impulses, and to know it in a hit. Leave its collision group alone.
-    JPH::Body& rigid_body(std::size_t index) const;
+    LOPE_JOLT_API JPH::Body& rigid_body(std::size_t index) const;
 
 private:
     struct Data;

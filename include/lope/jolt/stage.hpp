@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/jolt/world.hpp>
 #include <lope/kit/stage.hpp>
 
@@ -10,20 +11,20 @@ namespace lope {
 /// factory and types if there is no factory yet.
 class JoltStage final : public Stage {
 public:
-    JoltStage();
+    LOPE_JOLT_API JoltStage();
     JoltStage(const JoltStage&) = delete;
     JoltStage& operator=(const JoltStage&) = delete;
-    ~JoltStage() override;
+    LOPE_JOLT_API ~JoltStage() override;
 
-    Status add(const Geometry& geometry, const Collider& collider, bool kinematic) override;
-    void remove(ColliderId id) override;
-    void move(ColliderId id, const Transform& pose, Tick tick, float seconds) override;
-    const CollisionWorld& begin_tick(Tick tick, float seconds) override;
-    void end_tick(std::span<const Event> events, float seconds) override;
+    LOPE_JOLT_API Status add(const Geometry& geometry, const Collider& collider, bool kinematic) override;
+    LOPE_JOLT_API void remove(ColliderId id) override;
+    LOPE_JOLT_API void move(ColliderId id, const Transform& pose, Tick tick, float dt) override;
+    LOPE_JOLT_API const CollisionWorld& begin_tick(Tick tick, float dt) override;
+    LOPE_JOLT_API void end_tick(std::span<const Event> events, float dt) override;
     bool has_dynamics() const override { return true; }
-    std::unique_ptr<RagdollBodies> add_ragdoll(const Rig& rig) override;
+    LOPE_JOLT_API std::unique_ptr<RagdollBodies> add_ragdoll(const Rig& rig) override;
 
-    JoltWorld& world() const;
+    LOPE_JOLT_API JoltWorld& world() const;
 
 private:
     struct Data;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/kit/stage.hpp>
 
 #include <functional>
@@ -17,9 +18,9 @@ using StageMaker = std::function<std::unique_ptr<Stage>()>;
 
 /// Of the stage's `CollisionWorld`: each kind of shape, descriptions, regions, movers and revisions; and, if
 /// it has dynamics, pushing a body and standing on one.
-Errors check_collision(const StageMaker& make_stage);
+LOPE_API Errors check_collision(const StageMaker& make_stage);
 
 /// Of the stage's `RagdollBodies`: masses, drives, limits, pins, modes, contacts and grips.
-Errors check_ragdoll_bodies(const StageMaker& make_stage);
+LOPE_API Errors check_ragdoll_bodies(const StageMaker& make_stage);
 
 }  // namespace lope

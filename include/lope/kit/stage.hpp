@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/collision/shape.hpp>
+#include <lope/core/api.hpp>
 #include <lope/core/events.hpp>
 #include <lope/ragdoll/bodies.hpp>
 
@@ -28,10 +29,11 @@ struct HullGeometry {
 using Geometry =
     std::variant<BoxGeometry, SphereGeometry, CapsuleGeometry, HullGeometry, TriangleMesh, HeightField>;
 
-Result<Shape> make_shape(const Geometry& geometry);
+LOPE_API Result<Shape> make_shape(const Geometry& geometry);
 
 /// A physics world and its adapters, which a test or a scenario can fill and step. It starts empty, with a
-/// gravity of 9.81 m/s² along -Y.
+/// gravity of 9.81 m/s² along -Y. Each `dt` is the length of the tick, in seconds. One thread uses it at a
+/// time.
 class Stage {
 public:
     virtual ~Stage() = default;
@@ -41,12 +43,12 @@ public:
     virtual Status add(const Geometry& geometry, const Collider& collider, bool kinematic) = 0;
     virtual void remove(ColliderId id) = 0;
     /// Has a kinematic collider travel to `pose` in the next tick to begin.
-    virtual void move(ColliderId id, const Transform& pose, Tick tick, float seconds) = 0;
+    virtual void move(ColliderId id, const Transform& pose, Tick tick, float dt) = 0;
 
     /// The world that characters see in this tick.
-    virtual const CollisionWorld& begin_tick(Tick tick, float seconds) = 0;
+    virtual const CollisionWorld& begin_tick(Tick tick, float dt) = 0;
     /// Applies any `events::push`, and takes the physics step.
-    virtual void end_tick(std::span<const Event> events, float seconds) = 0;
+    virtual void end_tick(std::span<const Event> events, float dt) = 0;
 
     /// Whether the step moves dynamic bodies.
     virtual bool has_dynamics() const { return false; }
@@ -55,6 +57,6 @@ public:
 };
 
 /// A stage on Lope's own `World`.
-std::unique_ptr<Stage> make_builtin_stage();
+LOPE_API std::unique_ptr<Stage> make_builtin_stage();
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/matching/database.hpp>
 
 namespace lope {
@@ -29,11 +30,11 @@ struct MatchingCoverage {
 
 /// Of the frames that are not excluded and have all of `tags`. There are at most 64 speeds, `speed_step` m/s
 /// apart, and none if that is not above zero.
-MatchingCoverage measure_coverage(const MatchingDatabase& database, float speed_step = 0.5F,
-                                  std::uint32_t tags = 0);
+LOPE_API MatchingCoverage measure_coverage(const MatchingDatabase& database, float speed_step = 0.5F,
+                                           std::uint32_t tags = 0);
 
 /// A table, and then in words the speeds that no clip holds for a second, and the turn rates that have under
 /// a tenth of one. Each line ends with a line break.
-std::string to_string(const MatchingCoverage& coverage);
+LOPE_API std::string to_string(const MatchingCoverage& coverage);
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/matching/description.hpp>
 #include <lope/trajectory/trajectory.hpp>
 
@@ -99,47 +100,49 @@ public:
     static constexpr std::uint32_t tag_capacity = 32;
 
     /// The same description gives the same bits on every machine.
-    static Result<MatchingDatabase> create(const MatchingDescription& description,
-                                           const MatchingProgress& progress = {});
+    LOPE_API static Result<MatchingDatabase> create(const MatchingDescription& description,
+                                                    const MatchingProgress& progress = {});
 
     /// The same, but its clips have no joint keys. It searches alike, so it suits a server.
-    MatchingDatabase without_keys() const;
+    LOPE_API MatchingDatabase without_keys() const;
 
-    const Skeleton& skeleton() const;
-    std::span<const JointTransform> reference_pose() const;
-    std::span<const MatchingClip> clips() const;
-    std::span<const MatchingFrame> frames() const;
+    LOPE_API const Skeleton& skeleton() const;
+    LOPE_API std::span<const JointTransform> reference_pose() const;
+    LOPE_API std::span<const MatchingClip> clips() const;
+    LOPE_API std::span<const MatchingFrame> frames() const;
     /// Frames a second.
-    float frame_rate() const;
+    LOPE_API float frame_rate() const;
     /// The frame nearest to a time in a clip. A loop's times wrap.
-    std::uint32_t frame_at(std::uint32_t clip, float time) const;
+    LOPE_API std::uint32_t frame_at(std::uint32_t clip, float time) const;
 
-    std::span<const std::string> tags() const;
+    LOPE_API std::span<const std::string> tags() const;
     /// A tag's bit, or zero if no frame has it.
-    std::uint32_t tag(Key name) const;
+    LOPE_API std::uint32_t tag(Key name) const;
 
     /// The joints' come first.
-    std::span<const MatchingFeature> features() const;
+    LOPE_API std::span<const MatchingFeature> features() const;
     /// A frame's normalised, weighted values.
-    std::span<const float> values(std::uint32_t frame) const;
+    LOPE_API std::span<const float> values(std::uint32_t frame) const;
     /// What the root did and will do around a frame, at the features' times.
-    Trajectory trajectory(std::uint32_t frame) const;
+    LOPE_API Trajectory trajectory(std::uint32_t frame) const;
 
     /// The pose of `frame`, going along `trajectory`. That is read at the features' times: straight between
     /// its points and the origin at time zero, and at a steady velocity beyond them. With `Match::none`, the
     /// pose is the mean of all frames.
-    MatchingQuery query(std::uint32_t frame, const Trajectory& trajectory) const;
+    LOPE_API MatchingQuery query(std::uint32_t frame, const Trajectory& trajectory) const;
     /// The squared distance between the values, plus the frame's bias. Two frames picked at random are 2
     /// apart on average, whatever the features and the units.
-    float cost(const MatchingQuery& query, std::uint32_t frame) const;
+    LOPE_API float cost(const MatchingQuery& query, std::uint32_t frame) const;
     /// Writes each feature's part of that distance, in their order, as far as `costs` has room.
-    void feature_costs(const MatchingQuery& query, std::uint32_t frame, std::span<float> costs) const;
+    LOPE_API void feature_costs(const MatchingQuery& query, std::uint32_t frame,
+                                std::span<float> costs) const;
 
     /// Exactly the frame of least cost that the filter allows, and of equals the first. It is `Match::none`
     /// if the filter allows none, or a value of the query is not finite or is over 1e9.
-    Match search(const MatchingQuery& query, const MatchingFilter& filter = {}) const;
+    LOPE_API Match search(const MatchingQuery& query, const MatchingFilter& filter = {}) const;
     /// The best after `winner`, leaving out the frames within `filter.nearby` of that. It is a second search.
-    Match runner_up(const MatchingQuery& query, const MatchingFilter& filter, std::uint32_t winner) const;
+    LOPE_API Match runner_up(const MatchingQuery& query, const MatchingFilter& filter,
+                             std::uint32_t winner) const;
 
 private:
     friend struct MatchingData;
@@ -151,8 +154,8 @@ private:
 
 /// Lets the model's animation states name the database. It refuses a name that is taken, and another
 /// skeleton.
-Status attach(Model& model, std::string name, const MatchingDatabase& database);
+LOPE_API Status attach(Model& model, std::string name, const MatchingDatabase& database);
 /// The one attached under that name. An empty name finds the only one.
-Result<MatchingDatabase> find_database(const Model& model, std::string_view name);
+LOPE_API Result<MatchingDatabase> find_database(const Model& model, std::string_view name);
 
 }  // namespace lope

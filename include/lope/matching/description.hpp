@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 #include <lope/pose/model.hpp>
 
@@ -19,7 +20,7 @@ struct JointFeature {
     float position = 1;
     float velocity = 1;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// A time of the trajectory to match, and the weights of the position and facing then. Zero leaves one out.
@@ -29,14 +30,14 @@ struct TrajectoryFeature {
     float position = 1;
     float facing = 1;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Says something of a part of a take. Its times are the take's own, whatever the rate.
 struct MatchingRange {
     /// s.
     float start = 0;
-    float end = std::numeric_limits<float>::max();
+    float end = (std::numeric_limits<float>::max)();
     std::vector<std::string> tags = {};
     /// Added to the cost of its frames. Below zero favours them.
     float bias = 0;
@@ -72,7 +73,7 @@ struct MatchingSettings {
     /// How far packing may move a joint, in hip heights.
     float tolerance = 0.0005F;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 struct MatchingDescription {
@@ -98,6 +99,6 @@ using MatchingProgress = std::function<void(std::string_view step, float done)>;
 
 /// A packed clip as a take's clip, with 120 keys a second. One of over an hour, or with no joint keys, gets
 /// none.
-RawClip unpack(const Clip& clip);
+LOPE_API RawClip unpack(const Clip& clip);
 
 }  // namespace lope

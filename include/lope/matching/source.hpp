@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/animation/source.hpp>
+#include <lope/core/api.hpp>
 
 #include <array>
 #include <cstdint>
@@ -25,7 +26,7 @@ struct TagFilter {
     TagRule on = TagRule::require;
     TagRule off = TagRule::forbid;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 struct MotionMatching {
@@ -64,10 +65,10 @@ struct MotionMatching {
     /// s. How quickly it is drawn back. Less follows the capsule closely, and asks more of the foot locks.
     float offset_half_life = 0.2F;
 
-    static const FieldTable& fields();
-    SourceResult create(const Model& model) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API SourceResult create(const Model& model) const;
 
-    /// What each character keeps.
+    /// What each character keeps. Its fields are Lope's own, and may change in any release.
     struct Memory {
         std::uint32_t clip = 0;
         float time = 0;
@@ -91,7 +92,7 @@ struct MotionMatching {
         /// It has been entered, and has yet to search with a trajectory.
         bool fresh = true;
 
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/comparison.hpp>
 #include <lope/motion/graph.hpp>
 
@@ -24,15 +25,15 @@ public:
     class Node {
     public:
         /// Each adds to this sub-graph, and returns what it added. The first is the default.
-        Node state(std::string name, MotionPart type);
-        Node sub_graph(std::string name);
-        Node& default_state(std::string name);
+        LOPE_API Node state(std::string name, TypedSettings type);
+        LOPE_API Node sub_graph(std::string name);
+        LOPE_API Node& default_state(std::string name);
         /// Adds a connection that is tested on entering this sub-graph.
-        Connection entry(std::string destination);
+        LOPE_API Connection entry(std::string destination);
 
         /// Adds an outbound connection, which is tested after those added before.
-        Connection to(std::string destination);
-        Node& behaviour(MotionPart type);
+        LOPE_API Connection to(std::string destination);
+        LOPE_API Node& behaviour(TypedSettings type);
 
     private:
         friend class MotionGraphBuilder;
@@ -46,10 +47,10 @@ public:
     class Connection {
     public:
         /// Each adds something that must hold. `any_of` and `all_of` make groups.
-        Connection& when(MotionCondition condition);
+        LOPE_API Connection& when(MotionCondition condition);
         /// By default, that a switch is on or a trigger is set.
-        Connection& when(const char* parameter, Compare is = Compare::not_equal, float value = 0);
-        Connection& muted(bool muted = true);
+        LOPE_API Connection& when(const char* parameter, Compare is = Compare::not_equal, float value = 0);
+        LOPE_API Connection& muted(bool muted = true);
         /// Adds the next connection of the same state or sub-graph.
         Connection to(std::string destination) { return owner_.to(std::move(destination)); }
 
@@ -69,22 +70,24 @@ public:
     MotionGraphBuilder(const MotionGraphBuilder&) = delete;
     MotionGraphBuilder& operator=(const MotionGraphBuilder&) = delete;
 
-    MotionGraphBuilder& parameter(std::string name, ParameterType type, double initial = 0);
+    LOPE_API MotionGraphBuilder& parameter(std::string name, ParameterType type, double initial = 0);
     /// `lifetime` is in seconds, or a constant of ParameterDeclaration.
-    MotionGraphBuilder& trigger(std::string name, float lifetime = ParameterDeclaration::one_tick);
-    MotionGraphBuilder& button(std::string parameter, std::uint32_t button);
-    MotionGraphBuilder& data(std::string name, float value);
-    MotionGraphBuilder& override_set(OverrideSet set);
+    LOPE_API MotionGraphBuilder& trigger(std::string name, float lifetime = ParameterDeclaration::one_tick);
+    LOPE_API MotionGraphBuilder& button(std::string parameter, std::uint32_t button);
+    LOPE_API MotionGraphBuilder& data(std::string name, float value);
+    LOPE_API MotionGraphBuilder& override_set(OverrideSet set);
 
     /// Its connections and behaviours apply in every state.
     Node root() { return {description_.root, {}}; }
-    Node state(std::string name, MotionPart type) { return root().state(std::move(name), std::move(type)); }
+    Node state(std::string name, TypedSettings type) {
+        return root().state(std::move(name), std::move(type));
+    }
     Node sub_graph(std::string name) { return root().sub_graph(std::move(name)); }
     /// What is already there, by a path such as "Grounded/Move".
-    Result<Node> find(std::string_view path);
+    LOPE_API Result<Node> find(std::string_view path);
 
     MotionGraphDescription& description() { return description_; }
-    Result<MotionGraph> build(const Registry& registry = motion_library()) const;
+    LOPE_API Result<MotionGraph> build(const Registry& registry = motion_library()) const;
 
 private:
     MotionGraphDescription description_;

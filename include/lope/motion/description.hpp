@@ -1,7 +1,9 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 #include <lope/core/parameters.hpp>
+#include <lope/core/registry.hpp>
 #include <lope/motion/data.hpp>
 
 #include <cstdint>
@@ -18,22 +20,9 @@
 ///     };
 namespace lope {
 
-/// One use of a state, condition or behaviour type.
-struct MotionPart {
-    /// Its name in the Registry.
-    std::string type;
-    /// If empty, the type's defaults.
-    Record settings;
-
-    MotionPart() = default;
-    template <typename T>
-    requires requires { T::type_name; }
-    MotionPart(const T& value) : type(T::type_name), settings(value) {}
-};
-
 /// One test, or a group that holds when all of `all` do, and one of `any` if that has some.
 struct MotionCondition {
-    MotionPart test;
+    TypedSettings test;
     std::vector<MotionCondition> all;
     std::vector<MotionCondition> any;
 
@@ -43,8 +32,8 @@ struct MotionCondition {
     MotionCondition(const T& value) : test(value) {}
 };
 
-MotionCondition all_of(std::vector<MotionCondition> conditions);
-MotionCondition any_of(std::vector<MotionCondition> conditions);
+LOPE_API MotionCondition all_of(std::vector<MotionCondition> conditions);
+LOPE_API MotionCondition any_of(std::vector<MotionCondition> conditions);
 
 /// It is valid when all of `all` hold, one of `any` does if that has some, and its destination lets it in.
 struct MotionConnection {
@@ -61,10 +50,10 @@ struct MotionConnection {
 struct MotionNode {
     std::string name;
     /// A sub-graph leaves this empty.
-    MotionPart state;
+    TypedSettings state;
     /// Outbound, in the order they are tested.
     std::vector<MotionConnection> connections;
-    std::vector<MotionPart> behaviours;
+    std::vector<TypedSettings> behaviours;
 
     // Only for a sub-graph.
     /// Where entering it leads if no entry is valid: a name or a path among `states`.

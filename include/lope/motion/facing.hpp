@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/tick.hpp>
 
 /// What states share to say where the body faces. Such a state has three settings, `Facing face`,
@@ -21,8 +22,8 @@ inline constexpr const char* facing_names[] = {"look", "travel", "target", "root
 inline constexpr float fastest_turn = 100000 * degree;
 
 /// The faults of the settings `face` and `face_target`.
-Errors check_facing(Facing face, const ParameterName& face_target);
+LOPE_API Errors check_facing(Facing face, const ParameterName& face_target);
 /// `turn_speed` is in rad/s, and zero is at once.
-void steer_facing(MotionTick& tick, Facing face, const ParameterName& face_target, float turn_speed);
+LOPE_API void steer_facing(MotionTick& tick, Facing face, const ParameterName& face_target, float turn_speed);
 
 }  // namespace lope

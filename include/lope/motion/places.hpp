@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/types.hpp>
 
 #include <cstdint>
@@ -20,7 +21,7 @@ struct Selector {
     /// Below zero is not set.
     std::int32_t surface = -1;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// A ledge is a wall ahead of the look, with a walkable top that the character has room to get onto.
@@ -36,7 +37,7 @@ struct LedgeProbe {
     Number clearance;
     Selector walls;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 }  // namespace lope

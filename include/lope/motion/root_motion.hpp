@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/facing.hpp>
 #include <lope/motion/types.hpp>
 
@@ -27,9 +28,9 @@ struct RootMotionState {
     /// Follows the animation up and down too, with no gravity.
     bool fly = false;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 /// Of several that are active, the innermost counts.
@@ -46,8 +47,8 @@ struct RootMotionBehaviour {
     /// Whether the turn is mixed too.
     bool turn = true;
 
-    static const FieldTable& fields();
-    void update(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API void update(MotionTick& tick) const;
 };
 
 }  // namespace lope

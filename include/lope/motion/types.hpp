@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/registry.hpp>
 #include <lope/motion/tick.hpp>
 
@@ -23,6 +24,10 @@
 ///
 /// If it declares a struct `Memory` with a field table, each character has one for each use of the type,
 /// which lasts from spawning on and rolls back. A hook that wants it takes it as a second argument.
+///
+/// Hooks may run on any thread, and again in a rollback, so they change only the tick and their Memory. A
+/// game's type may hold a built-in one and call its hooks, but the fields of a built-in Memory are Lope's
+/// own.
 namespace lope {
 
 /// What the three kinds share.
@@ -166,6 +171,7 @@ template <typename T>
 inline constexpr MotionBehaviourType motion_behaviour_type = detail::make_behaviour_type<T>();
 
 /// For `prepare`: adds a fault at `place` if the setting names a parameter of another type.
-void expect_type(const ParameterName& setting, ParameterType type, const char* place, Errors& errors);
+LOPE_API void expect_type(const ParameterName& setting, ParameterType type, const char* place,
+                          Errors& errors);
 
 }  // namespace lope

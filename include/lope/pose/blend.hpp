@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/pose/skeleton.hpp>
 
 #include <span>
@@ -10,8 +11,8 @@
 namespace lope {
 
 /// A `weight` of 0 gives `from`, and 1 gives `to`. Rotations go the short way round, as `nlerp` does.
-void blend(std::span<const JointTransform> from, std::span<const JointTransform> to, float weight,
-           std::span<JointTransform> out, std::span<const float> mask = {});
+LOPE_API void blend(std::span<const JointTransform> from, std::span<const JointTransform> to, float weight,
+                    std::span<JointTransform> out, std::span<const float> mask = {});
 
 /// The weighted mean of any number of poses, gathered one at a time in the caller's buffer.
 class PoseMean {
@@ -20,9 +21,9 @@ public:
 
     /// Weights need not sum to 1, and one that is not above zero is skipped. The first pose to count may be
     /// the buffer itself.
-    void add(std::span<const JointTransform> pose, float weight);
+    LOPE_API void add(std::span<const JointTransform> pose, float weight);
     /// The buffer is a pose only after this. False, with the buffer untouched, if no pose counted.
-    bool finish();
+    LOPE_API bool finish();
 
 private:
     std::span<JointTransform> out_;
@@ -31,11 +32,11 @@ private:
 
 /// Makes an additive pose: what `add_difference` must add to `reference` to give `pose`. Rotations are in
 /// each joint's own space, and scales are ratios (1 where the reference's is zero).
-void difference(std::span<const JointTransform> pose, std::span<const JointTransform> reference,
-                std::span<JointTransform> out);
+LOPE_API void difference(std::span<const JointTransform> pose, std::span<const JointTransform> reference,
+                         std::span<JointTransform> out);
 
 /// Lays an additive pose over `base`. A `weight` of 0 gives `base`.
-void add_difference(std::span<const JointTransform> base, std::span<const JointTransform> additive,
-                    float weight, std::span<JointTransform> out, std::span<const float> mask = {});
+LOPE_API void add_difference(std::span<const JointTransform> base, std::span<const JointTransform> additive,
+                             float weight, std::span<JointTransform> out, std::span<const float> mask = {});
 
 }  // namespace lope

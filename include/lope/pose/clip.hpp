@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 #include <lope/pose/skeleton.hpp>
 #include <lope/pose/tracks.hpp>
@@ -51,25 +52,25 @@ struct PackedKeys;
 class Clip {
 public:
     /// Each key holds a pose of `skeleton`, which the clip does not keep.
-    static Result<Clip> create(const RawClip& raw, const Skeleton& skeleton,
-                               const PackSettings& settings = {});
+    LOPE_API static Result<Clip> create(const RawClip& raw, const Skeleton& skeleton,
+                                        const PackSettings& settings = {});
     /// A clip with no joint keys, for a server or for a host that has its own animator.
-    static Result<Clip> create_keyless(std::string name, ClipTiming timing);
+    LOPE_API static Result<Clip> create_keyless(std::string name, ClipTiming timing);
 
     /// The same name and timing, with no joint keys.
-    Clip without_keys() const;
+    LOPE_API Clip without_keys() const;
 
     const std::string& name() const { return name_; }
     const ClipTiming& timing() const { return timing_; }
     /// The skeleton's size, or zero for a clip with no keys.
-    std::size_t joint_count() const;
+    LOPE_API std::size_t joint_count() const;
     /// The memory that the joint keys take, in bytes.
-    std::size_t key_bytes() const;
+    LOPE_API std::size_t key_bytes() const;
 
     /// Writes the local pose at `time` to the first `joint_count()` entries of `pose`. Times outside the
     /// clip wrap if it loops, and otherwise give the nearer end; a time that is not finite gives the start.
     /// The cost does not depend on what was sampled before.
-    void sample(float time, std::span<JointTransform> pose) const;
+    LOPE_API void sample(float time, std::span<JointTransform> pose) const;
 
 private:
     friend struct PackedKeys;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 #include <lope/pose/clip.hpp>
 #include <lope/pose/skeleton.hpp>
@@ -27,7 +28,7 @@ struct RootExtraction {
 /// `reference` is a local pose that stands at the origin and faces +Z. The keys are moved and turned so that
 /// the joint starts where it has it, and faces as it does. Give the first key's pose, or none, to leave the
 /// start as it is. A failure leaves the clip unchanged.
-Status extract_root_motion(RawClip& clip, const Skeleton& skeleton, const RootExtraction& settings,
-                           std::span<const JointTransform> reference = {});
+LOPE_API Status extract_root_motion(RawClip& clip, const Skeleton& skeleton, const RootExtraction& settings,
+                                    std::span<const JointTransform> reference = {});
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 #include <lope/pose/skeleton.hpp>
 
@@ -23,7 +24,7 @@ struct LegNames {
     std::string toe{};
     std::string contact;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// The lengths suit a figure of human size.
@@ -57,27 +58,30 @@ struct FootSettings {
     /// slid: it is locked, or carried with its ball this high, and the pose has a say in the contacts.
     float clearance = 0;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// A place on the ground, in world space.
 struct Footing {
     Vector3f point = Vector3f::Zero();
     Vector3f normal = Vector3f::UnitY();
-    /// What it is part of.
-    std::uint32_t body = 0;
+    /// The id of what it is part of.
+    std::uint32_t collider = 0;
 };
 
-/// How feet ask about the world.
+/// How feet ask about the world. It is called on the thread that places them.
 class FootGround {
 public:
     virtual ~FootGround() = default;
 
     /// The first surface on the way along `move`.
     virtual std::optional<Footing> probe(const Vector3f& from, const Vector3f& move) const = 0;
-    /// Where a body is now, so that a foot moves with it. It may give none for one that is over `range`
+    /// Where a collider is now, so that a foot moves with it. It may give none for one that is over `range`
     /// metres from `point`. The default is a world that stands still.
-    virtual std::optional<Transform> body_pose(std::uint32_t body, const Vector3f& point, float range) const;
+    virtual std::optional<Transform> collider_pose(std::uint32_t /*collider*/, const Vector3f& /*point*/,
+                                                   float /*range*/) const {
+        return Transform{};
+    }
 };
 
 struct FeetInput {
@@ -95,20 +99,20 @@ struct FeetInput {
     float weight = 1;
     /// Null is a level floor through the model's origin, which only locks.
     const FootGround* ground = nullptr;
-    /// A body whose surface slides while it stays where it is, and how fast: m/s, in world space.
+    /// A collider whose surface slides while it stays where it is, and how fast: m/s, in world space.
     std::uint32_t belt = 0;
     Vector3f belt_velocity = Vector3f::Zero();
 };
 
-/// Read `locked` freely; the rest is the solver's.
+/// Read `locked` freely. The rest is the solver's own, and may change in any release.
 struct FootState {
-    /// In the space of `body`: the ground under the ball, its normal, the point that is held, and the way
+    /// In the space of `collider`: the ground under the ball, its normal, the point that is held, and the way
     /// that the foot points.
     Vector3f ground = Vector3f::Zero();
     Vector3f normal = Vector3f::UnitY();
     Vector3f anchor = Vector3f::Zero();
     Vector3f heading = Vector3f::UnitZ();
-    std::uint32_t body = 0;
+    std::uint32_t collider = 0;
 
     /// In model space: the last animated heel and ball, and what was done to them.
     Vector3f heel = Vector3f::Zero();
@@ -141,19 +145,20 @@ struct FeetState {
     bool started = false;
 };
 
-/// The constant measures of a pair of legs. Copies share them.
+/// The constant measures of a pair of legs. Copies share them, on any number of threads.
 class FootRig {
 public:
     /// `reference_pose` is local, and stands facing +Z with its soles on y = 0.
-    static Result<FootRig> create(const Skeleton& skeleton, std::span<const JointTransform> reference_pose,
-                                  const FootSettings& settings);
+    LOPE_API static Result<FootRig> create(const Skeleton& skeleton,
+                                           std::span<const JointTransform> reference_pose,
+                                           const FootSettings& settings);
 
-    const FootSettings& settings() const;
-    std::size_t joint_count() const;
+    LOPE_API const FootSettings& settings() const;
+    LOPE_API std::size_t joint_count() const;
 
     /// Changes the pelvis and the legs of a freshly animated local pose. It allocates nothing. False, with
     /// nothing changed, if the pose is too short, `dt` is below zero or a number is not finite.
-    bool place(const FeetInput& input, FeetState& state, std::span<JointTransform> local) const;
+    LOPE_API bool place(const FeetInput& input, FeetState& state, std::span<JointTransform> local) const;
 
 private:
     struct Definition;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/pose/skeleton.hpp>
 
 #include <optional>
@@ -10,8 +11,8 @@
 namespace lope {
 
 /// One joint of a local pose, in model space. It costs a step for each of the joint's ancestors.
-JointTransform joint_to_model(const Skeleton& skeleton, std::span<const JointTransform> local,
-                              std::size_t joint);
+LOPE_API JointTransform joint_to_model(const Skeleton& skeleton, std::span<const JointTransform> local,
+                                       std::size_t joint);
 
 /// A leg or an arm. Each joint is a descendant of the one before; any between them keep their pose.
 struct TwoBoneChain {
@@ -38,8 +39,8 @@ struct TwoBoneGoal {
 
 /// False, with the pose unchanged, if the joints are no chain, a bone has no length or a number is not
 /// finite.
-bool solve_two_bone(const Skeleton& skeleton, const TwoBoneChain& chain, const TwoBoneGoal& goal,
-                    std::span<JointTransform> local);
+LOPE_API bool solve_two_bone(const Skeleton& skeleton, const TwoBoneChain& chain, const TwoBoneGoal& goal,
+                             std::span<JointTransform> local);
 
 struct LookLink {
     std::size_t joint = 0;
@@ -69,7 +70,7 @@ struct LookGoal {
 
 /// Turns each link about model space's +Y and then up or down, so that a level head stays level.
 /// False, with the pose unchanged, if the links do not carry the eye or a number is not finite.
-bool solve_look_at(const Skeleton& skeleton, const LookChain& chain, const LookGoal& goal,
-                   std::span<JointTransform> local);
+LOPE_API bool solve_look_at(const Skeleton& skeleton, const LookChain& chain, const LookGoal& goal,
+                            std::span<JointTransform> local);
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/pose/skeleton.hpp>
 #include <lope/pose/skinning.hpp>
 
@@ -50,11 +51,12 @@ struct SkinnedMesh {
 
 /// Skins a part on the CPU, for tools and simple renderers. `matrices` are from `skinning_matrices`.
 /// `positions` has room for each vertex; so has `normals`, or it is empty.
-void skin_part(const MeshPart& part, std::span<const JointMatrix> matrices, std::span<Vector3f> positions,
-               std::span<Vector3f> normals = {});
+LOPE_API void skin_part(const MeshPart& part, std::span<const JointMatrix> matrices,
+                        std::span<Vector3f> positions, std::span<Vector3f> normals = {});
 
 /// From the lowest point of a figure in a local pose to the highest: of its mesh, or with none, of its
 /// joints.
-float figure_height(const Skeleton& skeleton, std::span<const JointTransform> local, const SkinnedMesh* mesh);
+LOPE_API float figure_height(const Skeleton& skeleton, std::span<const JointTransform> local,
+                             const SkinnedMesh* mesh);
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/pose/clip.hpp>
 #include <lope/pose/mesh.hpp>
 #include <lope/pose/skeleton.hpp>
@@ -19,7 +20,7 @@ struct ModelAttachment {
     std::shared_ptr<const void> data;
 };
 
-/// A figure and the clips that it can play, in metres.
+/// A figure and the clips that it can play, in metres. Copies share the keys and the mesh.
 struct Model {
     Skeleton skeleton;
     /// A local pose that stands, faces +Z and has its soles on y = 0. Whatever must know how the body is
@@ -32,9 +33,9 @@ struct Model {
     std::vector<ModelAttachment> attachments = {};
 
     /// The first clip of that name, or null.
-    const Clip* find_clip(std::string_view name) const;
+    LOPE_API const Clip* find_clip(std::string_view name) const;
     /// Drops every clip's joint keys, and keeps all that a tick needs. For a server.
-    void strip_keys();
+    LOPE_API void strip_keys();
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 #include <lope/core/math.hpp>
 
@@ -14,11 +15,12 @@ struct FieldTable;
 
 /// A move of the character, in its own space as the move begins: +Y up and +Z forward.
 struct RootMotion {
+    /// m.
     Vector3f translation = Vector3f::Zero();
     /// rad, turning left.
     float yaw = 0;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Fires as playback passes it.
@@ -64,16 +66,16 @@ struct ClipTracks {
 };
 
 /// Every fault in the tracks of a clip that lasts `duration` seconds.
-Errors check(const ClipTracks& tracks, float duration);
+LOPE_API Errors check_tracks(const ClipTracks& tracks, float duration);
 
 /// Zero for a curve with no keys.
-float sample(const ClipCurve& curve, float time);
+LOPE_API float sample(const ClipCurve& curve, float time);
 /// Where root keys have taken the character by `time`. It stays put outside them.
-RootMotion sample(std::span<const RootKey> root, float time);
+LOPE_API RootMotion sample(std::span<const RootKey> root, float time);
 
 /// The move `first`, and from where that ends, `second`.
-RootMotion chain(const RootMotion& first, const RootMotion& second);
+LOPE_API RootMotion compose(const RootMotion& first, const RootMotion& second);
 /// The move that undoes one.
-RootMotion reverse(const RootMotion& motion);
+LOPE_API RootMotion inverse(const RootMotion& motion);
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/ragdoll/module.hpp>
 
 namespace lope {
@@ -15,7 +16,7 @@ enum class BalanceMode : std::uint8_t {
 /// What a ragdoll felt in the last step. Up is against gravity, or the place's +Y where there is none.
 struct BalanceSenses {
     Vector3f centre_of_mass = Vector3f::Zero();
-    Vector3f velocity = Vector3f::Zero();  ///< Of the centre of mass.
+    Vector3f velocity = Vector3f::Zero();  ///< m/s, of the centre of mass.
     BodySet grounded = 0;                  ///< The feet that are on ground.
     float air_time = 0;                    ///< Seconds since any was.
     float tilt = 0;                        ///< rad. How far the followed place leans from up.
@@ -27,7 +28,7 @@ struct BalanceSenses {
     /// Below zero it is outside, and the body would topple if it stood still.
     float margin = 0;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Keeps the root turned as the animated root is at the input's place, so that place's rotation is the facing
@@ -42,14 +43,14 @@ struct BalanceModule {
     float max_turn_rate = 360 * degree;  ///< rad/s, of a frozen root.
     Vector3f torque = Vector3f::Zero();  ///< N·m, in the world, for the manual mode.
     Key feet = "feet";                   ///< The part that senses the ground.
-    float max_slope = 60 * degree;       ///< Anything steeper is not ground.
+    float max_slope = 60 * degree;       ///< rad. Anything steeper is not ground.
     BalanceSenses sensed;
     Vector3f up = Vector3f::UnitY();  ///< Set each tick.
 
-    void act(RagdollTick& tick);
-    void sense(const RagdollSenses& senses);
-    void shift_origin(const Vector3f& offset);
-    static const FieldTable& fields();
+    LOPE_API void act(RagdollTick& tick);
+    LOPE_API void sense(const RagdollSenses& senses);
+    LOPE_API void shift_origin(const Vector3f& offset);
+    LOPE_API static const FieldTable& fields();
 };
 
 }  // namespace lope

@@ -18,7 +18,7 @@ namespace lope {
 /// Of a body's centre of mass, in the world.
 struct BodyState {
     Transform pose;
-    Vector3f velocity = Vector3f::Zero();
+    Vector3f velocity = Vector3f::Zero();          ///< m/s
     Vector3f angular_velocity = Vector3f::Zero();  ///< rad/s
 };
 
@@ -94,10 +94,9 @@ public:
     virtual void place(std::size_t index, const BodyState& state) = 0;
     /// Every impulse and torque comes this way, after `prepare`. It wakes the body.
     virtual void add_velocity(std::size_t index, const Vector3f& linear, const Vector3f& angular) = 0;
-    /// All that holds for the coming step, with an order for each body. Nothing lasts from an earlier call,
-    /// so an adapter has no state of its own to roll back.
-    virtual void prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips,
-                         float seconds) = 0;
+    /// All that holds for the coming step of `dt` seconds, with an order for each body. Nothing lasts from an
+    /// earlier call, so an adapter has no state of its own to roll back.
+    virtual void prepare(std::span<const BodyOrder> orders, std::span<const BodyGrip> grips, float dt) = 0;
 
     // These two tell of the step just taken. Lope asks straight after it, and never after a rollback.
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/ragdoll/module.hpp>
 
 namespace lope {
@@ -31,7 +32,7 @@ struct GripHand {
     Vector3f force = Vector3f::Zero();  ///< N, on the hand, smoothed.
     Transform anchor = {};              ///< As in BodyGrip.
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 struct GripModule {
@@ -39,10 +40,10 @@ struct GripModule {
     /// Seconds, for smoothing the force. With none, the jolt of a catch can break a grip.
     float force_half_life = 0.05F;
 
-    void act(RagdollTick& tick);
-    void sense(const RagdollSenses& senses);
-    void shift_origin(const Vector3f& offset);
-    static const FieldTable& fields();
+    LOPE_API void act(RagdollTick& tick);
+    LOPE_API void sense(const RagdollSenses& senses);
+    LOPE_API void shift_origin(const Vector3f& offset);
+    LOPE_API static const FieldTable& fields();
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/ragdoll/rig.hpp>
 
 #include <span>
@@ -26,10 +27,10 @@ struct HumanoidJoints {
     std::string right_shin;
     std::string right_foot;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
-struct HumanoidOptions {
+struct HumanoidSettings {
     float mass = 70;  ///< kg, in all.
     HumanoidJoints joints;
     float frequency = DriveSettings{}.frequency;          ///< Hz, of every drive.
@@ -40,7 +41,7 @@ struct HumanoidOptions {
     /// Adds a 16th body between the pelvis and the chest, if the spine has a joint to spare.
     bool abdomen = false;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// 15 bodies, named as in HumanoidJoints. The parts are "head", "torso", "left_arm", "right_arm", "left_leg",
@@ -48,11 +49,12 @@ struct HumanoidOptions {
 ///
 /// `reference` is a local pose in metres that stands on y = 0 and faces +Z, with the arms anywhere from
 /// hanging to level. Only where its joints are in model space counts; their own axes do not.
-Result<RigDefinition> describe_humanoid(const Skeleton& skeleton, std::span<const JointTransform> reference,
-                                        const HumanoidOptions& options = {});
+LOPE_API Result<RigDescription> describe_humanoid(const Skeleton& skeleton,
+                                                  std::span<const JointTransform> reference,
+                                                  const HumanoidSettings& settings = {});
 
 /// `describe_humanoid`, then `Rig::create`.
-Result<Rig> make_humanoid_rig(const Skeleton& skeleton, std::span<const JointTransform> reference,
-                              const HumanoidOptions& options = {});
+LOPE_API Result<Rig> make_humanoid_rig(const Skeleton& skeleton, std::span<const JointTransform> reference,
+                                       const HumanoidSettings& settings = {});
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 
 #include <vector>
@@ -51,6 +52,6 @@ RagdollModule ragdoll_module(const char* name) {
 }
 
 /// Look, reach, hits, pins, balance and grip.
-std::vector<RagdollModule> ragdoll_modules();
+LOPE_API std::vector<RagdollModule> ragdoll_modules();
 
 }  // namespace lope

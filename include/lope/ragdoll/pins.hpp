@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/ragdoll/module.hpp>
 
 namespace lope {
@@ -22,9 +23,9 @@ struct PinModule {
     bool has_velocity = false;
 
     /// From 0 to 1, for these bodies alone.
-    void set_weight(BodySet bodies, float body_weight);
-    void act(RagdollTick& tick);
-    static const FieldTable& fields();
+    LOPE_API void set_weight(BodySet bodies, float body_weight);
+    LOPE_API void act(RagdollTick& tick);
+    LOPE_API static const FieldTable& fields();
 };
 
 }  // namespace lope

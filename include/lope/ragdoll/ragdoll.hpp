@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/debug_draw.hpp>
 #include <lope/core/events.hpp>
 #include <lope/core/state.hpp>
@@ -11,8 +12,8 @@
 /// An active ragdoll: rigid bodies whose joint motors follow an animation. Each tick:
 ///
 ///     lope::Ragdoll ragdoll(rig, state, bodies);
-///     ragdoll.drive({.pose = pose, .place = place}, seconds);
-///     step_physics(seconds);
+///     ragdoll.drive({.pose = pose, .place = place}, dt);
+///     step_physics(dt);
 ///     ragdoll.sense(&events);
 ///     ragdoll.read_pose(place, pose);
 ///
@@ -45,49 +46,50 @@ struct RagdollInput {
     bool cut = false;
 };
 
-/// A view of one ragdoll, which is free to make and holds nothing itself.
+/// A view of one ragdoll, which is free to make and holds nothing itself. What it is made from must outlive
+/// it. It is used by one thread at a time, and several at once only if their RagdollBodies allow that.
 class Ragdoll {
 public:
     /// `state` has the rig's layout: `lope::StateBlock state(rig.layout())`.
-    Ragdoll(const Rig& rig, State state, RagdollBodies& bodies);
+    LOPE_API Ragdoll(const Rig& rig, State state, RagdollBodies& bodies);
 
-    /// Puts the bodies in the pose `now`, moving as they would if they had been in `before` that long ago.
+    /// Puts the bodies in the pose `now`, moving as they would if they had been in `before` `dt` seconds ago.
     /// Without it, the first `drive` starts them at rest. False, with nothing done, as for `drive`.
-    bool start(const PlacedPose& now, const PlacedPose& before, float seconds);
-    /// Prepares the host's next physics step, which must last `seconds`. False if the input is not finite,
+    LOPE_API bool start(const PlacedPose& now, const PlacedPose& before, float dt);
+    /// Prepares the host's next physics step, which must last `dt` seconds. False if the input is not finite,
     /// the pose is too short or no time passes: the last drives and pins then go on.
-    bool drive(const RagdollInput& input, float seconds);
+    LOPE_API bool drive(const RagdollInput& input, float dt);
     /// Call it straight after the step, and before a snapshot. It resets a ragdoll that is not finite or has
     /// flown apart, and then returns false. Events are stamped with `tick` and `character`.
-    bool sense(EventBuffer* events = nullptr, Tick tick = 0, CharacterId character = 0);
+    LOPE_API bool sense(EventBuffer* events = nullptr, Tick tick = 0, CharacterId character = 0);
 
     /// Turns the animated local pose that drove this tick into the physical one, in the model space at
     /// `place`. Each joint goes `weight` of the way, times its own entry in `joint_weights` if it has one.
     ///
     /// Bones keep their lengths. What bodies cannot show (joints without one, a hinge's sideways play, a turn
     /// past the limits) stays as animated, and fades to the reference pose as a body goes limp.
-    void read_pose(const Transform& place, std::span<JointTransform> pose, float weight = 1,
-                   std::span<const float> joint_weights = {}) const;
+    LOPE_API void read_pose(const Transform& place, std::span<JointTransform> pose, float weight = 1,
+                            std::span<const float> joint_weights = {}) const;
     /// The place at which the animated body's root is on the physical one.
-    Transform followed_place() const;
+    LOPE_API Transform followed_place() const;
     /// Where the last tick's animation wanted each body, in the world.
-    void read_animated_bodies(std::span<Transform> poses) const;
+    LOPE_API void read_animated_bodies(std::span<Transform> poses) const;
 
     /// Of the joints between these bodies and their parents: 0 is limp, 1 is as the rig says, and the most is
     /// 10. It multiplies the frequency and the torque limit, and keeps the damping ratio.
-    void set_strength(BodySet bodies, float strength);
-    float strength(std::size_t body) const;
+    LOPE_API void set_strength(BodySet bodies, float strength);
+    LOPE_API float strength(std::size_t body) const;
 
     // The next step feels these, unless the body is kinematic in it. What is not finite is ignored.
-    void add_impulse(std::size_t body, const Vector3f& impulse);  ///< N·s, at its centre.
-    void add_impulse(std::size_t body, const Vector3f& impulse, const Vector3f& point);
-    void add_angular_impulse(std::size_t body, const Vector3f& impulse);  ///< N·m·s
+    LOPE_API void add_impulse(std::size_t body, const Vector3f& impulse);  ///< N·s, at its centre.
+    LOPE_API void add_impulse(std::size_t body, const Vector3f& impulse, const Vector3f& point);
+    LOPE_API void add_angular_impulse(std::size_t body, const Vector3f& impulse);  ///< N·m·s
 
     /// Moves the bodies as they are, with their velocities, as a place going from `from` to `to`. Grips let
     /// go.
-    void teleport(const Transform& from, const Transform& to);
+    LOPE_API void teleport(const Transform& from, const Transform& to);
     /// Adds `offset` to each world position in the state. The bodies are the host's to move.
-    void shift_origin(const Vector3f& offset);
+    LOPE_API void shift_origin(const Vector3f& offset);
 
     /// Starts a module afresh from `module`, and returns it for later changes. Null if the rig has no room
     /// for that type.
@@ -110,15 +112,15 @@ public:
     RagdollBodies& bodies() const { return *bodies_; }
 
 private:
-    void* attach(const FieldTable& table, const void* source);
-    void detach(const FieldTable& table);
-    void* find(const FieldTable& table) const;
+    LOPE_API void* attach(const FieldTable& table, const void* source);
+    LOPE_API void detach(const FieldTable& table);
+    LOPE_API void* find(const FieldTable& table) const;
 
     const Rig* rig_;
     State state_;
     RagdollBodies* bodies_;
 };
 
-void draw_ragdoll(DebugDraw& draw, const Rig& rig, const RagdollBodies& bodies, Colour colour);
+LOPE_API void draw_ragdoll(DebugDraw& draw, const Rig& rig, const RagdollBodies& bodies, Colour colour);
 
 }  // namespace lope

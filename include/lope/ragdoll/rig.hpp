@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/state.hpp>
 #include <lope/pose/skeleton.hpp>
 #include <lope/ragdoll/module_type.hpp>
@@ -18,7 +19,7 @@ enum class JointType : std::uint8_t {
     hinge,  ///< Only twists about X.
 };
 
-/// How far a joint can turn from its centre.
+/// How far a joint can turn from its centre, in radians.
 struct JointLimits {
     JointType type = JointType::ball;
     float min_twist = -45 * degree;
@@ -28,7 +29,7 @@ struct JointLimits {
     float swing_y = 45 * degree;
     float swing_z = 45 * degree;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// A joint's motor.
@@ -44,11 +45,12 @@ struct DriveSettings {
     /// From 0 to 1: the share of the weight that hangs from the joint which it bears without sagging.
     float gravity_compensation = 0;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
-/// A capsule, and the joint that holds it to its parent. All is in model space, in the reference pose.
-struct BodyDefinition {
+/// A capsule, and the joint that holds it to its parent. All is in metres and in model space, in the
+/// reference pose.
+struct BodyDescription {
     std::string name;
     /// The skeleton's joint that it moves and turns about. Its parent is the body of that joint's nearest
     /// ancestor to have one.
@@ -69,7 +71,7 @@ struct BodyDefinition {
     /// The skeleton decides which body this one hangs from. If one is named here, it must be that one.
     std::string parent;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Bodies that go by one name, such as "left_arm".
@@ -78,9 +80,9 @@ struct BodyPart {
     std::vector<std::string> bodies;
 };
 
-struct RigDefinition {
+struct RigDescription {
     /// The root comes first, and parents before their children.
-    std::vector<BodyDefinition> bodies;
+    std::vector<BodyDescription> bodies;
     /// Pairs of bodies, by name, that pass through each other. A body and its parent always do.
     std::vector<std::array<std::string, 2>> no_collision;
     std::vector<BodyPart> parts;
@@ -112,11 +114,11 @@ struct Spring {
 /// A body as a physics engine needs it. Its space has the centre of mass at zero, and the capsule along Y.
 struct RigBody {
     std::string name;
-    std::size_t joint = 0;   ///< In the skeleton.
-    std::size_t parent = 0;  ///< An earlier body. The root, body 0, names itself.
-    float radius = 0;
-    float half_length = 0;  ///< From the centre to the centre of either end.
-    float mass = 0;
+    std::size_t joint = 0;                ///< In the skeleton.
+    std::size_t parent = 0;               ///< An earlier body. The root, body 0, names itself.
+    float radius = 0;                     ///< m
+    float half_length = 0;                ///< m, from the centre to the centre of either end.
+    float mass = 0;                       ///< kg
     Vector3f inertia = Vector3f::Zero();  ///< kg·m², about its own axes.
     Transform in_joint;                   ///< Its place in its skeleton joint's space, without scale.
     Transform frame;                      ///< The joint's pivot and axes, in this body's space.
@@ -128,25 +130,27 @@ struct RigBody {
 
 struct RigTables;
 
-/// The bodies and joints of a ragdoll for one skeleton. It is constant, so any number of ragdolls share it.
+/// The bodies and joints of a ragdoll for one skeleton. It is constant, so any number of ragdolls and
+/// threads share it.
 class Rig {
 public:
     static constexpr std::size_t capacity = 64;
 
     /// `reference` is the local pose that the definition describes.
-    static Result<Rig> create(const Skeleton& skeleton, std::span<const JointTransform> reference,
-                              const RigDefinition& definition);
+    LOPE_API static Result<Rig> create(const Skeleton& skeleton, std::span<const JointTransform> reference,
+                                       const RigDescription& description);
 
     std::span<const RigBody> bodies() const { return bodies_; }
-    std::optional<std::size_t> find(Key body) const;
+    LOPE_API std::optional<std::size_t> find(Key body) const;
     /// The part or the body of that name. Empty if there is neither.
-    BodySet part(Key name) const;
-    bool collides(std::size_t a, std::size_t b) const;
+    LOPE_API BodySet part(Key name) const;
+    LOPE_API bool collides(std::size_t a, std::size_t b) const;
+    /// kg, in all.
     float mass() const { return mass_; }
     const Skeleton& skeleton() const { return skeleton_; }
-    std::span<const JointTransform> reference() const { return reference_; }
+    std::span<const JointTransform> reference_pose() const { return reference_; }
     /// What it was made from, for saving or changing.
-    const RigDefinition& definition() const { return definition_; }
+    const RigDescription& description() const { return description_; }
     /// Of a Ragdoll's state, that of every module included.
     const StateLayout& layout() const { return layout_; }
 
@@ -155,7 +159,7 @@ private:
 
     Rig() = default;
 
-    RigDefinition definition_;
+    RigDescription description_;
     std::vector<RigBody> bodies_;
     float mass_ = 0;
     Skeleton skeleton_;
@@ -170,8 +174,8 @@ struct SwingTwist {
     float twist = 0;                              ///< From -pi to pi.
 };
 
-SwingTwist split_swing_twist(const Quaternionf& rotation);
+LOPE_API SwingTwist split_swing_twist(const Quaternionf& rotation);
 /// The rotation, with its twist and its swing each brought within the limits.
-Quaternionf clamp_to_limits(const JointLimits& limits, const Quaternionf& rotation);
+LOPE_API Quaternionf clamp_to_limits(const JointLimits& limits, const Quaternionf& rotation);
 
 }  // namespace lope

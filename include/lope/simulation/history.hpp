@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/simulation/simulation.hpp>
 
 #include <cstdint>
@@ -16,10 +17,10 @@ struct HistorySettings {
     /// Whether a rollback takes the ragdolls' memory back too. Only for a host that rewinds its physics.
     bool rewind_ragdolls = false;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
-/// A character whose present state a rollback has changed, with its `model_transform` before and after.
+/// A character whose present state a rollback has changed, with its `place_of` before and after.
 struct Correction {
     Transform from;
     Transform to;
@@ -49,40 +50,43 @@ struct Rollback {
 /// TickPhases do is not recorded, but done again.
 ///
 /// Every call takes the same simulation. Once the ring is full it allocates only to hold more than before.
+/// One thread changes it at a time. Between changes, any number may call its const functions.
 class History {
 public:
-    static Result<History> create(const HistorySettings& settings = {});
-    History(History&& other) noexcept;
-    History& operator=(History&& other) noexcept;
-    ~History();
+    LOPE_API static Result<History> create(const HistorySettings& settings = {});
+    LOPE_API History(History&& other) noexcept;
+    LOPE_API History& operator=(History&& other) noexcept;
+    LOPE_API ~History();
 
     /// In place of `Simulation::tick`. If the simulation was ticked or restored behind its back, it starts
     /// again from there.
-    TickReport tick(Simulation& simulation, const CollisionWorld& world, DebugDraw* debug = nullptr);
+    LOPE_API TickReport tick(Simulation& simulation, const CollisionWorld& world, DebugDraw* debug = nullptr);
 
     /// The first tick whose end it holds.
-    Tick oldest() const;
+    LOPE_API Tick oldest() const;
     /// As that tick ended, or null. It lasts until the ring comes round, or a rollback rewrites it.
-    const Snapshot* at(Tick tick) const;
+    LOPE_API const Snapshot* at(Tick tick) const;
     /// `Character::pose` as that tick ended, to the bit. Empty for a tick or an id that it does not hold.
-    std::span<JointTransform> pose(Tick tick, CharacterId id, std::span<JointTransform> memory) const;
+    LOPE_API std::span<JointTransform> pose(Tick tick, CharacterId id,
+                                            std::span<JointTransform> memory) const;
 
     /// Replaces a past tick's command, or adds a change to it, for the next rollback. False for a tick that
     /// is not held, or is confirmed or reconciled.
-    bool amend(Tick tick, CharacterId id, const Command& command);
-    bool amend(Tick tick, CharacterId id, const Change& change);
+    LOPE_API bool amend(Tick tick, CharacterId id, const Command& command);
+    LOPE_API bool amend(Tick tick, CharacterId id, const Change& change);
 
     /// Goes back `ticks` ticks, or further for an amended one, and runs them again. Refuses to go back past
     /// what it holds, or what is confirmed or reconciled.
-    Result<Rollback> replay(Simulation& simulation, const CollisionWorld& world, std::uint32_t ticks = 0);
+    LOPE_API Result<Rollback> roll_back(Simulation& simulation, const CollisionWorld& world,
+                                        std::uint32_t ticks = 0);
     /// Compares the authority's snapshot with that of its tick. If they differ, it takes the authority's, and
     /// runs the ticks since again. One from the future is jumped to. A refusal changes nothing.
-    Result<Rollback> reconcile(Simulation& simulation, const CollisionWorld& world,
-                               const Snapshot& authority);
+    LOPE_API Result<Rollback> reconcile(Simulation& simulation, const CollisionWorld& world,
+                                        const Snapshot& authority);
 
     /// Makes all ticks up to this one final, and gives their events, each once, until the next call. From the
     /// first call on, events that leave the ring wait for it. It stops before an amended tick.
-    std::span<const Event> confirm(Tick tick);
+    LOPE_API std::span<const Event> confirm(Tick tick);
 
 private:
     class Data;

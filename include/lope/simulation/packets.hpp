@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/simulation/snapshot.hpp>
 
 #include <cstddef>
@@ -24,7 +25,7 @@ struct PacketSettings {
     /// In one packet.
     std::uint32_t max_characters = 4096;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// The host's number for one receiver.
@@ -34,26 +35,26 @@ using PeerId = std::uint32_t;
 class PacketWriter {
 public:
     /// `characters` are all the definitions that snapshots will hold.
-    static Result<PacketWriter> create(std::span<const Character> characters,
-                                       const PacketSettings& settings = {});
-    PacketWriter(PacketWriter&& other) noexcept;
-    PacketWriter& operator=(PacketWriter&& other) noexcept;
-    ~PacketWriter();
+    LOPE_API static Result<PacketWriter> create(std::span<const Character> characters,
+                                                const PacketSettings& settings = {});
+    LOPE_API PacketWriter(PacketWriter&& other) noexcept;
+    LOPE_API PacketWriter& operator=(PacketWriter&& other) noexcept;
+    LOPE_API ~PacketWriter();
 
     /// Takes the snapshot that the next packets are of. Refuses a tick that is not later than the last, and a
     /// definition that it was not given.
-    Status add(const Snapshot& snapshot);
+    LOPE_API Status add(const Snapshot& snapshot);
 
     /// A packet of the last snapshot, which lasts until the next `write`. Empty before the first `add`. Asked
     /// again for one peer and snapshot, it holds the same characters as the first time.
-    std::span<const std::byte> write(PeerId peer);
+    LOPE_API std::span<const std::byte> write(PeerId peer);
     /// The same with only these characters, in any order. Unknown ids are passed over.
-    std::span<const std::byte> write(PeerId peer, std::span<const CharacterId> ids);
+    LOPE_API std::span<const std::byte> write(PeerId peer, std::span<const CharacterId> ids);
 
     /// Passes on a peer's `PacketReader::acknowledgement`. One for a packet that it was not sent is ignored.
-    void acknowledge(PeerId peer, Tick tick);
+    LOPE_API void acknowledge(PeerId peer, Tick tick);
     /// For a peer that has left, or has a new reader.
-    void forget(PeerId peer);
+    LOPE_API void forget(PeerId peer);
 
 private:
     class Data;
@@ -66,20 +67,20 @@ private:
 class PacketReader {
 public:
     /// `characters` are the definitions that packets may name, in any order.
-    static Result<PacketReader> create(std::span<const Character> characters,
-                                       const PacketSettings& settings = {});
-    PacketReader(PacketReader&& other) noexcept;
-    PacketReader& operator=(PacketReader&& other) noexcept;
-    ~PacketReader();
+    LOPE_API static Result<PacketReader> create(std::span<const Character> characters,
+                                                const PacketSettings& settings = {});
+    LOPE_API PacketReader(PacketReader&& other) noexcept;
+    LOPE_API PacketReader& operator=(PacketReader&& other) noexcept;
+    LOPE_API ~PacketReader();
 
     /// Refuses, with nothing changed, a packet that is cut short, damaged, of another version, form or
     /// definition, no newer than the last, or that holds a state which would not be safe to tick.
-    Status read(std::span<const std::byte> packet);
+    LOPE_API Status read(std::span<const std::byte> packet);
 
     /// That of the last packet taken. It lasts until the next is.
-    const Snapshot& snapshot() const;
+    LOPE_API const Snapshot& snapshot() const;
     /// Its tick, to send back. Zero before the first.
-    Tick acknowledgement() const;
+    LOPE_API Tick acknowledgement() const;
 
 private:
     class Data;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/simulation/simulation.hpp>
 
 #include <cstddef>
@@ -12,10 +13,11 @@ namespace lope {
 
 /// How many ticks lie between one character's poses, by default: 1 below 50 characters, 2 below 100, 4 below
 /// 150, and 6 from there.
-std::uint32_t pose_interval(std::size_t characters);
+LOPE_API std::uint32_t pose_interval(std::size_t characters);
 
 /// The local poses of a simulation's characters, each evaluated in every nth tick, and an equal share of them
-/// in each. No tick reads them, so times, weights and events go on as ever.
+/// in each. No tick reads them, so times, weights and events go on as ever. Between updates, any number of
+/// threads may read it.
 class Poses {
 public:
     /// Zero is `pose_interval`'s.
@@ -23,12 +25,12 @@ public:
 
     /// Call it after a tick. It poses those whose turn it is, and any that are new or overdue, and returns
     /// how many. It allocates only when characters have come or gone.
-    std::size_t update(const Simulation& simulation, JobSystem* jobs = nullptr);
+    LOPE_API std::size_t update(const Simulation& simulation, JobSystem* jobs = nullptr);
 
     /// The latest, until the next `update`. Empty for an unknown id, or a character with no model.
-    std::span<const JointTransform> pose(CharacterId id) const;
+    LOPE_API std::span<const JointTransform> pose(CharacterId id) const;
     /// The tick that it is exact for.
-    std::optional<Tick> tick(CharacterId id) const;
+    LOPE_API std::optional<Tick> tick(CharacterId id) const;
 
 private:
     struct Entry {

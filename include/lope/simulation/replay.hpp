@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/simulation/simulation.hpp>
 
 #include <cstddef>
@@ -22,13 +23,13 @@ struct ReplayNote {
 /// result. Playing it back needs none of the game's code.
 class Recorder {
 public:
-    explicit Recorder(const std::vector<ReplayNote>& notes = {});
-    Recorder(Recorder&& other) noexcept;
-    Recorder& operator=(Recorder&& other) noexcept;
-    ~Recorder();
+    LOPE_API explicit Recorder(const std::vector<ReplayNote>& notes = {});
+    LOPE_API Recorder(Recorder&& other) noexcept;
+    LOPE_API Recorder& operator=(Recorder&& other) noexcept;
+    LOPE_API ~Recorder();
 
     /// The bytes since the last call. Joined, they are the replay, which is whole after each.
-    std::vector<std::byte> take();
+    LOPE_API std::vector<std::byte> take();
 
 private:
     friend class Simulation;
@@ -38,7 +39,7 @@ private:
 };
 
 /// A replay's notes, for finding what a ReplayPlayer needs.
-Result<std::vector<ReplayNote>> read_replay_notes(std::span<const std::byte> replay);
+LOPE_API Result<std::vector<ReplayNote>> read_replay_notes(std::span<const std::byte> replay);
 
 /// Plays a replay in a simulation of its own, and checks each tick against the recorded hashes.
 class ReplayPlayer {
@@ -47,18 +48,18 @@ public:
     /// colliders where they were added, about the origin that it began with; the player moves and shifts
     /// them. It must outlive the player. Colliders that the game added or removed meanwhile are the caller's
     /// to add and remove, between steps.
-    static Result<ReplayPlayer> create(std::vector<std::byte> replay, std::span<const Character> characters,
-                                       World& world);
-    ReplayPlayer(ReplayPlayer&& other) noexcept;
-    ReplayPlayer& operator=(ReplayPlayer&& other) noexcept;
-    ~ReplayPlayer();
+    LOPE_API static Result<ReplayPlayer> create(std::vector<std::byte> replay,
+                                                std::span<const Character> characters, World& world);
+    LOPE_API ReplayPlayer(ReplayPlayer&& other) noexcept;
+    LOPE_API ReplayPlayer& operator=(ReplayPlayer&& other) noexcept;
+    LOPE_API ~ReplayPlayer();
 
     /// At the end, or after a failed step.
-    bool is_done() const;
+    LOPE_API bool is_done() const;
     /// Plays one tick. A mismatch names the tick, the character and the field. Warnings come with the tick
     /// that first needs a definition whose fields have changed.
-    Status step();
-    const Simulation& simulation() const;
+    LOPE_API Status step();
+    LOPE_API const Simulation& simulation() const;
 
 private:
     class Data;

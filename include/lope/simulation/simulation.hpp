@@ -2,6 +2,7 @@
 
 #include <lope/character/character.hpp>
 #include <lope/controller/crowd.hpp>
+#include <lope/core/api.hpp>
 #include <lope/simulation/jobs.hpp>
 #include <lope/simulation/snapshot.hpp>
 
@@ -22,7 +23,7 @@ struct SimulationSettings {
     /// Whether characters block each other.
     bool crowd = true;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// What went wrong in a tick, if anything.
@@ -57,77 +58,79 @@ public:
 /// Many characters that tick together. Between ticks, give each its command and changes; after a tick, read
 /// the events and the states. Only `add`, `remove`, `redefine`, a `save` or `restore` across them, tracing
 /// and recording allocate. The caller owns all that the `set_` functions are given, and null turns each off.
+///
+/// One thread changes it at a time. Between changes, any number may call its const functions.
 class Simulation {
 public:
-    static Result<Simulation> create(const SimulationSettings& settings = {});
-    Simulation(Simulation&& other) noexcept;
-    Simulation& operator=(Simulation&& other) noexcept;
-    ~Simulation();
+    LOPE_API static Result<Simulation> create(const SimulationSettings& settings = {});
+    LOPE_API Simulation(Simulation&& other) noexcept;
+    LOPE_API Simulation& operator=(Simulation&& other) noexcept;
+    LOPE_API ~Simulation();
 
-    const SimulationSettings& settings() const;
+    LOPE_API const SimulationSettings& settings() const;
 
     /// Refuses an id that is taken, a place that is not finite or is too far out, and one character too many.
-    Status add(CharacterId id, const Character& character, const Vector3f& position, float yaw = 0);
+    LOPE_API Status add(CharacterId id, const Character& character, const Vector3f& position, float yaw = 0);
     /// False if there is no such character.
-    bool remove(CharacterId id);
+    LOPE_API bool remove(CharacterId id);
     /// Gives a character another definition in place, by `Character::carry_over`. Its command and changes
     /// stay. False if there is no such character.
-    bool redefine(CharacterId id, const Character& character);
+    LOPE_API bool redefine(CharacterId id, const Character& character);
 
     /// For the next move only: a character with no command asks for nothing. False for an unknown id, and in
     /// the phases after the move.
-    bool set_command(CharacterId id, const Command& command);
+    LOPE_API bool set_command(CharacterId id, const Command& command);
     /// Makes a change an input of the next move. False for an unknown id, or beyond `max_changes`.
-    bool queue(CharacterId id, const Change& change);
+    LOPE_API bool queue(CharacterId id, const Change& change);
     /// In a phase, adds the game's own event to this tick's, and fills in its tick. False at other times.
-    bool raise(Event event);
+    LOPE_API bool raise(Event event);
 
     /// Adds `offset` to every stored position, those of queued changes and of its World too. A History starts
     /// again from there. False, with nothing changed, within a tick or if a character would be too far out.
-    bool shift_origin(const Vector3f& offset);
+    LOPE_API bool shift_origin(const Vector3f& offset);
 
     /// Who answers the graphs' `host` conditions, on any thread.
-    void set_host(const MotionHost* host);
-    void set_phases(TickPhases* phases);
+    LOPE_API void set_host(const MotionHost* host);
+    LOPE_API void set_phases(TickPhases* phases);
     /// Spreads the moves over threads, which changes no result. A tick that is traced or drawn uses one.
-    void set_jobs(JobSystem* jobs);
+    LOPE_API void set_jobs(JobSystem* jobs);
     /// The world whose moving colliders are saved, restored and hashed with the characters.
-    void set_world(World* world);
-    void set_recorder(Recorder* recorder);
+    LOPE_API void set_world(World* world);
+    LOPE_API void set_recorder(Recorder* recorder);
     /// Tells `trace` why the character with this id does what it does.
-    void set_trace(CharacterId id, Trace* trace);
+    LOPE_API void set_trace(CharacterId id, Trace* trace);
 
     /// Simulates tick `last_tick() + 1`. The order in which characters were added changes nothing.
-    TickReport tick(const CollisionWorld& world, DebugDraw* debug = nullptr);
+    LOPE_API TickReport tick(const CollisionWorld& world, DebugDraw* debug = nullptr);
     /// Zero before the first. In a phase, the tick that is running.
-    Tick last_tick() const;
+    LOPE_API Tick last_tick() const;
     /// What the last move gave a character, but for its cache and events: for a CharacterView, or
     /// `place_feet`.
-    ControllerContext scene(CharacterId id, const CollisionWorld& world) const;
+    LOPE_API TickScene scene(CharacterId id, const CollisionWorld& world) const;
     /// Whether a History is running this tick again.
-    bool is_replaying() const;
+    LOPE_API bool is_replaying() const;
     /// The last tick's, in the order of the phases; the moves' are by character. They last until the next
     /// `tick` or `restore`.
-    std::span<const Event> events() const;
+    LOPE_API std::span<const Event> events() const;
 
     // What these give lasts until the next `add`, `remove`, `redefine` or `restore`. For an unknown id it is
     // null or empty.
     /// Rising.
-    std::span<const CharacterId> ids() const;
-    const Character* character(CharacterId id) const;
+    LOPE_API std::span<const CharacterId> ids() const;
+    LOPE_API const Character* character(CharacterId id) const;
     /// A character's block, for its Character to read.
-    ConstState state(CharacterId id) const;
+    LOPE_API ConstState state(CharacterId id) const;
     /// The two parts of it that the host writes: its own, and through a `Ragdoll` the ragdoll's.
-    State game_state(CharacterId id);
-    State ragdoll_state(CharacterId id);
+    LOPE_API State game_state(CharacterId id);
+    LOPE_API State ragdoll_state(CharacterId id);
 
     /// That of a snapshot taken now.
-    std::uint64_t hash() const;
+    LOPE_API std::uint64_t hash() const;
     /// Reuses the snapshot's memory.
-    void save(Snapshot& snapshot) const;
+    LOPE_API void save(Snapshot& snapshot) const;
     /// Goes back, or forward, to a snapshot and to the characters that were there then. It forgets the
     /// events, and the inputs given since the last tick. Refuses more than `max_characters`.
-    Status restore(const Snapshot& snapshot);
+    LOPE_API Status restore(const Snapshot& snapshot);
 
 private:
     friend struct SimulationData;

@@ -2,6 +2,7 @@
 
 #include <lope/character/character.hpp>
 #include <lope/collision/world.hpp>
+#include <lope/core/api.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -19,16 +20,16 @@ class Snapshot {
 public:
     Tick tick() const { return tick_; }
     /// Rising.
-    std::span<const CharacterId> ids() const;
+    LOPE_API std::span<const CharacterId> ids() const;
     /// Null, and empty, for an unknown id.
-    const Character* character(CharacterId id) const;
-    ConstState state(CharacterId id) const;
+    LOPE_API const Character* character(CharacterId id) const;
+    LOPE_API ConstState state(CharacterId id) const;
     std::span<const Mover> movers() const { return movers_; }
     /// False for one from light packets, which is for drawing, and cannot be restored.
     bool is_exact() const { return exact_; }
 
     /// Of all but the ragdolls' memory. It is the same on every machine.
-    std::uint64_t hash() const;
+    LOPE_API std::uint64_t hash() const;
 
 private:
     friend struct SnapshotParts;
@@ -42,7 +43,7 @@ private:
         Change change;
         CharacterId id = 0;
 
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
     Tick tick_ = 0;
@@ -56,12 +57,13 @@ private:
 
 /// The first thing that `hash` covers in which two differ, such as "character 3: controller.position". Empty
 /// if there is none.
-std::string first_difference(const Snapshot& a, const Snapshot& b);
+LOPE_API std::string first_difference(const Snapshot& a, const Snapshot& b);
 
 /// Portable bytes for a file. They name every field, so later releases open them too.
-std::vector<std::byte> serialise(const Snapshot& snapshot);
+LOPE_API std::vector<std::byte> write_snapshot(const Snapshot& snapshot);
 /// `characters` holds the definitions that the bytes name by their `identity`, in any order. A field that the
 /// bytes lack is as on spawning, and one that is no longer there is dropped; both are warnings.
-Result<Snapshot> deserialise(std::span<const std::byte> bytes, std::span<const Character> characters);
+LOPE_API Result<Snapshot> read_snapshot(std::span<const std::byte> bytes,
+                                        std::span<const Character> characters);
 
 }  // namespace lope

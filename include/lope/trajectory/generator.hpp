@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 #include <lope/core/state.hpp>
 #include <lope/trajectory/profile.hpp>
@@ -18,10 +19,10 @@ namespace lope {
 class TrajectorySampling {
 public:
     /// Thirds of a second, from one second ago to one second on.
-    TrajectorySampling();
+    LOPE_API TrajectorySampling();
     /// `times` are seconds from now, rising, within a minute of it, and at most Trajectory::capacity.
     /// `model_yaw` is the angle in radians by which the model's axes are turned left of the character's.
-    static Result<TrajectorySampling> create(std::span<const float> times, float model_yaw = 0);
+    LOPE_API static Result<TrajectorySampling> create(std::span<const float> times, float model_yaw = 0);
 
     std::span<const float> times() const { return times_; }
     float model_yaw() const { return model_yaw_; }
@@ -46,7 +47,7 @@ class Rehearsal;
 /// What a prediction starts from. All is in world space.
 struct TrajectoryInput {
     /// The feet, and the rotation that takes +Z to the facing and +Y to up.
-    Transform character;
+    Transform place;
     /// m/s.
     Vector3f velocity = Vector3f::Zero();
     Vector3f wished_velocity = Vector3f::Zero();
@@ -56,24 +57,24 @@ struct TrajectoryInput {
     /// Level, and no longer than 1: see `camera_relative`. Only `steer` reads it.
     Vector3f stick = Vector3f::Zero();
     /// m/s. The most that the character can do, whatever `steer` asks for.
-    float top_speed = std::numeric_limits<float>::max();
+    float top_speed = (std::numeric_limits<float>::max)();
 
     // `update` fills these two in for `predict`.
     /// The stick's, or null with no profile.
     const InputBand* band = nullptr;
     ConstState state;
 
-    /// A Character's, for the simulated generator.
+    /// Lope's own: a Character gives it to the simulated generator.
     Rehearsal* rehearsal = nullptr;
 };
 
 /// Records the past and extracts trajectories. A derived class supplies the future, by overriding `predict`.
-/// It is constant; each character's history is in a State that `layout()` describes. Nothing here allocates
-/// after construction.
+/// It is constant, and shared between threads; each character's history is in a State that `layout()`
+/// describes. Nothing here allocates after construction.
 class TrajectoryGenerator {
 public:
     // Every virtual function is inline, so that a host with RTTI can derive from it.
-    explicit TrajectoryGenerator(TrajectorySampling sampling = {}, InputProfile profile = {});
+    LOPE_API explicit TrajectoryGenerator(TrajectorySampling sampling = {}, InputProfile profile = {});
     virtual ~TrajectoryGenerator() = default;
 
     const StateLayout& layout() const { return layout_; }
@@ -84,24 +85,24 @@ public:
 
     /// Makes the trajectory that of a character that has always stood there. Call it on spawning, and after
     /// a teleport.
-    void reset(State state, const Transform& character) const;
+    LOPE_API void reset(State state, const Transform& place) const;
     /// Before a tick's move: the velocity that the generator asks for, if it has a say. That is `guide`'s, or
     /// failing that the stick's direction at the speed of its band.
-    std::optional<Vector3f> steer(State state, const TrajectoryInput& input, float dt) const;
+    LOPE_API std::optional<Vector3f> steer(State state, const TrajectoryInput& input, float dt) const;
     /// Whether `steer` is worth calling. A class that overrides `guide` says yes.
     virtual bool steers() const { return !profile_.bands().empty(); }
     /// Records where the character is, `dt` seconds after the last record, and predicts from there. With a
     /// `dt` of zero it only predicts. An input that is not finite changes nothing, and a predicted point that
     /// is not finite stands still.
-    void update(State state, const TrajectoryInput& input, float dt) const;
+    LOPE_API void update(State state, const TrajectoryInput& input, float dt) const;
     /// The trajectory as the model of a character at that place sees it. The past stays where it happened;
     /// the future starts from the character, and keeps its direction in the world.
-    Trajectory extract(ConstState state, const Transform& character) const;
+    LOPE_API Trajectory extract(ConstState state, const Transform& place) const;
 
     /// Adds `offset` to every stored position.
-    void shift_origin(State state, const Vector3f& offset) const;
+    LOPE_API void shift_origin(State state, const Vector3f& offset) const;
     /// Moves the past alone, so that ground which carries the character leaves no trail.
-    void carry(State state, const Vector3f& offset) const;
+    LOPE_API void carry(State state, const Vector3f& offset) const;
 
     /// Whether `predict` wants the input's rehearsal.
     virtual bool rehearses() const { return false; }
@@ -121,7 +122,7 @@ protected:
     }
 
     /// For a constructor: adds structs of its own to each character's state, and returns their offset.
-    std::uint32_t add_state(std::string name, const FieldTable& table, std::uint32_t count = 1);
+    LOPE_API std::uint32_t add_state(std::string name, const FieldTable& table, std::uint32_t count = 1);
 
 private:
     std::span<TrajectoryPoint> future(State state) const;

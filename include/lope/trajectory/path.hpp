@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/trajectory/generator.hpp>
 
 namespace lope {
@@ -21,7 +22,7 @@ struct PathSettings {
     std::uint32_t capacity = 16;
     TrajectoryFacing face = TrajectoryFacing::travel;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Steers through waypoints, and predicts that it will: it rounds corners, and brakes to stop at the last. A
@@ -30,21 +31,21 @@ struct PathSettings {
 class PathFollower final : public TrajectoryGenerator {
 public:
     /// Appends a point in the world. False, and nothing changes, if it is not finite or there is no room.
-    bool add_waypoint(State state, const Vector3f& point) const;
-    void clear_path(State state) const;
+    LOPE_API bool add_waypoint(State state, const Vector3f& point) const;
+    LOPE_API void clear_path(State state) const;
     /// Keeps the waypoints, and sets out for them anew from the character's next place and velocity. Call it
     /// after a teleport.
-    void restart(State state) const;
+    LOPE_API void restart(State state) const;
     /// Those that are still ahead, nearest first. Each makes room as it is passed.
-    std::span<const Vector3f> waypoints(ConstState state) const;
+    LOPE_API std::span<const Vector3f> waypoints(ConstState state) const;
 
     Record settings() const override { return settings_; }
     bool steers() const override { return true; }
     const PathFollower* path_follower() const override { return this; }
 
 private:
-    friend GeneratorResult make_path_follower(const PathSettings& settings, TrajectorySampling sampling,
-                                              InputProfile profile);
+    friend LOPE_API GeneratorResult make_path_follower(const PathSettings& settings,
+                                                       TrajectorySampling sampling, InputProfile profile);
     PathFollower(const PathSettings& settings, TrajectorySampling sampling, InputProfile profile);
     /// Passes the waypoints that have been reached.
     std::optional<Vector3f> guide(State state, const TrajectoryInput& input, float dt) const override;
@@ -56,7 +57,7 @@ private:
 };
 
 /// The result's `path_follower()` is the PathFollower. The profile is for the stick, while there is no path.
-GeneratorResult make_path_follower(const PathSettings& settings = {}, TrajectorySampling sampling = {},
-                                   InputProfile profile = {});
+LOPE_API GeneratorResult make_path_follower(const PathSettings& settings = {},
+                                            TrajectorySampling sampling = {}, InputProfile profile = {});
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/error.hpp>
 #include <lope/core/fields.hpp>
 
@@ -19,7 +20,7 @@ struct InputBand {
     float move_half_life = 0.1F;
     float turn_half_life = 0.1F;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Turns how far a stick is pushed into one of a few gaits. It is always valid, and by default has no bands.
@@ -31,14 +32,14 @@ public:
     InputProfile() = default;
     /// `bands` rise by `from`. A band is entered at its `from`, and left once the stick is `hysteresis` below
     /// that, or at rest. Below the first, the speed is zero and the responses are the first's.
-    static Result<InputProfile> create(std::span<const InputBand> bands,
-                                       float hysteresis = default_hysteresis);
+    LOPE_API static Result<InputProfile> create(std::span<const InputBand> bands,
+                                                float hysteresis = default_hysteresis);
 
     /// By rising `from`, which is zero in the first. Empty if it was given none.
     std::span<const InputBand> bands() const { return bands_; }
     float hysteresis() const { return hysteresis_; }
     /// The index of the band for a stick of this magnitude, given the index that it last had.
-    std::uint8_t select(float magnitude, std::uint8_t last = 0) const;
+    LOPE_API std::uint8_t select(float magnitude, std::uint8_t last = 0) const;
 
 private:
     std::vector<InputBand> bands_;
@@ -47,7 +48,7 @@ private:
 
 /// A stick (right, then forward) in world space: level, as long as it was, and with forward going away from
 /// the camera. `camera` takes +Z to where it looks, which may be straight up or down. `up` is a unit vector.
-Vector3f camera_relative(const Vector2f& stick, const Quaternionf& camera,
-                         const Vector3f& up = Vector3f(0, 1, 0));
+LOPE_API Vector3f camera_relative(const Vector2f& stick, const Quaternionf& camera,
+                                  const Vector3f& up = Vector3f(0, 1, 0));
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/trajectory/generator.hpp>
 
 namespace lope {
@@ -11,11 +12,11 @@ struct SpringSettings {
     float turn_half_life = 0.1F;
     TrajectoryFacing face = TrajectoryFacing::wish;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// A generator whose velocity and facing ease towards the wished ones. It knows nothing of walls.
-GeneratorResult make_spring_generator(const SpringSettings& settings = {}, TrajectorySampling sampling = {},
-                                      InputProfile profile = {});
+LOPE_API GeneratorResult make_spring_generator(const SpringSettings& settings = {},
+                                               TrajectorySampling sampling = {}, InputProfile profile = {});
 
 }  // namespace lope

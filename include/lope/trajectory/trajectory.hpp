@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 
 #include <array>
@@ -15,7 +16,7 @@ struct TrajectoryPoint {
     /// A unit vector.
     Vector3f facing = Vector3f(0, 0, 1);
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// Where a character was and will be, earliest first, in its model's space. Anything may fill one.
@@ -28,7 +29,7 @@ struct Trajectory {
     const TrajectoryPoint* begin() const { return points.data(); }
     const TrajectoryPoint* end() const { return points.data() + size; }
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 }  // namespace lope

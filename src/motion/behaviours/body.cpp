@@ -50,7 +50,7 @@ const FieldTable& AddForceBehaviour::fields() {
 }
 
 Errors AddForceBehaviour::prepare(const Parameters& /*parameters*/) const {
-    return aim.check();
+    return aim.check_settings();
 }
 
 void AddForceBehaviour::update(MotionTick& tick) const {
@@ -71,7 +71,7 @@ const FieldTable& ChangeVelocityBehaviour::fields() {
 }
 
 Errors ChangeVelocityBehaviour::prepare(const Parameters& /*parameters*/) const {
-    return aim.check();
+    return aim.check_settings();
 }
 
 void ChangeVelocityBehaviour::act(MotionTick& tick) const {
@@ -133,7 +133,7 @@ void ConstrainLookBehaviour::update(MotionTick& tick, Memory& memory) const {
 
     const float limit = tick.value(yaw);
     if (limit > pi - 1e-4F) return;
-    const float middle = yaw_towards(body, get_vector(tick.parameters(), direction.handle),
+    const float middle = yaw_towards(body, get_vector(tick.parameter_state(), direction.handle),
                                      around == Around::body ? body.facing : memory.entry_yaw);
     const float from = wrap_angle(body.look_yaw - middle);
     // The limits go round with a body that game code turns.

@@ -69,7 +69,7 @@ void FeedBehaviour::enter(MotionTick& tick, Memory& memory) {
 
 void FeedBehaviour::update(MotionTick& tick, Memory& memory) const {
     const ControllerState& body = tick.body();
-    const State values = tick.parameters();
+    const State values = tick.parameter_state();
     const auto feed = [&](const ParameterName& name, const auto& value) {
         // `prepare` has seen that it is a float. Eight calls to `set_float` would cost more than the sums.
         if (!name.handle) return;
@@ -111,7 +111,7 @@ const FieldTable& LandingBehaviour::Memory::fields() {
 const FieldTable& LandingBehaviour::fields() {
     using S = LandingBehaviour;
     static constexpr Field list[] = {
-        LOPE_FIELD(S, least, .unit = "m/s", .min = 0, .help = "A softer landing is not reported"),
+        LOPE_FIELD(S, min_impact, .unit = "m/s", .min = 0, .help = "A softer landing is not reported"),
         LOPE_FIELD(S, impact, .help = "The float that takes the speed at which it met the ground"),
         LOPE_FIELD(S, fall_distance, .help = "The float that takes how far it fell"),
         LOPE_FIELD(S, event, .help = "The event to raise"),
@@ -164,9 +164,9 @@ void LandingBehaviour::exit(MotionTick& tick, Memory& memory) const {
         std::max(std::sqrt(falling * falling + gained) - dot(body.ground.velocity, down), 0.0F);
     const float fallen = std::max(memory.fallen + drop, 0.0F);
     memory = {};
-    if (speed < tick.value(least)) return;
-    set_float(tick.parameters(), impact.handle, speed);
-    set_float(tick.parameters(), fall_distance.handle, fallen);
+    if (speed < tick.value(min_impact)) return;
+    set_float(tick.parameter_state(), impact.handle, speed);
+    set_float(tick.parameter_state(), fall_distance.handle, fallen);
     raise_parameter(tick, event, speed, down * fallen);
 }
 
@@ -180,7 +180,7 @@ const FieldTable& FootstepsBehaviour::fields() {
     using S = FootstepsBehaviour;
     static constexpr Field list[] = {
         LOPE_FIELD(S, stride, .unit = "m", .min = 0.01F, .max = 100, .help = "From one step to the next"),
-        LOPE_FIELD(S, least_speed, .unit = "m/s", .min = 0, .help = "Slower than this it makes none"),
+        LOPE_FIELD(S, min_speed, .unit = "m/s", .min = 0, .help = "Slower than this it makes none"),
         LOPE_FIELD(S, surface, .help = "The int that takes each step's surface id"),
     };
     static constexpr auto table = make_table<S>(list);
@@ -197,14 +197,14 @@ void FootstepsBehaviour::update(MotionTick& tick, Memory& memory) const {
     const ControllerState& body = tick.body();
     if (!body.grounded) return;
     const float speed = length(flatten(own_velocity(body), up_direction(body)));
-    if (speed < tick.value(least_speed)) return;
+    if (speed < tick.value(min_speed)) return;
     memory.phase += speed * tick.dt() / tick.value(stride);
     if (memory.phase < 1) return;
     // Several in one tick would sound as one.
     memory.phase -= std::floor(memory.phase);
     memory.left = !memory.left;
     const Vector3f side = rotate(body_rotation(body), Vector3f(memory.left ? 1 : -1, 0, 0));
-    set_int(tick.parameters(), surface.handle, static_cast<std::int32_t>(body.ground.surface));
+    set_int(tick.parameter_state(), surface.handle, static_cast<std::int32_t>(body.ground.surface));
     tick.raise({.type = events::footstep,
                 .subject = body.ground.surface,
                 .value = speed,

@@ -2,7 +2,7 @@
 
 #include "motion/behaviours/named.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -108,7 +108,7 @@ Errors SetBehaviour::prepare(const Parameters& /*parameters*/) const {
 }
 
 void SetBehaviour::act(MotionTick& tick) const {
-    const State values = tick.parameters();
+    const State values = tick.parameter_state();
     const Parameter target = parameter.handle;
     const Parameter source = from.handle;
     if (target.type == Type::vector) {
@@ -154,7 +154,7 @@ Errors ModifyBehaviour::prepare(const Parameters& /*parameters*/) const {
 }
 
 void ModifyBehaviour::act(MotionTick& tick) const {
-    const State values = tick.parameters();
+    const State values = tick.parameter_state();
     const Parameter target = parameter.handle;
     const float factor = tick.value(multiply);
     const float term = tick.value(add);
@@ -192,7 +192,7 @@ Errors ClampBehaviour::prepare(const Parameters& /*parameters*/) const {
 }
 
 void ClampBehaviour::act(MotionTick& tick) const {
-    const State values = tick.parameters();
+    const State values = tick.parameter_state();
     const Parameter target = parameter.handle;
     const double least = tick.value(min);
     const double most = tick.value(max);
@@ -241,11 +241,11 @@ Errors BlockBehaviour::prepare(const Parameters& /*parameters*/) const {
 }
 
 void BlockBehaviour::enter(MotionTick& tick) const {
-    block(tick.parameters(), parameter.handle);
+    block(tick.parameter_state(), parameter.handle);
 }
 
 void BlockBehaviour::exit(MotionTick& tick) const {
-    unblock(tick.parameters(), parameter.handle);
+    unblock(tick.parameter_state(), parameter.handle);
 }
 
 const FieldTable& RaiseBehaviour::fields() {
@@ -269,7 +269,7 @@ Errors RaiseBehaviour::prepare(const Parameters& /*parameters*/) const {
 }
 
 void RaiseBehaviour::act(MotionTick& tick) const {
-    const State values = tick.parameters();
+    const State values = tick.parameter_state();
     raise_parameter(tick, parameter,
                     is_scalar(from.handle) ? get_float(values, from.handle) : tick.value(value),
                     get_vector(values, from.handle));
@@ -310,12 +310,12 @@ Errors ResourceBehaviour::prepare(const Parameters& /*parameters*/) const {
 }
 
 void ResourceBehaviour::enter(MotionTick& tick, Memory& memory) const {
-    memory = {.last = get_float(tick.parameters(), parameter.handle)};
-    set_float(tick.parameters(), parameter.handle, std::max(memory.last - tick.value(cost), 0.0F));
+    memory = {.last = get_float(tick.parameter_state(), parameter.handle)};
+    set_float(tick.parameter_state(), parameter.handle, std::max(memory.last - tick.value(cost), 0.0F));
 }
 
 void ResourceBehaviour::update(MotionTick& tick, Memory& memory) const {
-    const State values = tick.parameters();
+    const State values = tick.parameter_state();
     float level = get_float(values, parameter.handle);
     const bool drains = tick.value(drain) > 0 && (!while_on.handle || get_bool(values, while_on.handle));
     const bool is_idle = !drains && level == memory.last && memory.wait == 0 && !exhausted.handle;

@@ -16,15 +16,15 @@ Errors ParameterCondition::prepare(const Parameters& parameters) {
 }
 
 bool ParameterCondition::holds(const MotionTick& tick) const {
-    return lope::holds(*this, tick.parameters());
+    return lope::holds(*this, tick.parameter_state());
 }
 
 std::string ParameterCondition::explain(const MotionTick& tick) const {
-    return lope::explain(*this, tick.parameters());
+    return lope::explain(*this, tick.parameter_state());
 }
 
 void ParameterCondition::taken(MotionTick& tick) const {
-    consume(*this, tick.parameters());
+    consume(*this, tick.parameter_state());
 }
 
 const FieldTable& CompletedCondition::fields() {
@@ -34,7 +34,7 @@ const FieldTable& CompletedCondition::fields() {
 }
 
 bool CompletedCondition::holds(const MotionTick& tick) const {
-    return tick.completed() == is;
+    return tick.is_completed() == is;
 }
 
 std::string CompletedCondition::explain(const MotionTick& /*tick*/) const {

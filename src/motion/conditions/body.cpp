@@ -2,7 +2,7 @@
 
 #include "motion/senses.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lope {
 namespace {
@@ -135,7 +135,7 @@ const FieldTable& StickDirectionCondition::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(S, direction, .unit = "rad", .min = -pi, .max = pi, .help = "Left of forward"),
         LOPE_FIELD(S, within, .unit = "rad", .min = 0, .max = pi, .help = "To either side"),
-        LOPE_FIELD(S, least, .min = 0, .max = 1, .help = "A stick pushed no further points nowhere"),
+        LOPE_FIELD(S, min_size, .min = 0, .max = 1, .help = "A stick pushed no further points nowhere"),
         LOPE_FIELD(S, from_body, .help = "Takes the body's facing for forward, and not the look"),
         LOPE_FIELD(S, is, .help = "False asks the opposite"),
     };
@@ -145,15 +145,15 @@ const FieldTable& StickDirectionCondition::fields() {
 
 bool StickDirectionCondition::holds(const MotionTick& tick) const {
     // The margin keeps a keyboard's diagonal within 45° on both sides.
-    const bool points = length(get_move(tick.command())) > tick.value(least) &&
+    const bool points = length(get_move(tick.command())) > tick.value(min_size) &&
                         stick_error(*this, tick) <= tick.value(within) + 1e-5F;
     return points == is;
 }
 
 std::string StickDirectionCondition::explain(const MotionTick& tick) const {
     const float size = length(get_move(tick.command()));
-    if (size <= tick.value(least))
-        return lope::explain("stick size", size, Compare::greater, tick.value(least));
+    if (size <= tick.value(min_size))
+        return lope::explain("stick size", size, Compare::greater, tick.value(min_size));
     return lope::explain("stick's offset in degrees", stick_error(*this, tick) / degree,
                          is ? Compare::less_or_equal : Compare::greater, tick.value(within) / degree);
 }

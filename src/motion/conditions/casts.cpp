@@ -1,7 +1,7 @@
 #include <lope/core/origin.hpp>
 #include <lope/motion/conditions/casts.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -106,7 +106,7 @@ const FieldTable& CastCondition::fields() {
 }
 
 Errors CastCondition::prepare(const Parameters& /*parameters*/) const {
-    Errors errors = aim.check();
+    Errors errors = aim.check_settings();
     expect_type(hit_point, ParameterType::vector, "hit_point", errors);
     expect_type(hit_normal, ParameterType::vector, "hit_normal", errors);
     expect_type(hit_distance, ParameterType::real, "hit_distance", errors);
@@ -141,11 +141,11 @@ void CastCondition::taken(MotionTick& tick) const {
     // Testing has no side effects, so the hit was not kept.
     const std::optional<Hit> hit = stores_hit(*this) ? first_hit(*this, tick) : std::nullopt;
     if (!hit) return;
-    set_vector(tick.parameters(), hit_point.handle, hit->point);
-    set_vector(tick.parameters(), hit_normal.handle, hit->normal);
-    set_float(tick.parameters(), hit_distance.handle, hit->distance);
-    set_int(tick.parameters(), hit_collider.handle, static_cast<std::int32_t>(hit->collider));
-    set_int(tick.parameters(), hit_surface.handle, static_cast<std::int32_t>(hit->surface));
+    set_vector(tick.parameter_state(), hit_point.handle, hit->point);
+    set_vector(tick.parameter_state(), hit_normal.handle, hit->normal);
+    set_float(tick.parameter_state(), hit_distance.handle, hit->distance);
+    set_int(tick.parameter_state(), hit_collider.handle, static_cast<std::int32_t>(hit->collider));
+    set_int(tick.parameter_state(), hit_surface.handle, static_cast<std::int32_t>(hit->surface));
 }
 
 }  // namespace lope

@@ -76,8 +76,8 @@ void LedgeCondition::taken(MotionTick& tick) const {
     const std::optional<Ledge> found = find_ledge(tick, ledge, nullptr);
     if (!found) return;
     const Vector3f way = found->target.position - tick.body().position;
-    set_transform(tick.parameters(), target.handle, found->target);
-    set_float(tick.parameters(), height.handle, dot(way, up_direction(tick.body())));
+    set_transform(tick.parameter_state(), target.handle, found->target);
+    set_float(tick.parameter_state(), height.handle, dot(way, up_direction(tick.body())));
 }
 
 }  // namespace lope

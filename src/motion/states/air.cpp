@@ -38,7 +38,7 @@ const FieldTable& FallState::fields() {
 }
 
 Errors FallState::prepare(const Parameters& /*parameters*/) const {
-    return handling.check();
+    return handling.check_settings();
 }
 
 void FallState::steer(MotionTick& tick) const {
@@ -107,7 +107,7 @@ void JumpState::enter(MotionTick& tick) const {
 
 void JumpState::steer(MotionTick& tick) const {
     air.steer(tick);
-    if (!hold.handle || get_bool(tick.parameters(), hold.handle)) return;
+    if (!hold.handle || get_bool(tick.parameter_state(), hold.handle)) return;
     // More gravity shrinks what is left of the rise in proportion, with no jolt. It ends at the apex.
     const float gravity = gravity_of(tick, air.handling);
     if (gravity <= 0) return;
@@ -133,7 +133,7 @@ const FieldTable& ImpulseState::fields() {
 }
 
 Errors ImpulseState::prepare(const Parameters& parameters) const {
-    Errors errors = aim.check();
+    Errors errors = aim.check_settings();
     for (Error& error : check_air(air, parameters)) errors.push_back(std::move(error));
     return errors;
 }
@@ -180,7 +180,7 @@ void BoostPadState::enter(MotionTick& tick) const {
     if (!found) return;
     Vector3f velocity = rotate(found->from.rotation, Vector3f(0, tick.value(up), tick.value(forward)));
     // On the ground, the controller adds the ground's velocity.
-    if (replace && air.handling.platforms && !tick.body().grounded) {
+    if (replace && air.handling.ride && !tick.body().grounded) {
         velocity += found->carry(tick.body().position) / tick.dt();
     }
     throw_at(tick, velocity, replace);
@@ -219,27 +219,27 @@ Errors JetpackState::prepare(const Parameters& parameters) const {
 }
 
 bool JetpackState::can_enter(const MotionTick& tick) const {
-    return !fuel.handle || get_float(tick.parameters(), fuel.handle) > tick.value(min_fuel);
+    return !fuel.handle || get_float(tick.parameter_state(), fuel.handle) > tick.value(min_fuel);
 }
 
 std::string JetpackState::explain(const MotionTick& tick) const {
-    return lope::explain(fuel.name, get_float(tick.parameters(), fuel.handle), Compare::greater,
+    return lope::explain(fuel.name, get_float(tick.parameter_state(), fuel.handle), Compare::greater,
                          tick.value(min_fuel));
 }
 
 void JetpackState::steer(MotionTick& tick) const {
     air.steer(tick);
     const float dt = tick.dt();
-    const float left = get_float(tick.parameters(), fuel.handle);
-    if (fire.handle && !get_bool(tick.parameters(), fire.handle)) {
+    const float left = get_float(tick.parameter_state(), fuel.handle);
+    if (fire.handle && !get_bool(tick.parameter_state(), fire.handle)) {
         const float filled = std::min(left + tick.value(refuel) * dt, tick.value(capacity));
-        set_float(tick.parameters(), fuel.handle, std::max(filled, left));
+        set_float(tick.parameter_state(), fuel.handle, std::max(filled, left));
         if (tick.body().grounded) tick.complete();
         return;
     }
     float push = tick.value(thrust);
     if (const float needed = tick.value(burn) * dt; fuel.handle && needed > 0) {
-        set_float(tick.parameters(), fuel.handle, std::max(left - needed, 0.0F));
+        set_float(tick.parameter_state(), fuel.handle, std::max(left - needed, 0.0F));
         push *= std::clamp(left / needed, 0.0F, 1.0F);
         if (left <= needed) tick.complete();
     }

@@ -132,7 +132,7 @@ const FieldTable& MantleState::fields() {
 }
 
 Errors MantleState::prepare(const Parameters& /*parameters*/) const {
-    Errors errors = handling.check();
+    Errors errors = handling.check_settings();
     expect_type(target, ParameterType::transform, "target", errors);
     check_ledge(ledge, errors);
     return errors;
@@ -155,7 +155,7 @@ void MantleState::enter(MotionTick& tick, Memory& memory) const {
     const Vector3f& point = found->target.position;
     const Placement held = locate(tick, found->collider, point, 2 * tick.body().radius);
     memory = {transform_point(inverse(held.from), point), tick.body().position - point, 0, held.id};
-    set_transform(tick.parameters(), target.handle, found->target);
+    set_transform(tick.parameter_state(), target.handle, found->target);
 }
 
 void MantleState::steer(MotionTick& tick, Memory& memory) const {
@@ -179,20 +179,20 @@ void MantleState::steer(MotionTick& tick, Memory& memory) const {
     Vector3f velocity = (mantle_path(memory.start, up, memory.time / duration) - here) / tick.dt();
     // Pressing down at the end has it stand in that very tick.
     if (memory.time >= duration) velocity -= up * 0.5F;
-    hold_on(tick, handling.platforms ? held : Placement{}, velocity);
+    hold_on(tick, handling.ride ? held : Placement{}, velocity);
     face_travel_as(tick, length(across) > 0.05F ? normalized(Vector3f(-across)) : Vector3f::Zero());
     if (memory.time >= duration && !root_motion) tick.complete();
 
-    Transform shown{goal, get_transform(tick.parameters(), target.handle).rotation};
+    Transform shown{goal, get_transform(tick.parameter_state(), target.handle).rotation};
     if (held.moves) {
         shown.rotation = normalized(compose(held.turn(), shown.rotation));
         memory.start = rotate(held.turn(), memory.start);
     }
-    set_transform(tick.parameters(), target.handle, shown);
+    set_transform(tick.parameter_state(), target.handle, shown);
 }
 
 void MantleState::update(MotionTick& tick, Memory& memory) const {
-    if (!root_motion || tick.completed()) return;
+    if (!root_motion || tick.is_completed()) return;
     Vector3f velocity = tick.input().velocity;
     if (length_squared(tick.root_velocity()) > 0 && tick.elapsed() < tick.value(timeout)) {
         tick.move_by_root_motion();
@@ -230,7 +230,7 @@ const FieldTable& LadderState::fields() {
 }
 
 Errors LadderState::prepare(const Parameters& /*parameters*/) const {
-    return handling.check();
+    return handling.check_settings();
 }
 
 bool LadderState::can_enter(const MotionTick& tick) const {
@@ -252,7 +252,7 @@ void LadderState::steer(MotionTick& tick, const Memory& memory) const {
     const ControllerState& body = tick.body();
     Placement held = locate(tick, memory.collider, middle_of(body), body.height);
     if (held.id == no_collider || tick.input().teleport) return give_up(tick);
-    held.moves = held.moves && handling.platforms;
+    held.moves = held.moves && handling.ride;
 
     const float dt = tick.dt();
     const float skin = tick.settings().skin;

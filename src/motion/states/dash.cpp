@@ -69,8 +69,8 @@ const FieldTable& DashState::fields() {
 }
 
 Errors DashState::prepare(const Parameters& /*parameters*/) const {
-    Errors errors = handling.check();
-    for (Error& error : aim.check()) errors.push_back(std::move(error));
+    Errors errors = handling.check_settings();
+    for (Error& error : aim.check_settings()) errors.push_back(std::move(error));
     return errors;
 }
 

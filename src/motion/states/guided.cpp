@@ -36,9 +36,9 @@ struct Pendulum {
 
 void move_point(MotionTick& tick, const ParameterName& setting, const Vector3f& point) {
     if (setting.handle.type == ParameterType::vector)
-        return set_vector(tick.parameters(), setting.handle, point);
-    const Quaternionf rotation = get_transform(tick.parameters(), setting.handle).rotation;
-    set_transform(tick.parameters(), setting.handle, {point, rotation});
+        return set_vector(tick.parameter_state(), setting.handle, point);
+    const Quaternionf rotation = get_transform(tick.parameter_state(), setting.handle).rotation;
+    set_transform(tick.parameter_state(), setting.handle, {point, rotation});
 }
 
 }  // namespace
@@ -64,7 +64,7 @@ const FieldTable& GrappleState::fields() {
 }
 
 Errors GrappleState::prepare(const Parameters& /*parameters*/) const {
-    Errors errors = handling.check();
+    Errors errors = handling.check_settings();
     expect_point(anchor, "anchor", errors);
     return errors;
 }
@@ -78,7 +78,7 @@ void GrappleState::enter(MotionTick& tick, Memory& memory) const {
     if (!(distance <= tick.value(max_length))) return;
     memory.length = std::max(distance, tick.value(min_length));
     Hit hit;
-    if (handling.platforms) overlap(tick.world(), {point, point, 0.05F}, {&hit, 1}, tick.query());
+    if (handling.ride) overlap(tick.world(), {point, point, 0.05F}, {&hit, 1}, tick.query());
     memory.collider = hit.collider;
 }
 
@@ -142,7 +142,7 @@ const FieldTable& MoveToState::fields() {
 }
 
 Errors MoveToState::prepare(const Parameters& /*parameters*/) const {
-    Errors errors = handling.check();
+    Errors errors = handling.check_settings();
     expect_point(target, "target", errors);
     if (align && errors.empty()) expect_type(target, ParameterType::transform, "target", errors);
     return errors;
@@ -152,7 +152,7 @@ void MoveToState::steer(MotionTick& tick) const {
     handling.apply(tick);
     const float dt = tick.dt();
     const Vector3f up = up_direction(tick.body());
-    const bool walks = tick.value(handling.gravity) != 0;
+    const bool walks = tick.value(handling.gravity_scale) != 0;
     Vector3f line = get_point(tick, target) - tick.body().position;
     if (walks) line = flatten(line, up);
     const Vector3f way = normalized(line);
@@ -172,9 +172,9 @@ void MoveToState::steer(MotionTick& tick) const {
     set_dynamic(tick, walks ? Vector3f(up * dot(dynamic_of(tick), up)) : Vector3f::Zero());
     glide(tick, start_for(tick, way * step, way * end), way * end);
     if (align) {
-        tick.input().face = Face::direction;
+        tick.input().face = ControllerFacing::direction;
         tick.input().face_direction =
-            rotate(get_transform(tick.parameters(), target.handle).rotation, Vector3f(0, 0, 1));
+            rotate(get_transform(tick.parameter_state(), target.handle).rotation, Vector3f(0, 0, 1));
     }
     if (distance <= tick.value(tolerance)) tick.complete();
 }
@@ -184,7 +184,7 @@ const FieldTable& KeepVelocityState::fields() {
 }
 
 Errors KeepVelocityState::prepare(const Parameters& /*parameters*/) const {
-    return handling.check();
+    return handling.check_settings();
 }
 
 void KeepVelocityState::steer(MotionTick& tick) const {
@@ -199,7 +199,7 @@ const FieldTable& NullState::fields() {
 }
 
 Errors NullState::prepare(const Parameters& /*parameters*/) const {
-    return handling.check();
+    return handling.check_settings();
 }
 
 void NullState::enter(MotionTick& tick) {

@@ -34,7 +34,7 @@ const FieldTable& MoveState::fields() {
 }
 
 Errors MoveState::prepare(const Parameters& /*parameters*/) const {
-    Errors errors = handling.check();
+    Errors errors = handling.check_settings();
     expect_type(run, ParameterType::toggle, "run", errors);
     return errors;
 }
@@ -45,7 +45,7 @@ void MoveState::steer(MotionTick& tick) const {
     const float share = share_of_speed(get_move(tick.command()), tick.value(strafe), tick.value(reverse));
     ControllerInput& input = tick.input();
     input.velocity =
-        tick.stick() * (share * tick.value(get_bool(tick.parameters(), run.handle) ? run_speed : speed));
+        tick.stick() * (share * tick.value(get_bool(tick.parameter_state(), run.handle) ? run_speed : speed));
     const float gain = tick.value(acceleration);
     const float loss = tick.value(friction);
     if (!tick.body().grounded || gain + loss == 0) return;

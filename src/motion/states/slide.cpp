@@ -158,7 +158,7 @@ const FieldTable& SlideState::fields() {
 }
 
 Errors SlideState::prepare(const Parameters& /*parameters*/) const {
-    return handling.check();
+    return handling.check_settings();
 }
 
 void SlideState::enter(MotionTick& tick, Memory& memory) const {
@@ -213,7 +213,7 @@ const FieldTable& SteepSlideState::fields() {
 }
 
 Errors SteepSlideState::prepare(const Parameters& /*parameters*/) const {
-    return handling.check();
+    return handling.check_settings();
 }
 
 bool SteepSlideState::can_enter(const MotionTick& tick) {

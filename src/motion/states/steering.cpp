@@ -6,7 +6,7 @@
 #include "motion/senses.hpp"
 #include "motion/states/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cassert>
@@ -43,25 +43,25 @@ const FieldTable& Handling::fields() {
         LOPE_FIELD(S, face, .help = "What the body turns towards", .choices = facing_names),
         LOPE_FIELD(S, face_target, .unit = world_place, .help = "The vector or transform that it faces"),
         LOPE_FIELD(S, turn_speed, .unit = "rad/s", .min = 0, .max = fastest_turn, .help = "Zero is at once"),
-        LOPE_FIELD(S, gravity, .min = -100, .max = 100, .help = "Multiplies the controller's gravity"),
+        LOPE_FIELD(S, gravity_scale, .min = -100, .max = 100, .help = "Multiplies the controller's gravity"),
         LOPE_FIELD(S, snap, .help = "Whether it keeps to the ground down slopes and stairs"),
-        LOPE_FIELD(S, platforms, .help = "Whether it moves with what it stands on or holds on to"),
+        LOPE_FIELD(S, ride, .help = "Whether it moves with what it stands on or holds on to"),
         LOPE_FIELD(S, external, .help = "Whether pushes from game code and behaviours act"),
     };
     static constexpr auto table = make_table<S>(list);
     return table;
 }
 
-Errors Handling::check() const {
+Errors Handling::check_settings() const {
     return check_facing(face, face_target);
 }
 
 void Handling::apply(MotionTick& tick) const {
     steer_facing(tick, face, face_target, tick.value(turn_speed));
     ControllerInput& input = tick.input();
-    input.gravity_scale *= tick.value(gravity);
+    input.gravity_scale *= tick.value(gravity_scale);
     input.snap = input.snap && snap;
-    input.ride = input.ride && platforms;
+    input.ride = input.ride && ride;
     input.external = input.external && external;
 }
 
@@ -126,7 +126,7 @@ Vector3f start_for(const MotionTick& tick, const Vector3f& way, const Vector3f& 
 }
 
 float gravity_of(const MotionTick& tick, const Handling& handling) {
-    return tick.settings().gravity * tick.value(handling.gravity);
+    return tick.settings().gravity * tick.value(handling.gravity_scale);
 }
 
 float launch_speed(const MotionTick& tick, const Handling& handling, float height) {
@@ -141,8 +141,8 @@ void complete_at_apex(MotionTick& tick) {
 
 void face_travel_as(MotionTick& tick, const Vector3f& direction) {
     ControllerInput& input = tick.input();
-    if (input.face != Face::travel) return;
-    input.face = Face::direction;
+    if (input.face != ControllerFacing::travel) return;
+    input.face = ControllerFacing::direction;
     input.face_direction = direction;
 }
 
@@ -168,8 +168,9 @@ void expect_point(const ParameterName& setting, const char* place, Errors& error
 }
 
 Vector3f get_point(const MotionTick& tick, const ParameterName& setting) {
-    if (setting.handle.type == ParameterType::vector) return get_vector(tick.parameters(), setting.handle);
-    return get_transform(tick.parameters(), setting.handle).position;
+    if (setting.handle.type == ParameterType::vector)
+        return get_vector(tick.parameter_state(), setting.handle);
+    return get_transform(tick.parameter_state(), setting.handle).position;
 }
 
 }  // namespace lope

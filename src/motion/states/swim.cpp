@@ -20,7 +20,7 @@ void take_traction(MotionTick& tick, const Swimmer& state) {
 
 /// Has drag pull it towards the velocity of water that moves, as a pool on a ship does.
 void drift_with_water(MotionTick& tick, const Selector& water, const Handling& handling) {
-    if (!handling.platforms || tick.body().grounded) return;
+    if (!handling.ride || tick.body().grounded) return;
     const std::optional<Placement> pool = find_touched(tick, water, water_surface, false);
     if (pool)
         tick.input().thrust += pool->carry(tick.body().position) * (tick.input().traction.drag / tick.dt());
@@ -43,7 +43,7 @@ const FieldTable& FlyState::fields() {
 }
 
 Errors FlyState::prepare(const Parameters& /*parameters*/) const {
-    Errors errors = handling.check();
+    Errors errors = handling.check_settings();
     expect_type(rise, ParameterType::toggle, "rise", errors);
     expect_type(sink, ParameterType::toggle, "sink", errors);
     return errors;
@@ -58,7 +58,8 @@ void FlyState::steer(MotionTick& tick) const {
         const float angle = look_pitch_now(tick);
         wish += (heading_of(tick) * (cos(angle) - 1) + up * sin(angle)) * get_move(tick.command()).y();
     }
-    wish += up * (get_float(tick.parameters(), rise.handle) - get_float(tick.parameters(), sink.handle));
+    wish += up *
+            (get_float(tick.parameter_state(), rise.handle) - get_float(tick.parameter_state(), sink.handle));
     tick.input().velocity = wish * (tick.value(speed) / std::max(length(wish), 1.0F));
     tick.input().fly = true;
 }
@@ -112,7 +113,7 @@ const FieldTable& SurfaceSwimState::fields() {
 }
 
 Errors SurfaceSwimState::prepare(const Parameters& /*parameters*/) const {
-    return handling.check();
+    return handling.check_settings();
 }
 
 bool SurfaceSwimState::can_enter(const MotionTick& tick) const {

@@ -32,7 +32,7 @@ std::optional<Wall> fresh_wall(const MotionTick& tick, const WallState& state, c
 }
 
 Vector3f wall_velocity(const Wall& wall, const Handling& handling) {
-    return handling.platforms ? wall.velocity : Vector3f::Zero();
+    return handling.ride ? wall.velocity : Vector3f::Zero();
 }
 
 Vector3f velocity_past(const MotionTick& tick, const Wall& wall, const Handling& handling) {
@@ -88,7 +88,7 @@ const FieldTable& WallRunState::fields() {
 }
 
 Errors WallRunState::prepare(const Parameters& /*parameters*/) const {
-    Errors errors = handling.check();
+    Errors errors = handling.check_settings();
     expect_type(side, ParameterType::real, "side", errors);
     return errors;
 }
@@ -143,14 +143,14 @@ void WallRunState::steer(MotionTick& tick, Memory& memory) const {
     glide(tick, along * start + inwards, along * end + inwards);
     face_travel_as(tick, along);
     memory.normal = wall->normal;
-    set_float(tick.parameters(), side.handle, -hand);
+    set_float(tick.parameter_state(), side.handle, -hand);
     const bool timed_out = tick.elapsed() + dt * 1.01F > tick.value(duration);
     if (timed_out || knocked_off || end < tick.value(min_speed) / 2 || pulls_away(tick, *wall))
         tick.complete();
 }
 
 void WallRunState::exit(MotionTick& tick) const {
-    set_float(tick.parameters(), side.handle, 0);
+    set_float(tick.parameter_state(), side.handle, 0);
 }
 
 const FieldTable& WallPushOffState::fields() {

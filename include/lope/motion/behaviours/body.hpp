@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/aim.hpp>
 #include <lope/motion/behaviours/when.hpp>
 
@@ -16,9 +17,9 @@ struct SetHeightBehaviour {
     /// The end that stays put in the air. On the ground it is always the feet.
     Anchor anchor = Anchor::feet;
 
-    static const FieldTable& fields();
-    void update(MotionTick& tick) const;
-    void exit(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API void update(MotionTick& tick) const;
+    LOPE_API void exit(MotionTick& tick) const;
 };
 
 /// It does nothing in a state that ignores external forces.
@@ -30,9 +31,9 @@ struct AddForceBehaviour {
     Number force;
     Aim aim;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void update(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void update(MotionTick& tick) const;
 };
 
 /// On each update, all three numbers are per second. A state that ignores external forces ignores `add`.
@@ -48,9 +49,9 @@ struct ChangeVelocityBehaviour : ActsWhen<ChangeVelocityBehaviour> {
     Aim aim;
     When when = When::enter;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void act(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void act(MotionTick& tick) const;
 };
 
 /// A look that is outside the limits cannot go further out, and is drawn in at `speed`.
@@ -74,13 +75,13 @@ struct ConstrainLookBehaviour {
 
     struct Memory {
         float entry_yaw = 0;
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    static void enter(MotionTick& tick, Memory& memory);
-    void update(MotionTick& tick, Memory& memory) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API static void enter(MotionTick& tick, Memory& memory);
+    LOPE_API void update(MotionTick& tick, Memory& memory) const;
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/types.hpp>
 
 /// Behaviours that tell the animation and the game what the body did in the last tick.
@@ -36,13 +37,13 @@ struct FeedBehaviour {
 
     struct Memory {
         float facing = 0;
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    static void enter(MotionTick& tick, Memory& memory);
-    void update(MotionTick& tick, Memory& memory) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API static void enter(MotionTick& tick, Memory& memory);
+    LOPE_API void update(MotionTick& tick, Memory& memory) const;
 };
 
 /// Put it on what is active in the air, or on the root. It reports in the tick after the landing.
@@ -51,7 +52,7 @@ struct LandingBehaviour {
     static constexpr std::string_view help = "Reports how hard the character landed, and how far it fell";
 
     /// m/s. A softer landing is not reported.
-    Number least;
+    Number min_impact;
     /// A float: m/s at which it met the ground.
     ParameterName impact;
     /// A float: m from where it last began to fall. Climbing, flying and teleporting down are no fall.
@@ -66,14 +67,14 @@ struct LandingBehaviour {
         float gain = 0;
         float acceleration = 0;
         bool airborne = false;
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    static void enter(MotionTick& tick, Memory& memory);
-    void update(MotionTick& tick, Memory& memory) const;
-    void exit(MotionTick& tick, Memory& memory) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API static void enter(MotionTick& tick, Memory& memory);
+    LOPE_API void update(MotionTick& tick, Memory& memory) const;
+    LOPE_API void exit(MotionTick& tick, Memory& memory) const;
 };
 
 /// For a character with no animation events, such as a first-person one.
@@ -84,7 +85,7 @@ struct FootstepsBehaviour {
     /// m from one foot's step to the other's.
     Number stride = 0.75F;
     /// m/s. Slower than this it makes none.
-    Number least_speed = 0.1F;
+    Number min_speed = 0.1F;
     /// An int that takes the surface id of each step.
     ParameterName surface;
 
@@ -92,12 +93,12 @@ struct FootstepsBehaviour {
         /// The share of a stride since the last step.
         float phase = 0;
         bool left = false;
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void update(MotionTick& tick, Memory& memory) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void update(MotionTick& tick, Memory& memory) const;
 };
 
 }  // namespace lope

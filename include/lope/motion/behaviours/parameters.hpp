@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/behaviours/when.hpp>
 
 /// Behaviours that act on a parameter.
@@ -20,10 +21,10 @@ struct SetBehaviour : ActsWhen<SetBehaviour> {
     /// Gives the parameter its initial value on the way out.
     bool reset_on_exit = false;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void act(MotionTick& tick) const;
-    void exit(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void act(MotionTick& tick) const;
+    LOPE_API void exit(MotionTick& tick) const;
 };
 
 /// On each update both settings are per second, and give the same result at any tick rate.
@@ -36,9 +37,9 @@ struct ModifyBehaviour : ActsWhen<ModifyBehaviour> {
     Number add;
     When when = When::enter;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void act(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void act(MotionTick& tick) const;
 };
 
 struct ClampBehaviour : ActsWhen<ClampBehaviour> {
@@ -51,9 +52,9 @@ struct ClampBehaviour : ActsWhen<ClampBehaviour> {
     Number max = 1.0F;
     When when = When::update;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void act(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void act(MotionTick& tick) const;
 };
 
 struct ResetBehaviour : ActsWhen<ResetBehaviour> {
@@ -63,9 +64,9 @@ struct ResetBehaviour : ActsWhen<ResetBehaviour> {
     ParameterName parameter;
     When when = When::enter;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void act(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void act(MotionTick& tick) const;
 };
 
 struct BlockBehaviour {
@@ -74,10 +75,10 @@ struct BlockBehaviour {
 
     ParameterName parameter;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void enter(MotionTick& tick) const;
-    void exit(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void enter(MotionTick& tick) const;
+    LOPE_API void exit(MotionTick& tick) const;
 };
 
 /// The event's type is the parameter's key, its subject the parameter's index, and its point the feet.
@@ -91,9 +92,9 @@ struct RaiseBehaviour : ActsWhen<RaiseBehaviour> {
     ParameterName from;
     When when = When::enter;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void act(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void act(MotionTick& tick) const;
 };
 
 /// One on the root can recover what others drain in their states: it waits after any drop, whatever made it.
@@ -121,13 +122,13 @@ struct ResourceBehaviour {
     struct Memory {
         float last = 0;
         float wait = 0;
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void enter(MotionTick& tick, Memory& memory) const;
-    void update(MotionTick& tick, Memory& memory) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void enter(MotionTick& tick, Memory& memory) const;
+    LOPE_API void update(MotionTick& tick, Memory& memory) const;
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/comparison.hpp>
 #include <lope/motion/types.hpp>
 
@@ -10,11 +11,11 @@ struct ParameterCondition : Comparison {
     static constexpr std::string_view type_name = "parameter";
     static constexpr std::string_view help = "Compares a parameter with a value, or with another";
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters);
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
-    void taken(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters);
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
+    LOPE_API void taken(MotionTick& tick) const;
 };
 
 struct CompletedCondition {
@@ -23,9 +24,9 @@ struct CompletedCondition {
 
     bool is = true;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 struct ElapsedCondition {
@@ -36,9 +37,9 @@ struct ElapsedCondition {
     /// s.
     Number value;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 struct GroundedCondition {
@@ -47,9 +48,9 @@ struct GroundedCondition {
 
     bool is = true;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 struct AirTimeCondition {
@@ -60,9 +61,9 @@ struct AirTimeCondition {
     /// s.
     Number value;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/comparison.hpp>
 #include <lope/motion/types.hpp>
 
@@ -17,9 +18,9 @@ struct GroundSlopeCondition {
     /// Measures along the way of travel, or of facing at rest: uphill is above zero, and downhill below.
     bool along_travel = false;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 struct CollisionCondition {
@@ -31,9 +32,9 @@ struct CollisionCondition {
     With with = With::wall;
     bool is = true;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 struct VelocityCondition {
@@ -49,9 +50,9 @@ struct VelocityCondition {
     Number value;
     Part part = Part::level;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 struct StickCondition {
@@ -64,9 +65,9 @@ struct StickCondition {
     Number value;
     Part part = Part::size;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 struct StickDirectionCondition {
@@ -78,14 +79,14 @@ struct StickDirectionCondition {
     /// rad, to either side.
     Number within = 45 * degree;
     /// A stick that is pushed no further than this points nowhere.
-    Number least = 0.1F;
+    Number min_size = 0.1F;
     /// Takes the body's facing for forward, and not the look.
     bool from_body = false;
     bool is = true;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 struct LookPitchCondition {
@@ -96,9 +97,9 @@ struct LookPitchCondition {
     /// rad.
     Number value;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/aim.hpp>
 #include <lope/motion/types.hpp>
 
@@ -15,9 +16,9 @@ struct HeadroomCondition {
     Number height;
     bool is = true;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 /// The parameters that it names take the hit when its connection is taken.
@@ -53,11 +54,11 @@ struct CastCondition {
     ParameterName hit_collider;
     ParameterName hit_surface;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
-    void taken(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
+    LOPE_API void taken(MotionTick& tick) const;
 };
 
 }  // namespace lope

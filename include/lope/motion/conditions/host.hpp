@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/comparison.hpp>
 #include <lope/motion/types.hpp>
 
@@ -15,10 +16,10 @@ struct HostCondition {
     Compare is = Compare::not_equal;
     Number value;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/core/comparison.hpp>
 #include <lope/motion/places.hpp>
 
@@ -15,9 +16,9 @@ struct WaterDepthCondition {
     Number value;
     Selector water;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 struct InsideVolumeCondition {
@@ -27,9 +28,9 @@ struct InsideVolumeCondition {
     Selector volume;
     bool is = true;
 
-    static const FieldTable& fields();
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
 };
 
 /// The parameters that it names take the ledge when its connection is taken.
@@ -44,11 +45,11 @@ struct LedgeCondition {
     ParameterName height;
     LedgeProbe ledge;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool holds(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
-    void taken(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool holds(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
+    LOPE_API void taken(MotionTick& tick) const;
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/aim.hpp>
 #include <lope/motion/places.hpp>
 #include <lope/motion/states/handling.hpp>
@@ -19,9 +20,9 @@ struct FallState {
     Number control = 1.0F;
     Handling handling{.turn_speed = 360 * degree};
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 /// It works from the air too, where it tops the upward speed up to that of a jump from the ground.
@@ -41,11 +42,11 @@ struct JumpState {
     /// How it is steered on the way up.
     FallState air;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void enter(MotionTick& tick) const;
-    void steer(MotionTick& tick) const;
-    static void update(MotionTick& tick);
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void enter(MotionTick& tick) const;
+    LOPE_API void steer(MotionTick& tick) const;
+    LOPE_API static void update(MotionTick& tick);
 };
 
 struct ImpulseState {
@@ -59,11 +60,11 @@ struct ImpulseState {
     bool replace = false;
     FallState air;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void enter(MotionTick& tick) const;
-    void steer(MotionTick& tick) const;
-    static void update(MotionTick& tick);
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void enter(MotionTick& tick) const;
+    LOPE_API void steer(MotionTick& tick) const;
+    LOPE_API static void update(MotionTick& tick);
 };
 
 /// It refuses entry unless it touches a pad, or is in one that is a trigger.
@@ -79,13 +80,13 @@ struct BoostPadState {
     bool replace = true;
     FallState air;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool can_enter(const MotionTick& tick) const;
-    static std::string explain(const MotionTick& tick);
-    void enter(MotionTick& tick) const;
-    void steer(MotionTick& tick) const;
-    static void update(MotionTick& tick);
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool can_enter(const MotionTick& tick) const;
+    LOPE_API static std::string explain(const MotionTick& tick);
+    LOPE_API void enter(MotionTick& tick) const;
+    LOPE_API void steer(MotionTick& tick) const;
+    LOPE_API static void update(MotionTick& tick);
 };
 
 /// It completes when the tank runs dry, and when it stands on the ground without firing.
@@ -109,11 +110,11 @@ struct JetpackState {
     Number min_fuel;
     FallState air;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool can_enter(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool can_enter(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 }  // namespace lope

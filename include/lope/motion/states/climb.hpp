@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/places.hpp>
 #include <lope/motion/states/handling.hpp>
 
@@ -21,7 +22,7 @@ struct MantleState {
     bool root_motion = false;
     Number timeout = 3.0F;
     LedgeProbe ledge;
-    Handling handling{.gravity = 0.0F, .external = false};
+    Handling handling{.gravity_scale = 0.0F, .external = false};
 
     struct Memory {
         /// In the collider's own space.
@@ -32,17 +33,17 @@ struct MantleState {
         float time = 0;
         ColliderId collider = no_collider;
 
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool can_enter(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
-    void enter(MotionTick& tick, Memory& memory) const;
-    void steer(MotionTick& tick, Memory& memory) const;
-    void update(MotionTick& tick, Memory& memory) const;
-    void exit(MotionTick& tick, const Memory& memory) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool can_enter(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
+    LOPE_API void enter(MotionTick& tick, Memory& memory) const;
+    LOPE_API void steer(MotionTick& tick, Memory& memory) const;
+    LOPE_API void update(MotionTick& tick, Memory& memory) const;
+    LOPE_API void exit(MotionTick& tick, const Memory& memory) const;
 };
 
 /// A ladder is a collider of its own, solid or a trigger. It runs along its own Y axis, through its origin,
@@ -57,7 +58,7 @@ struct LadderState {
     Number down_speed = 3.5F;
     /// rad. With the look further down than this, the stick works the other way round.
     Number look_down = 50 * degree;
-    Handling handling{.gravity = 0.0F, .external = false};
+    Handling handling{.gravity_scale = 0.0F, .external = false};
 
     struct Memory {
         ColliderId collider = no_collider;
@@ -65,16 +66,16 @@ struct LadderState {
         float bottom = 0;
         float top = 0;
 
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool can_enter(const MotionTick& tick) const;
-    std::string explain(const MotionTick& tick) const;
-    void enter(MotionTick& tick, Memory& memory) const;
-    void steer(MotionTick& tick, const Memory& memory) const;
-    static void exit(MotionTick& tick);
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool can_enter(const MotionTick& tick) const;
+    LOPE_API std::string explain(const MotionTick& tick) const;
+    LOPE_API void enter(MotionTick& tick, Memory& memory) const;
+    LOPE_API void steer(MotionTick& tick, const Memory& memory) const;
+    LOPE_API static void exit(MotionTick& tick);
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/states/handling.hpp>
 
 /// States in which something other than the stick decides the way.
@@ -31,13 +32,13 @@ struct GrappleState {
         float length = 0;
         ColliderId collider = no_collider;
 
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void enter(MotionTick& tick, Memory& memory) const;
-    void steer(MotionTick& tick, Memory& memory) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void enter(MotionTick& tick, Memory& memory) const;
+    LOPE_API void steer(MotionTick& tick, Memory& memory) const;
 };
 
 /// With no gravity it flies there in a straight line. With any, it walks, and ignores the target's height.
@@ -54,34 +55,34 @@ struct MoveToState {
     Number acceleration = 20.0F;
     /// m from the target that count as there.
     Number tolerance = 0.02F;
-    Handling handling{.gravity = 0.0F, .external = false};
+    Handling handling{.gravity_scale = 0.0F, .external = false};
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 struct KeepVelocityState {
     static constexpr std::string_view type_name = "keep_velocity";
     static constexpr std::string_view help = "Carries on as it was going, with no friction";
 
-    Handling handling{.face = Facing::keep, .gravity = 0.0F};
+    Handling handling{.face = Facing::keep, .gravity_scale = 0.0F};
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 struct NullState {
     static constexpr std::string_view type_name = "null";
     static constexpr std::string_view help = "Stops dead, and makes no move of its own";
 
-    Handling handling{.face = Facing::keep, .gravity = 0.0F, .external = false};
+    Handling handling{.face = Facing::keep, .gravity_scale = 0.0F, .external = false};
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    static void enter(MotionTick& tick);
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API static void enter(MotionTick& tick);
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 }  // namespace lope

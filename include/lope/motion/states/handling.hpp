@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/facing.hpp>
 #include <lope/motion/types.hpp>
 
@@ -13,19 +14,19 @@ struct Handling {
     /// rad/s. Zero is at once.
     Number turn_speed = 720 * degree;
     /// Multiplies the controller's gravity.
-    Number gravity = 1.0F;
+    Number gravity_scale = 1.0F;
     /// Keep to the ground down slopes and stairs.
     bool snap = true;
     /// Move with what it stands on or holds on to.
-    bool platforms = true;
+    bool ride = true;
     /// Heed the pushes of game code and behaviours.
     bool external = true;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
     /// For the state's `prepare`.
-    Errors check() const;
+    LOPE_API Errors check_settings() const;
     /// For the state's `steer`.
-    void apply(MotionTick& tick) const;
+    LOPE_API void apply(MotionTick& tick) const;
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/places.hpp>
 #include <lope/motion/states/handling.hpp>
 
@@ -23,9 +24,9 @@ struct MoveState {
     Number friction;
     Handling handling;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 /// It refuses entry, and completes, on dry land.
@@ -39,11 +40,11 @@ struct WadeState {
     Number slowest = 0.4F;
     MoveState move;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool can_enter(const MotionTick& tick) const;
-    static std::string explain(const MotionTick& tick);
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool can_enter(const MotionTick& tick) const;
+    LOPE_API static std::string explain(const MotionTick& tick);
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 }  // namespace lope

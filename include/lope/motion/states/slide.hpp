@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/states/handling.hpp>
 
 namespace lope {
@@ -31,14 +32,14 @@ struct SlideState {
         /// m/s upwards, in the air.
         float rise = 0;
 
-        static const FieldTable& fields();
+        LOPE_API static const FieldTable& fields();
     };
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void enter(MotionTick& tick, Memory& memory) const;
-    void steer(MotionTick& tick, Memory& memory) const;
-    static void exit(MotionTick& tick, Memory& memory);
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void enter(MotionTick& tick, Memory& memory) const;
+    LOPE_API void steer(MotionTick& tick, Memory& memory) const;
+    LOPE_API static void exit(MotionTick& tick, Memory& memory);
 };
 
 /// A slide with next to no friction, which can skate along at low speed.
@@ -58,11 +59,11 @@ struct SkiState {
 
     using Memory = SlideState::Memory;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void enter(MotionTick& tick, Memory& memory) const;
-    void steer(MotionTick& tick, Memory& memory) const;
-    static void exit(MotionTick& tick, Memory& memory);
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void enter(MotionTick& tick, Memory& memory) const;
+    LOPE_API void steer(MotionTick& tick, Memory& memory) const;
+    LOPE_API static void exit(MotionTick& tick, Memory& memory);
 };
 
 /// It refuses entry, and completes, unless it rests on a face that is too steep to stand on.
@@ -78,11 +79,11 @@ struct SteepSlideState {
     /// `travel` faces downhill.
     Handling handling{.turn_speed = 360 * degree};
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    static bool can_enter(const MotionTick& tick);
-    static std::string explain(const MotionTick& tick);
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API static bool can_enter(const MotionTick& tick);
+    LOPE_API static std::string explain(const MotionTick& tick);
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 }  // namespace lope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/places.hpp>
 #include <lope/motion/states/handling.hpp>
 
@@ -20,11 +21,11 @@ struct FlyState {
     /// Switches that take it straight up and down.
     ParameterName rise{};
     ParameterName sink{};
-    Handling handling{.face = Facing::look, .gravity = 0.0F, .snap = false};
+    Handling handling{.face = Facing::look, .gravity_scale = 0.0F, .snap = false};
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 /// Flight under water. It refuses entry out of the water, and completes there and at the surface.
@@ -39,13 +40,13 @@ struct DiveState {
     FlyState stroke{.speed = 3.0F,
                     .acceleration = 8.0F,
                     .friction = 4.0F,
-                    .handling = {.turn_speed = 360 * degree, .gravity = -0.1F, .snap = false}};
+                    .handling = {.turn_speed = 360 * degree, .gravity_scale = -0.1F, .snap = false}};
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool can_enter(const MotionTick& tick) const;
-    static std::string explain(const MotionTick& tick);
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool can_enter(const MotionTick& tick) const;
+    LOPE_API static std::string explain(const MotionTick& tick);
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 /// It refuses entry, and completes, out of the water.
@@ -64,13 +65,13 @@ struct SurfaceSwimState {
     Number friction = 4.0F;
     /// 1/s. How quickly level pushes die away.
     Number drag = 3.0F;
-    Handling handling{.turn_speed = 360 * degree, .gravity = 0.0F, .snap = false};
+    Handling handling{.turn_speed = 360 * degree, .gravity_scale = 0.0F, .snap = false};
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool can_enter(const MotionTick& tick) const;
-    static std::string explain(const MotionTick& tick);
-    void steer(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool can_enter(const MotionTick& tick) const;
+    LOPE_API static std::string explain(const MotionTick& tick);
+    LOPE_API void steer(MotionTick& tick) const;
 };
 
 }  // namespace lope

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <lope/core/api.hpp>
 #include <lope/motion/places.hpp>
 #include <lope/motion/states/air.hpp>
 #include <lope/motion/states/handling.hpp>
 
 /// A wall is within 20° of upright, and beside the middle of the capsule. So that no one climbs for ever,
 /// each of these states refuses the wall that it last used, until the character has landed. That takes a
-/// `ControllerContext::tick` that counts.
+/// `TickScene::tick` that counts.
 namespace lope {
 
 struct WallMemory {
@@ -15,7 +16,7 @@ struct WallMemory {
     /// The tick in which the flight to that wall began.
     std::uint32_t take_off = 0;
 
-    static const FieldTable& fields();
+    LOPE_API static const FieldTable& fields();
 };
 
 /// It completes when its time is up, the wall ends or turns sharply, it lands or is stopped, or the stick
@@ -43,17 +44,17 @@ struct WallRunState {
     bool repeat = false;
     /// A float that it sets: 1 for a wall on the right, -1 on the left, and 0 on exit.
     ParameterName side;
-    Handling handling{.gravity = 0.3F};
+    Handling handling{.gravity_scale = 0.3F};
 
     using Memory = WallMemory;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool can_enter(const MotionTick& tick, const Memory& memory) const;
-    std::string explain(const MotionTick& tick, const Memory& memory) const;
-    void enter(MotionTick& tick, Memory& memory) const;
-    void steer(MotionTick& tick, Memory& memory) const;
-    void exit(MotionTick& tick) const;
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool can_enter(const MotionTick& tick, const Memory& memory) const;
+    LOPE_API std::string explain(const MotionTick& tick, const Memory& memory) const;
+    LOPE_API void enter(MotionTick& tick, Memory& memory) const;
+    LOPE_API void steer(MotionTick& tick, Memory& memory) const;
+    LOPE_API void exit(MotionTick& tick) const;
 };
 
 /// It keeps its speed along the wall.
@@ -76,13 +77,13 @@ struct WallPushOffState {
 
     using Memory = WallMemory;
 
-    static const FieldTable& fields();
-    Errors prepare(const Parameters& parameters) const;
-    bool can_enter(const MotionTick& tick, const Memory& memory) const;
-    std::string explain(const MotionTick& tick, const Memory& memory) const;
-    void enter(MotionTick& tick, Memory& memory) const;
-    void steer(MotionTick& tick) const;
-    static void update(MotionTick& tick);
+    LOPE_API static const FieldTable& fields();
+    LOPE_API Errors prepare(const Parameters& parameters) const;
+    LOPE_API bool can_enter(const MotionTick& tick, const Memory& memory) const;
+    LOPE_API std::string explain(const MotionTick& tick, const Memory& memory) const;
+    LOPE_API void enter(MotionTick& tick, Memory& memory) const;
+    LOPE_API void steer(MotionTick& tick) const;
+    LOPE_API static void update(MotionTick& tick);
 };
 
 }  // namespace lope
