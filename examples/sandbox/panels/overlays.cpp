@@ -74,7 +74,7 @@ void draw_feet(DebugDraw& draw, const Game& game) {
         const Vector3f ball = transform_point(place, foot.ball);
         draw.line(transform_point(place, foot.heel), ball, white_line);
         const std::optional<Transform> body =
-            foot.on_ground ? ground.body_pose(foot.body, ball, 2) : std::nullopt;
+            foot.on_ground ? ground.collider_pose(foot.collider, ball, 2) : std::nullopt;
         if (!body) continue;
         const Vector3f target = transform_point(*body, foot.ground);
         const Vector3f normal = rotate(body->rotation, foot.normal);
