@@ -7,6 +7,7 @@
 #include <lope/ragdoll/humanoid.hpp>
 
 #include "io/animation_readers.hpp"
+#include "io/file.hpp"
 #include "io/graph_reader.hpp"
 #include "io/matching_reader.hpp"
 #include "io/trajectory_reader.hpp"
@@ -63,6 +64,8 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     const JsonNode root = file->root();
     Errors warnings;
 
+    std::string name = path_text(path.stem());
+    root["name"].read(name);
     std::optional<MotionGraph> graph;
     if (std::filesystem::path named; root.required("graph").read(named)) {
         graph = unwrap(load_graph(named, sources.registry), root["graph"], warnings);
@@ -108,6 +111,7 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     CharacterDescription description{*graph,           motion_data,          controller,         trajectory,
                                      std::move(model), std::move(animation), std::move(ragdoll), overrides};
     description.own_settings.insert(description.own_settings.end(), own_settings.begin(), own_settings.end());
+    description.name = std::move(name);
     if (puppet) add_puppet(description, *puppet);
     if (wobbler) add_wobbler(description, *wobbler);
     Result<Character> character = Character::create(std::move(description));

@@ -130,6 +130,8 @@ std::string graph_schema(const Registry& registry) {
 
 std::string character_schema(const Registry& registry) {
     const JsonValue properties = JsonValue::object({
+        {"name",
+         plain_schema("string", "What snapshots and replays know it by; by default, this file's name")},
         {"graph", plain_schema("string", "A motion graph's file, relative to this one")},
         {"motion_data", motion_data_schema("The entries that differ from the graph's own")},
         {"overrides", overrides_schema()},

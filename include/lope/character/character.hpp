@@ -59,6 +59,9 @@ struct CharacterDescription {
     StateLayout game;
     /// Those that may drive `ragdoll`.
     std::vector<RagdollBehaviour> behaviours;
+    /// What stored snapshots and replays know it by, once its `identity` has changed: keep it, and old saves
+    /// open with a retuned character. A file gives it as `name`, or else by its own name.
+    std::string name;
 };
 
 /// Who a tick may ask, and tell. The caller owns both.
@@ -80,9 +83,10 @@ public:
     /// What it was made from, with the trajectory generator filled in. A changed copy makes a variant.
     LOPE_API const CharacterDescription& description() const;
     LOPE_API const StateLayout& layout() const;
-    /// Names the definition, alike on every machine and in later releases. It covers the graph, the motion
-    /// data, the controller's settings, the trajectory generator, the state machine and the timing of its
-    /// clips, but no joint keys.
+    /// A hash of the definition, alike on every machine. It covers the graph, the motion data, the
+    /// controller's settings, the trajectory generator, the state machine, the timing of its clips and its
+    /// matching databases, but no joint keys, nor its name. Settings count only where they differ from their
+    /// defaults.
     LOPE_API std::uint64_t identity() const;
 
     /// Fills a block with a character at rest, with its feet at `position`, facing along `yaw`, in radians.
