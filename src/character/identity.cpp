@@ -11,7 +11,8 @@
 namespace lope {
 namespace {
 
-/// A running hash of a description.
+/// A running hash of a description. Stored files hold the result, so a member that a later release adds must
+/// count only where it differs from its default, as the fields of tables do.
 class Digest {
 public:
     std::uint64_t value() const { return hash_; }
@@ -66,20 +67,21 @@ private:
         return digest.value();
     }
 
-    /// Only what differs from the defaults counts, in any order, so a setting that a later release adds
-    /// changes nothing.
+    /// Only what differs from the defaults counts, by name and in any order.
     void take_fields(const FieldTable& table, const void* object) {
-        const auto sum_of = [&](const void* each) {
-            std::uint64_t sum = 0;
+        const auto hashes_of = [&](const void* each) {
+            std::vector<std::uint64_t> hashes;
             for_each_value(table, each, "",
                            [&](const Field& field, const void* value, const std::string& path) {
-                               sum += mix(of_value(field, value), Key(path).hash);
+                               hashes.push_back(mix(of_value(field, value), Key(path).hash));
                            });
-            return sum;
+            return hashes;
         };
-        const Record defaults(table);
-        const std::uint64_t difference = sum_of(object) - sum_of(defaults.data());
-        if (difference != 0) take(difference);
+        const std::vector<std::uint64_t> given = hashes_of(object);
+        const std::vector<std::uint64_t> defaults = hashes_of(Record(table).data());
+        std::uint64_t sum = 0;
+        for (std::size_t i = 0; i < given.size(); ++i) sum += given[i] == defaults[i] ? 0 : given[i];
+        if (sum != 0) take(sum);
     }
 
     void take(const ParameterDeclaration& each) {
@@ -129,7 +131,7 @@ private:
         for (const MatchingFeature& feature : database.features())
             add(feature.kind, feature.joint, feature.time);
         for (const MatchingClip& each : database.clips()) add(each.clip, each.frame_count);
-        for (const MatchingFrame& frame : database.frames()) add(frame.tags, frame.bias);
+        for (const MatchingFrame& frame : database.frames()) add(frame.tags, frame.bias, frame.remaining < 0);
     }
 
     std::uint64_t hash_ = 0;

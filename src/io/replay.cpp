@@ -75,7 +75,8 @@ void follow_notes(const std::vector<ReplayNote>& notes, const std::filesystem::p
         const std::filesystem::path path = folder / text_path(text);
         if (name == "scenario" && !has_world) files.scenario = path;
         if (name == "level" && !has_world) files.level = path;
-        if (name == "character" && !has_characters) files.characters.push_back(path);
+        if (name == "character" && !has_characters && std::ranges::count(files.characters, path) == 0)
+            files.characters.push_back(path);
     }
 }
 
@@ -191,7 +192,7 @@ Result<std::size_t> verify_replay(const std::filesystem::path& replay, ReplayFil
     if (Status loaded = load_scene(files, sources, scene); !loaded) return loaded.errors();
 
     Result<ReplayPlayer> player =
-        ReplayPlayer::create({bytes.begin(), bytes.end()}, scene.characters, scene.world);
+        ReplayPlayer::create({bytes.begin(), bytes.end()}, scene.characters, scene.world, OnMismatch::stop);
     if (!player) return located(player.errors(), name);
     if (player->is_done()) return Error{name, "", "holds no ticks, so there is nothing to check"};
     std::size_t ticks = 0;

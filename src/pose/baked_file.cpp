@@ -68,8 +68,10 @@ std::optional<Error> header_fault(std::span<const std::byte> file) {
                              fmt::format("the file ends within its {}-byte header", header_bytes));
     }
     BakedReader header(file, baked_signature.size(), header_bytes);
-    if (const std::uint32_t version = header.u32(); version != baked_version) {
-        header.fail(fmt::format("the file is version {}, and this library reads version {}; bake it again",
+    const std::uint32_t version = header.u32();
+    if (version == 0) header.fail("the file has no version");
+    if (version > baked_version) {
+        header.fail(fmt::format("the file is version {}, from a later release; this one reads up to {}",
                                 version, baked_version));
     }
     const std::size_t size = header.u32();

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace lope {
 namespace {
@@ -76,13 +77,12 @@ Errors check_tracks(const ClipTracks& tracks, float duration) {
     });
     check_track(tracks.markers, "markers", duration, errors,
                 [](const ClipMarker& marker) { return marker.name.empty() ? "has no name" : nullptr; });
+    std::set<std::string_view> names;
     for (const ClipCurve& curve : tracks.curves) {
         const std::string place = "curves." + curve.name;
         if (curve.name.empty()) errors.push_back({"", "curves", "one has no name"});
         if (curve.keys.empty()) errors.push_back({"", place, "has no keys"});
-        if (&*std::ranges::find(tracks.curves, curve.name, &ClipCurve::name) != &curve) {
-            errors.push_back({"", place, "is declared twice"});
-        }
+        if (!names.insert(curve.name).second) errors.push_back({"", place, "is declared twice"});
         check_track(curve.keys, place, duration, errors,
                     [](const CurveKey& key) { return std::isfinite(key.value) ? nullptr : "is not finite"; });
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <lope/core/error.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -62,6 +64,11 @@ private:
     std::uint32_t count_ = 0;
     bool failed_ = false;
 };
+
+/// For bytes that no writer would have made.
+inline Error damaged() {
+    return {"", "", "is damaged"};
+}
 
 inline constexpr std::size_t checksum_size = 4;
 

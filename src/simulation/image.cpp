@@ -11,9 +11,11 @@
 namespace lope {
 namespace {
 
-/// A new row's words are zeros until they are read. No sound character is so nearly all zeros that it takes
-/// fewer bits than this, which bounds what a few bytes can make a reader allocate.
-constexpr std::size_t least_character_bits = 64;
+/// A row with no baseline is padded to this many bits, which bounds what a few bytes can make a reader
+/// allocate. Only one that is nearly all zeros would be shorter.
+std::size_t least_bits(const Kind& kind) {
+    return std::max<std::size_t>(kind.group == Group::character ? 64 : 0, kind.lanes.size() / 8);
+}
 
 /// A row's words in the baseline, or null if it has none, and how many ticks ago that was.
 struct Past {
@@ -60,6 +62,7 @@ constexpr std::uint32_t count_width = 3;
 
 /// Each lane that is not as expected follows the number of those before it that are.
 void write_row(BitWriter& out, const Kind& kind, Past past, const std::uint32_t* words) {
+    const std::size_t start = out.bit_count();
     std::uint32_t changed = 0;
     for (std::size_t i = 0; i < kind.lanes.size(); ++i) {
         changed += words[i] != expected(kind.lanes[i], i, past, words) ? 1 : 0;
@@ -74,9 +77,9 @@ void write_row(BitWriter& out, const Kind& kind, Past past, const std::uint32_t*
         }
         out.number(std::exchange(unchanged, 0));
         write_change(out, kind.lanes[i], from, words[i]);
-
         --changed;
     }
+    while (past.words == nullptr && out.bit_count() - start < least_bits(kind)) out.flag(false);
 }
 
 RowCache::Entry cache_row(std::vector<std::byte>& bytes, const Kind& kind, Past past,
@@ -115,10 +118,6 @@ private:
     std::span<const Row> rows_;
 };
 
-Error damaged_delta() {
-    return {"", "", "is damaged"};
-}
-
 /// Reads the rows of one image, and keeps to the limits.
 class RowReader {
 public:
@@ -134,22 +133,25 @@ public:
     Status read(Row row) {
         if (!in_.flag()) {
             const Row* old = twins_.find(row.key());
-            if (!old) return damaged_delta();
+            if (!old) return damaged();
             read_like(*old);
             return success;
         }
         if (in_.flag()) name_ = in_.bits(32);
         row.kind = kinds_.named(name_);
-        if (in_.failed()) return damaged_delta();
+        if (in_.failed()) return damaged();
         if (row.kind == Kinds::none || kinds_[row.kind].group != row.group) {
             return Error{"", row.group == Group::character ? fmt::format("character {}", row.id) : "",
                          fmt::format("is of a definition, {:08x}, that is not here or not the same", name_)};
         }
         const Kind& kind = kinds_[row.kind];
         const std::size_t before = in_.bits_left();
+        if (before < least_bits(kind)) return damaged();
         now_.add(kinds_, row.kind, row.id);
         read_row(in_, kind, {}, now_.words.data() + now_.rows.back().at);
-        if (row.group == Group::character && before - in_.bits_left() < least_character_bits) in_.fail();
+        while (!in_.failed() && before - in_.bits_left() < least_bits(kind)) {
+            if (in_.flag()) in_.fail();
+        }
         return success;
     }
 
@@ -247,17 +249,20 @@ Status read_delta(BitReader& in, const Kinds& kinds, ImagePart baseline, std::si
     if (in.flag()) {
         for (const Row& old : baseline.rows) reader.read_like(old);
     } else {
-        for (std::uint32_t count = in.number(); count > 0; --count) {
+        std::uint32_t count = in.number();
+        if (count > Image::most_rows) return Error{"", "", fmt::format("has over {} rows", Image::most_rows)};
+        for (; count > 0; --count) {
             const Row row = read_key(in, now.rows.empty() ? nullptr : &now.rows.back());
             if (in.failed()) break;
             if (row.group == Group::character && now.rows.size() == most_characters) {
                 return Error{"", "", fmt::format("has more than {} characters", most_characters)};
             }
             if (Status read = reader.read(row); !read) return read;
-            if (now.words.size() > Image::most_words) return Error{"", "", "is too large"};
+            if (now.words.size() > Image::most_words)
+                return Error{"", "", fmt::format("has over {} words", Image::most_words)};
         }
     }
-    if (in.failed()) return damaged_delta();
+    if (in.failed()) return damaged();
     return success;
 }
 

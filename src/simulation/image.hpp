@@ -33,6 +33,7 @@ struct ImagePart {
 struct Image {
     /// What a reader takes, whatever the bytes claim.
     static constexpr std::size_t most_words = std::size_t{1} << 25U;
+    static constexpr std::size_t most_rows = std::size_t{1} << 22U;
     static constexpr std::size_t most_characters = 65536;
 
     Tick tick = 0;

@@ -88,7 +88,10 @@ void add_columns(Kind& kind, const FieldTable& table, std::uint32_t base, const 
             if (field.record) {
                 add_columns(kind, field.record(), offset, field_path(path, field, i), section);
             } else {
-                kind.add({field_path(path, field, i), field.type, 0, &field, &section}, offset);
+                Column column{field_path(path, field, i), field.type, 0, &field, &section};
+                if (const auto choices = field.info.choices; field.type == FieldType::choice)
+                    column.naming.names = std::make_shared<const Names>(choices.begin(), choices.end());
+                kind.add(std::move(column), offset);
             }
         }
     }
@@ -137,15 +140,34 @@ void Kind::pack(const void* object, std::uint32_t* words) const {
         words[i] = lane.is_unused(words) ? 0 : read_lane(lane, bytes + lane.offset);
         if (lane.coding == Coding::plain) words[i] &= (1U << lane.width) - 1;
     }
+    for (const Renumbering& each : renumberings) {
+        const std::uint32_t lane = columns[each.column].first_lane;
+        if (each.naming.is_used(object) && words[lane] < each.to_stored.size())
+            words[lane] = each.to_stored[words[lane]];
+    }
 }
 
-bool Kind::unpack(const std::uint32_t* words, void* object) const {
+Status Kind::unpack(const std::uint32_t* words, void* object) const {
     auto* bytes = static_cast<std::byte*>(object);
-    for (const Lane& lane : lanes) {
-        if (lane.offset != Lane::absent && !write_lane(lane, *words, bytes + lane.offset)) return false;
-        ++words;
+    for (std::uint32_t i = 0; i < lanes.size(); ++i) {
+        const Lane& lane = lanes[i];
+        if (lane.offset == Lane::absent || write_lane(lane, words[i], bytes + lane.offset)) continue;
+        const Column& column = *std::prev(std::ranges::upper_bound(columns, i, {}, &Column::first_lane));
+        return Error{"", "", fmt::format("{} does not fit its field", column.name)};
     }
-    return true;
+    for (const Renumbering& each : renumberings) {
+        const Column& column = columns[each.column];
+        const std::uint32_t word = words[column.first_lane];
+        if (!each.naming.is_used(object) || word >= each.to_local.size()) continue;
+        if (each.to_local[word] == Renumbering::gone) {
+            return Error{"", "",
+                         fmt::format(R"({} is "{}", which is no longer there)", column.name,
+                                     (*column.naming.names)[word])};
+        }
+        const Lane& lane = lanes[column.first_lane];
+        write_lane(lane, each.to_local[word], bytes + lane.offset);
+    }
+    return success;
 }
 
 Kind exact_kind(const Character& character) {
@@ -158,6 +180,13 @@ Kind exact_kind(const Character& character) {
         }
     }
     kind.make_name();
+    return kind;
+}
+
+Kind stored_kind(const Character& character) {
+    Kind kind = exact_kind(character);
+    name_numbers(kind);
+    kind.name = static_cast<std::uint32_t>(mix(kind.name, Key(character.description().name).hash) >> 32U);
     return kind;
 }
 

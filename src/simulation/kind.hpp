@@ -2,6 +2,8 @@
 
 #include <lope/character/character.hpp>
 
+#include "simulation/naming.hpp"
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -63,6 +65,7 @@ struct Column {
     const FieldTable* section = nullptr;
     /// Whether a tick writes it, so that a replay checks it. The host writes the others.
     bool is_ticked = true;
+    Naming naming;
 };
 
 struct Kind {
@@ -72,6 +75,8 @@ struct Kind {
     std::optional<Character> character;
     std::vector<Column> columns;
     std::vector<Lane> lanes;
+    /// Only in a kind that was read from a file.
+    std::vector<Renumbering> renumberings;
     /// Whether its lanes leave out some of a character that is to be ticked.
     bool is_partial = false;
     /// Works out fields that it leaves out, in a block that has not been checked yet.
@@ -84,14 +89,16 @@ struct Kind {
 
     /// Leaves the words of absent lanes as they are.
     void pack(const void* object, std::uint32_t* words) const;
-    /// False if a word does not fit its lane.
-    bool unpack(const std::uint32_t* words, void* object) const;
+    /// Fails if a word does not fit its lane, or names what is not there.
+    Status unpack(const std::uint32_t* words, void* object) const;
 };
 
 /// How many lanes a column of this type has.
 std::uint32_t lane_count(FieldType type);
 
 Kind exact_kind(const Character& character);
+/// The same for a file. It names its states, and differs from that of an equal definition with another name.
+Kind stored_kind(const Character& character);
 Kind exact_kind(Group group, const FieldTable& table);
 /// What a remote character is drawn from. docs/rollback.md lists its fields and their steps.
 Kind light_kind(const Character& character);

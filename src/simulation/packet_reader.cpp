@@ -37,7 +37,7 @@ public:
         next_image_.clear(tick);
         if (Status read = read_delta(in, kinds_, baseline, settings_.max_characters, next_image_); !read)
             return read;
-        if (!in.is_finished()) return fault("is damaged");
+        if (!in.is_finished()) return damaged();
         if (Status made = make_snapshot(next_image_, kinds_, false, next_snapshot_); !made) return made;
         SnapshotParts::exact(next_snapshot_) = !is_light;
         next_image_.hash_rows(kinds_);

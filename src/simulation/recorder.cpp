@@ -4,6 +4,7 @@
 #include "simulation/replay_format.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace lope {
@@ -33,12 +34,21 @@ private:
     std::uint32_t sum_ = 0;
 };
 
+/// Moves from one whole state to the next. It is how long a playback that goes astray can stay so.
+constexpr std::uint32_t moves_per_keyframe = 60;
+
+bool same_ticked_fields(const Kind& kind, const std::uint32_t* a, const std::uint32_t* b) {
+    return std::ranges::all_of(kind.columns, [&](const Column& column) {
+        const std::uint32_t lane = column.first_lane;
+        return !column.is_ticked || std::equal(a + lane, a + lane + lane_count(column.type), b + lane);
+    });
+}
+
 }  // namespace
 
 class Recorder::Data final : public MoveWatcher {
 public:
-    explicit Data(const std::vector<ReplayNote>& notes) {
-        add_replay_kinds(kinds_);
+    explicit Data(const std::vector<ReplayNote>& notes) : kinds_(replay_kinds()) {
         BitWriter out(content_);
         out.number(static_cast<std::uint32_t>(notes.size()));
         for (const ReplayNote& note : notes) {
@@ -57,7 +67,7 @@ public:
     void before_move(const SimulationData& simulation) override {
         simulation_ = &simulation;
         const SnapshotParts::Roster& members = simulation.roster();
-        for (const Character& character : members.characters) add_definition(kinds_, character, exact_kind);
+        for (const Character& character : members.characters) add_definition(kinds_, character, stored_kind);
         start_ = simulation.now;
         if (simulation.world) simulation.world->save(SnapshotParts::movers(start_), start_.tick());
         for (std::size_t i = 0; i < members.size(); ++i) {
@@ -102,7 +112,7 @@ public:
         BitWriter out(content_);
         write_kinds(out, kinds_, std::exchange(declared_, kinds_.size()));
         out.number(image_.tick - last_image_.tick - 1);
-        write_delta(out, kinds_, last_image_.all(), image_.all());
+        write_delta(out, kinds_, baseline(), image_.all());
         repack_characters(simulation.now, kinds_, image_);
         hashes_.compute(image_, kinds_);
         hashes_.write(out, last_hashes_);
@@ -113,7 +123,22 @@ public:
     }
 
 private:
+    /// The rows of the last result that any release's player will have too.
+    ImagePart baseline() {
+        if (moves_++ % moves_per_keyframe == 0) return {};
+        const auto is_rewritten = [&](const Row& old) {
+            if (old.group != Group::character) return false;
+            const auto now = std::ranges::lower_bound(image_.rows, old.key(), {}, &Row::key);
+            return now != image_.rows.end() && now->key() == old.key() && now->kind == old.kind &&
+                   !same_ticked_fields(kinds_[old.kind], &last_image_.words[old.at], &image_.words[now->at]);
+        };
+        baseline_rows_.clear();
+        std::ranges::remove_copy_if(last_image_.rows, std::back_inserter(baseline_rows_), is_rewritten);
+        return {baseline_rows_, last_image_.words.data(), last_image_.tick};
+    }
+
     Kinds kinds_;
+    std::uint32_t moves_ = 0;
     std::uint32_t declared_ = 0;
     Image last_image_;
     MoveHashes last_hashes_;
@@ -124,6 +149,7 @@ private:
     std::vector<OriginShift> shifts_;
     Snapshot start_;
     Image image_;
+    std::vector<Row> baseline_rows_;
     MoveHashes hashes_;
     /// A list for each character.
     mutable std::vector<std::vector<HostAnswer>> answers_;

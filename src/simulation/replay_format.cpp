@@ -2,7 +2,37 @@
 
 #include "core/hash.hpp"
 
+#include <algorithm>
+
 namespace lope {
+namespace {
+
+bool is_here(const Kind& kind, const Column& column) {
+    return kind.lanes[column.first_lane].offset != Lane::absent;
+}
+
+/// The fields of a kind whose hashes differ, as far as this release has them.
+std::vector<std::string_view> differing_fields(const Kind& kind, std::span<const std::uint16_t> recorded,
+                                               std::span<const std::uint16_t> found) {
+    std::vector<std::string_view> names;
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        if (recorded[i] != found[i] && is_here(kind, kind.columns[i]))
+            names.emplace_back(kind.columns[i].name);
+    }
+    return names;
+}
+
+/// If it lacks a field, the characters' own hashes cannot agree, and the columns' must do.
+bool has_all_fields(const Kind& kind) {
+    return std::ranges::all_of(kind.columns,
+                               [&](const Column& each) { return !each.is_ticked || is_here(kind, each); });
+}
+
+std::string and_more(std::size_t count) {
+    return count > 1 ? fmt::format(" (and {} more)", count - 1) : "";
+}
+
+}  // namespace
 
 const FieldTable& HostAnswer::fields() {
     static constexpr Field list[] = {LOPE_FIELD(HostAnswer, id), LOPE_FIELD(HostAnswer, name),
@@ -24,12 +54,14 @@ const FieldTable& OriginShift::fields() {
     return table;
 }
 
-void add_replay_kinds(Kinds& kinds) {
+Kinds replay_kinds() {
+    Kinds kinds;
     add_scenery_kinds(kinds);
     kinds.add(exact_kind(Group::command, Command::fields()));
     kinds.add(exact_kind(Group::answer, HostAnswer::fields()));
     kinds.add(exact_kind(Group::settings, MoveSettings::fields()));
     kinds.add(exact_kind(Group::shift, OriginShift::fields()));
+    return kinds;
 }
 
 void MoveHashes::compute(const Image& image, const Kinds& kinds) {
@@ -77,6 +109,25 @@ void MoveHashes::read(BitReader& in, const MoveHashes& like) {
             if (in.flag()) hash = static_cast<std::uint16_t>(in.bits(16));
         }
     }
+}
+
+std::optional<Error> MoveHashes::mismatch(const MoveHashes& recorded, const Image& image,
+                                          const Kinds& kinds) const {
+    std::vector<std::vector<CharacterId>> by_kind(kinds.size());
+    for (const Row& row : image.group(Group::character)) {
+        if (recorded.characters[row.index] != characters[row.index]) by_kind[row.kind].push_back(row.id);
+    }
+    for (std::uint32_t index = 0; index < kinds.size(); ++index) {
+        const std::vector<std::string_view> fields =
+            differing_fields(kinds[index], recorded.columns[index], columns[index]);
+        std::vector<CharacterId>& ids = by_kind[index];
+        if (!ids.empty() && !has_all_fields(kinds[index])) ids.clear();
+        if (fields.empty() && ids.empty()) continue;
+        return Error{"", ids.empty() ? "" : fmt::format("character {}{}", ids.front(), and_more(ids.size())),
+                     fmt::format("{}{} differs from the recording",
+                                 fields.empty() ? "its state" : fields.front(), and_more(fields.size()))};
+    }
+    return std::nullopt;
 }
 
 void repack_characters(const Snapshot& snapshot, const Kinds& kinds, Image& image) {

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "simulation/binding.hpp"
 #include "simulation/simulation_data.hpp"
 #include "simulation/snapshot_image.hpp"
 #include "simulation/stored.hpp"
 
 // A replay's first chunk is its notes. Each of the others is a move: new kinds, the tick, an image of all
 // that the move starts from, as a delta against the last move's result, and hashes of its own result.
+//
+// A release that simulates otherwise has other results, so no delta may depend on what a tick wrote: a
+// character whose ticked fields the game has changed is written whole. So is everything, now and then.
 namespace lope {
 
 inline constexpr StoredFormat replay_format{"LOPEPLAY", "replay"};
@@ -37,7 +41,7 @@ struct OriginShift {
 };
 
 /// Those of every group but the characters.
-void add_replay_kinds(Kinds& kinds);
+Kinds replay_kinds();
 
 /// Hashes of what a tick writes. Those by character say whose state differs, and those by column which field.
 struct MoveHashes {
@@ -50,6 +54,8 @@ struct MoveHashes {
     void write(BitWriter& out, const MoveHashes& last) const;
     /// Over the last move's, with the shape of `like`.
     void read(BitReader& in, const MoveHashes& like);
+    /// Who first differs from the recording, and in which field. `image` is what these are of.
+    std::optional<Error> mismatch(const MoveHashes& recorded, const Image& image, const Kinds& kinds) const;
 };
 
 /// Brings the characters' rows up to date, after a move.

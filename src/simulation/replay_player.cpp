@@ -4,13 +4,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <utility>
 
 namespace lope {
 namespace {
 
-/// A simulation sets room aside for each character's most changes.
-constexpr std::size_t most_change_room = std::size_t{1} << 23U;
+constexpr std::uint32_t most_notes = 1024;
+/// Between two moves. Each takes as long as the world is large.
+constexpr std::size_t most_shifts = 1024;
 
 /// Takes the heading and the notes off the front.
 Result<std::vector<ReplayNote>> take_notes(std::span<const std::byte>& file) {
@@ -20,50 +22,25 @@ Result<std::vector<ReplayNote>> take_notes(std::span<const std::byte>& file) {
     BitReader in(*content);
     std::vector<ReplayNote> notes;
     const std::uint32_t count = in.number();
-    if (count > 65536) in.fail();
+    if (count > most_notes) return Error{"", "notes", fmt::format("are over {}", most_notes)};
     while (notes.size() < count && !in.failed()) notes.push_back({in.text(), in.text()});
     if (!in.is_finished()) return Error{"", "notes", "are damaged"};
     return notes;
-}
-
-bool is_here(const Kind& kind, const Column& column) {
-    return kind.lanes[column.first_lane].offset != Lane::absent;
-}
-
-/// The fields of a kind whose hashes differ, as far as this release has them.
-std::vector<std::string_view> differing_fields(const Kind& kind, std::span<const std::uint16_t> recorded,
-                                               std::span<const std::uint16_t> found) {
-    std::vector<std::string_view> names;
-    for (std::size_t i = 0; i < found.size(); ++i) {
-        if (recorded[i] != found[i] && is_here(kind, kind.columns[i]))
-            names.emplace_back(kind.columns[i].name);
-    }
-    return names;
-}
-
-/// If it lacks a field, the characters' own hashes cannot agree, and the columns' must do.
-bool has_all_fields(const Kind& kind) {
-    return std::ranges::all_of(kind.columns,
-                               [&](const Column& each) { return !each.is_ticked || is_here(kind, each); });
-}
-
-std::string and_more(std::size_t count) {
-    return count > 1 ? fmt::format(" (and {} more)", count - 1) : "";
 }
 
 }  // namespace
 
 class ReplayPlayer::Data final : public MotionHost {
 public:
-    Data(std::vector<std::byte> file, std::size_t start, std::span<const Character> characters, World& world)
+    Data(std::vector<std::byte> file, std::size_t start, std::span<const Character> characters, World& world,
+         OnMismatch on_mismatch)
         : file_(std::move(file)),
           rest_(std::span(file_).subspan(start)),
           world_(world),
-          simulation_(*Simulation::create({.max_characters = 1})) {
+          is_strict_(on_mismatch == OnMismatch::stop),
+          simulation_(*Simulation::create({.max_characters = 1, .max_changes = 0})),
+          binder_(replay_kinds(), characters, is_strict_) {
         simulation_.set_world(&world_);
-        known_.allow_changed = true;
-        add_replay_kinds(known_.kinds);
-        for (const Character& character : characters) add_definition(known_.kinds, character, exact_kind);
     }
 
     bool is_done() const { return rest_.empty(); }
@@ -74,20 +51,15 @@ public:
         Errors warnings;
         image_.tick = last_image_.tick + 1;
         const Status played = play(warnings);
-        Status status = success;
-        if (!played) {
-            rest_ = {};
-            Errors errors = played.errors();
-            for (Error& error : errors) {
-                error.place =
-                    fmt::format("tick {}{}{}", image_.tick, error.place.empty() ? "" : ", ", error.place);
-            }
-            if (edited_) {
-                errors.push_back({"", fmt::format("tick {}", *edited_),
-                                  "the game added or removed colliders, which a replay does not hold"});
-            }
-            status = std::move(errors);
+        Errors errors = explained(played.errors());
+        if (played) {
+            const std::optional<Error> mismatch = found_.mismatch(recorded_, image_, kinds_);
+            if (mismatch && !is_astray_)
+                std::ranges::move(explained({*mismatch}), std::back_inserter(is_strict_ ? errors : warnings));
+            is_astray_ = mismatch.has_value();
         }
+        if (!errors.empty()) rest_ = {};
+        Status status = errors.empty() ? Status(success) : Status(std::move(errors));
         for (Error& warning : warnings) status.warn(std::move(warning));
         std::swap(image_, last_image_);
         return status;
@@ -102,11 +74,23 @@ public:
     }
 
 private:
+    Errors explained(Errors errors) const {
+        for (Error& error : errors) {
+            error.place =
+                fmt::format("tick {}{}{}", image_.tick, error.place.empty() ? "" : ", ", error.place);
+        }
+        if (edited_ && !errors.empty()) {
+            errors.push_back({"", fmt::format("tick {}", *edited_),
+                              "the game added or removed colliders, which a replay does not hold"});
+        }
+        return errors;
+    }
+
     Status play(Errors& warnings) {
         const Result<std::span<const std::byte>> content = read_chunk(rest_);
         if (!content) return content.errors();
         BitReader in(*content);
-        Status declared = read_kinds(in, known_, kinds_);
+        Status declared = binder_.read(in, kinds_);
         if (!declared) return declared;
         warnings = declared.warnings();
         image_.clear(last_image_.tick + 1 + in.number());
@@ -121,11 +105,13 @@ private:
         repack_characters(SimulationData::of(simulation_).now, kinds_, image_);
         found_.compute(image_, kinds_);
         recorded_.read(in, found_);
-        if (!in.is_finished()) return Error{"", "", "is damaged"};
-        return compare();
+        if (!in.is_finished()) return damaged();
+        return success;
     }
 
     Status shift_origin() {
+        if (image_.group(Group::shift).size() > most_shifts)
+            return Error{"", "", fmt::format("shifts the origin over {} times", most_shifts)};
         for (const Row& row : image_.group(Group::shift)) {
             const Result<OriginShift> shift = row_value<OriginShift>(image_, kinds_, row);
             if (!shift) return shift.errors();
@@ -138,25 +124,16 @@ private:
     /// Makes the simulation again if its settings do not do for this move.
     Status fit_simulation() {
         const std::span<const Row> rows = image_.group(Group::settings);
-        if (rows.size() != 1) return Error{"", "", "is damaged"};
+        if (rows.size() != 1) return damaged();
         const Result<MoveSettings> move = row_value<MoveSettings>(image_, kinds_, rows.front());
         if (!move) return move.errors();
         if (colliders_ && *colliders_ != move->colliders) edited_ = image_.tick;
         colliders_ = move->colliders;
-        std::uint32_t changes = 0;
-        const auto& queued = SnapshotParts::queued(start_);
-        for (std::size_t first = 0, i = 0; i < queued.size(); ++i) {
-            if (queued[i].id != queued[first].id) first = i;
-            changes = std::max(changes, static_cast<std::uint32_t>(i - first + 1));
-        }
         const auto count = static_cast<std::uint32_t>(start_.ids().size());
-        SimulationSettings settings = simulation_.settings();
-        if (settings.dt != move->dt || settings.crowd != move->crowd || count > settings.max_characters ||
-            changes > settings.max_changes) {
-            settings = {move->dt, std::bit_ceil(std::max(count, settings.max_characters)),
-                        std::max(changes, settings.max_changes), std::max(4096U, 32 * count), move->crowd};
-            if (std::size_t{settings.max_characters} * settings.max_changes > most_change_room)
-                return Error{"", "", "has too many changes for so many characters"};
+        const SimulationSettings& old = simulation_.settings();
+        if (old.dt != move->dt || old.crowd != move->crowd || count > old.max_characters) {
+            const std::uint32_t room = std::bit_ceil(count);
+            const SimulationSettings settings{move->dt, room, 0, std::max(4096U, 32 * room), move->crowd};
             Result<Simulation> made = Simulation::create(settings);
             if (!made) return made.errors();
             simulation_ = *std::move(made);
@@ -174,7 +151,11 @@ private:
                 return Error{"", fmt::format("collider {}", mover.id), "is not in the world"};
         }
         --SnapshotParts::tick(start_);
+        // They go straight to their seats, so that no room is set aside for changes that nobody has.
+        const auto changes = std::exchange(SnapshotParts::queued(start_), {});
         if (Status restored = simulation_.restore(start_); !restored) return restored;
+        for (const auto& [change, id] : changes)
+            SimulationData::of(simulation_).seat(id)->changes.push_back(change);
         for (const Row& row : image_.group(Group::command)) {
             const Result<Command> command = row_value<Command>(image_, kinds_, row);
             if (!command) return command.errors();
@@ -189,35 +170,17 @@ private:
         return success;
     }
 
-    Status compare() const {
-        for (std::uint32_t index = 0; index < kinds_.size(); ++index) {
-            const Kind& kind = kinds_[index];
-            if (kind.group != Group::character) continue;
-            const std::vector<std::string_view> fields =
-                differing_fields(kind, recorded_.columns[index], found_.columns[index]);
-            std::vector<CharacterId> ids;
-            for (const Row& row : image_.group(Group::character)) {
-                if (row.kind == index && recorded_.characters[row.index] != found_.characters[row.index])
-                    ids.push_back(row.id);
-            }
-            if (!ids.empty() && !has_all_fields(kind)) ids.clear();
-            if (fields.empty() && ids.empty()) continue;
-            return Error{"",
-                         ids.empty() ? "" : fmt::format("character {}{}", ids.front(), and_more(ids.size())),
-                         fmt::format("{}{} differs from the recording",
-                                     fields.empty() ? "its state" : fields.front(), and_more(fields.size()))};
-        }
-        return success;
-    }
-
     std::vector<std::byte> file_;
     std::span<const std::byte> rest_;
     World& world_;
+    bool is_strict_;
     Simulation simulation_;
-    KnownKinds known_;
+    KindBinder binder_;
     Kinds kinds_;
     Image last_image_;
     MoveHashes recorded_;
+    /// Whether the last move's result was not the recorded one.
+    bool is_astray_ = false;
     /// The last move's hash of which colliders there were, and the last tick in which that changed.
     std::optional<std::uint32_t> colliders_;
     std::optional<Tick> edited_;
@@ -239,11 +202,12 @@ ReplayPlayer& ReplayPlayer::operator=(ReplayPlayer&& other) noexcept = default;
 ReplayPlayer::~ReplayPlayer() = default;
 
 Result<ReplayPlayer> ReplayPlayer::create(std::vector<std::byte> replay,
-                                          std::span<const Character> characters, World& world) {
+                                          std::span<const Character> characters, World& world,
+                                          OnMismatch on_mismatch) {
     std::span<const std::byte> rest = replay;
     if (const auto notes = take_notes(rest); !notes) return notes.errors();
     const std::size_t start = replay.size() - rest.size();
-    return ReplayPlayer(std::make_unique<Data>(std::move(replay), start, characters, world));
+    return ReplayPlayer(std::make_unique<Data>(std::move(replay), start, characters, world, on_mismatch));
 }
 
 bool ReplayPlayer::is_done() const {

@@ -31,12 +31,12 @@ void take_members(std::span<const Row> rows, const Kinds& kinds, bool in_place, 
 
 Status take_character(const Kind& kind, const std::uint32_t* words, bool is_new, State block) {
     const Character& character = *kind.character;
-    if (!kind.unpack(words, block.data())) return Error{"", "", "is damaged"};
-    if (kind.is_partial && is_new) {
-        // The fields that it lacks may depend on where it stands.
+    if (Status unpacked = kind.unpack(words, block.data()); !unpacked) return unpacked;
+    // The fields that it lacks may depend on where it stands, and the old ones may not suit the rest.
+    if (kind.is_partial && (is_new || character.fault(block) != nullptr)) {
         const ControllerState body = character.body(block);
         character.spawn(block, body.position, body.facing);
-        kind.unpack(words, block.data());
+        if (Status unpacked = kind.unpack(words, block.data()); !unpacked) return unpacked;
     }
     if (kind.complete) kind.complete(character, block);
     if (const char* field = character.fault(block))
@@ -64,7 +64,8 @@ Status take_queued(const Image& image, const Kinds& kinds, Snapshot& snapshot) {
     for (const Row& row : image.group(Group::queued)) {
         // A tick refuses a change that is not finite, as it did where this was sent from.
         const Result<Queued> queued = row_value<Queued>(image, kinds, row);
-        if (!queued || !snapshot.character(queued->id) || (!list.empty() && queued->id < list.back().id)) {
+        if (!queued) return located(queued.errors(), "", fmt::format("change {}", row.id));
+        if (!snapshot.character(queued->id) || (!list.empty() && queued->id < list.back().id)) {
             return Error{"", fmt::format("change {}", row.id), "is for no character"};
         }
         list.push_back(*queued);
@@ -106,15 +107,17 @@ void make_image(const Snapshot& snapshot, const Kinds& kinds, Image& image) {
 Status make_snapshot(const Image& image, const Kinds& kinds, bool in_place, Snapshot& snapshot) {
     const std::span<const Row> rows = image.group(Group::character);
     // Only partial kinds ask who was here.
-    const std::vector<CharacterId> old =
-        in_place ? SnapshotParts::roster(snapshot).ids : std::vector<CharacterId>();
+    std::vector<bool> stays(in_place ? rows.size() : 0);
+    for (std::size_t i = 0; i < stays.size(); ++i) {
+        const Character* old = snapshot.character(rows[i].id);
+        stays[i] = old != nullptr && *old == *kinds[rows[i].kind].character;
+    }
     take_members(rows, kinds, in_place, snapshot);
     SnapshotParts::tick(snapshot) = image.tick;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         const Row& row = rows[i];
-        const Status taken =
-            take_character(kinds[row.kind], image.words.data() + row.at,
-                           !std::ranges::binary_search(old, row.id), SnapshotParts::block(snapshot, i));
+        const Status taken = take_character(kinds[row.kind], image.words.data() + row.at,
+                                            !in_place || !stays[i], SnapshotParts::block(snapshot, i));
         if (!taken) return located(taken.errors(), "", fmt::format("character {}", row.id));
     }
     if (Status taken = take_movers(image, kinds, snapshot); !taken) return taken;

@@ -24,7 +24,8 @@ Status make_snapshot(const Image& image, const Kinds& kinds, bool in_place, Snap
 template <typename T>
 Result<T> row_value(const Image& image, const Kinds& kinds, const Row& row) {
     T value;
-    if (!kinds[row.kind].unpack(image.words.data() + row.at, &value)) return Error{"", "", "is damaged"};
+    const Status unpacked = kinds[row.kind].unpack(image.words.data() + row.at, &value);
+    if (!unpacked) return unpacked.errors();
     return value;
 }
 

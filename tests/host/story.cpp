@@ -180,7 +180,7 @@ private:
         exact_.send(snapshot_, digests_.bytes);
         light_.send(snapshot_, digests_.bytes);
         if (now % 600 != 0) return;
-        const std::vector<std::byte> bytes = write_snapshot(snapshot_);
+        const std::vector<std::byte> bytes = need(write_snapshot(snapshot_));
         digests_.bytes.add(bytes);
         need(need(read_snapshot(bytes, cast_)).hash() == snapshot_.hash(), "a stored snapshot differs");
     }

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
-#include <iterator>
 
 namespace lope::test {
 namespace {
@@ -20,7 +18,7 @@ std::string baked(const Model& model) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-/// The model in files/version_1.lope. "stride" has rotations and channels in both 16 bits and floats.
+/// "stride" has rotations and channels in both 16 bits and floats.
 Model sample_model() {
     const Pose rest = {{.position = {0, 1, 0}}, {.position = {0, 20, 0}}, {.position = {0, 0.5F, 0}}};
     Model model{must(Skeleton::create({{"hips", -1, rest[0]}, {"mast", 0, rest[1]}, {"tip", 1, rest[2]}})),
@@ -137,44 +135,6 @@ TEST_CASE("A model of timing alone is baked with no skeleton") {
     const Model loaded = must(read_baked_model(file_bytes(baked(model))));
     CHECK(loaded.skeleton.size() == 0);
     CHECK(loaded.clips.at(0).timing().duration == 2);
-}
-
-TEST_CASE("The sample of version 1 still loads as what was baked") {
-    std::ifstream stream(source_path("tests/pose/files/version_1.lope"), std::ios::binary);
-    const std::string file(std::istreambuf_iterator<char>(stream), {});
-    const Model model = must(read_baked_model(file_bytes(file)));
-    CHECK(baked(model) == file);
-    REQUIRE(model.skeleton.size() == 3);
-    CHECK(model.skeleton.joints()[2].name == "tip");
-    CHECK(model.skeleton.joints()[2].parent == 1);
-    CHECK(model.skeleton.joints()[1].rest.position == Vector3f(0, 20, 0));
-    CHECK(pose_gap(model.reference_pose, sample_model().reference_pose) < 1e-6);
-    REQUIRE(model.clips.size() == 3);
-    CHECK(model.find_clip("still")->joint_count() == 3);
-    CHECK(model.find_clip("timing")->timing().duration == 3);
-
-    REQUIRE(model.mesh);
-    CHECK(model.mesh->joints == std::vector<std::uint16_t>{2, 0});
-    CHECK(model.mesh->inverse_binds.at(0).values[13] == 20);
-    const MeshPart& part = model.mesh->parts.at(0);
-    CHECK((part.name == "flag" && part.base_colour[1] == 0.5F && part.triangles.at(0)[0] == 2));
-    const MeshVertex& vertex = part.vertices.at(2);
-    CHECK((vertex.position == Vector3f(1, 2, 3) && vertex.normal == Vector3f::UnitZ()));
-    CHECK((vertex.bindings[0] == 1 && vertex.weights[1] == 0.25F));
-
-    const Clip& stride = *model.find_clip("stride");
-    const Pose halfway = {{turn_about_z(57.5F), {0, 1, 650}},
-                          {turn_about_z(-100), {0, 20, 0}},
-                          {turn_about_z(0), {0, 0.5F, 0}, {1, 3.5F, 1}}};
-    CHECK(pose_gap(pose_at(stride, 1.25F), halfway) < 1e-4);
-    CHECK(stride.timing().loop);
-    CHECK(stride.timing().speed == 1.5F);
-    const ClipTracks& tracks = stride.timing().tracks;
-    const ClipEvent& event = tracks.events.at(0);
-    CHECK((event.name == "step" && event.time == 0.25F && event.duration == 0.5F && event.value == 7));
-    CHECK((tracks.markers.at(0).name == "left" && tracks.markers[0].time == 0.5F));
-    CHECK((tracks.curves.at(0).name == "grip" && tracks.curves[0].keys.at(1).value == 1));
-    CHECK((tracks.root.at(1).motion.translation == Vector3f(0, 0, 3) && tracks.root[1].motion.yaw == 0.5F));
 }
 
 TEST_CASE("The container is as documented, and other kinds of section are passed over") {

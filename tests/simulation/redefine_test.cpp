@@ -72,7 +72,7 @@ TEST_CASE("A replay plays through a change of definition") {
 
     World world = arena_world();
     const Character cast[] = {shooter(), traceur()};
-    ReplayPlayer player = must(ReplayPlayer::create(recorder.take(), cast, world));
+    ReplayPlayer player = must(ReplayPlayer::create(recorder.take(), cast, world, OnMismatch::stop));
     while (!player.is_done()) must(player.step());
     CHECK(player.simulation().last_tick() == 60);
     CHECK(shooter().hash(player.simulation().state(2)) == shooter().hash(arena.simulation.state(2)));

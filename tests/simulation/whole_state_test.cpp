@@ -67,7 +67,7 @@ struct Outing {
 Snapshot carried(const Snapshot& snapshot, const std::string& how) {
     const std::span characters(&stroller(), 1);
     if (how == "in memory") return snapshot;
-    if (how == "in a file") return must(read_snapshot(write_snapshot(snapshot), characters));
+    if (how == "in a file") return must(read_snapshot(must(write_snapshot(snapshot)), characters));
     PacketWriter writer = must(PacketWriter::create(characters));
     PacketReader reader = must(PacketReader::create(characters));
     must(writer.add(snapshot));

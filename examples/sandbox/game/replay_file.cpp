@@ -33,7 +33,7 @@ Result<std::vector<std::byte>> read_replay(const fs::path& path) {
 
 Result<std::size_t> play_to_end(std::vector<std::byte> replay, std::span<const Character> cast,
                                 World& world) {
-    Result<ReplayPlayer> playing = ReplayPlayer::create(std::move(replay), cast, world);
+    Result<ReplayPlayer> playing = ReplayPlayer::create(std::move(replay), cast, world, OnMismatch::stop);
     if (!playing) return playing.errors();
     Result<std::size_t> ticks = std::size_t{0};
     for (; !playing->is_done(); ++*ticks) {

@@ -59,10 +59,13 @@ private:
 /// if there is none.
 LOPE_API std::string first_difference(const Snapshot& a, const Snapshot& b);
 
-/// Portable bytes for a file. They name every field, so later releases open them too.
-LOPE_API std::vector<std::byte> write_snapshot(const Snapshot& snapshot);
-/// `characters` holds the definitions that the bytes name by their `identity`, in any order. A field that the
-/// bytes lack is as on spawning, and one that is no longer there is dropped; both are warnings.
+/// Portable bytes for a file. They name every field, so later releases open them too. It refuses what would
+/// not open, such as a field of the game's that is out of its range.
+LOPE_API Result<std::vector<std::byte>> write_snapshot(const Snapshot& snapshot);
+/// The bytes need no trust. `characters` holds the definitions, in any order: each is found by its
+/// `identity`, or with a warning by its `name`, so it may have been retuned. A field that the bytes lack is
+/// as on spawning, and one that is no longer there is dropped; both are warnings. docs/compatibility.md has
+/// the rules.
 LOPE_API Result<Snapshot> read_snapshot(std::span<const std::byte> bytes,
                                         std::span<const Character> characters);
 
