@@ -1,9 +1,12 @@
+#include <lope/core/version.hpp>
+
 #include "files.hpp"
 #include "inspect.hpp"
 #include "replay.hpp"
 #include "run.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <utility>
@@ -35,6 +38,8 @@ std::pair<CLI::App*, CLI::App*> add_replays(CLI::App& app, lope::cli::ReplayOpti
 
 int run_command(int argc, char** argv) {
     CLI::App app("Lope's command line");
+    app.set_version_flag("--version", fmt::format("lope {}.{}.{}", LOPE_VERSION_MAJOR, LOPE_VERSION_MINOR,
+                                                  LOPE_VERSION_PATCH));
     app.require_subcommand(1);
     app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
         return "lope: " + std::string(error.what()) + "; see --help\n";
