@@ -9,13 +9,18 @@
 namespace lope {
 namespace {
 
+/// A host and a shared library each have their own copy of a built-in type's constant, but one table.
+bool is_same_type(const TypeInfo* a, const TypeInfo* b) {
+    return a == b || (a != nullptr && b != nullptr && a->name == b->name && &a->settings() == &b->settings());
+}
+
 class GraphCarrier {
 public:
     GraphCarrier(const GraphSeat& from, const GraphSeat& to)
         : from_(from),
           to_(to),
           twins_(find_twins(to.graph.nodes, from.graph.nodes, [](const Node& a, const Node& b) {
-              return a.state.type == b.state.type && a.path == b.path;
+              return is_same_type(a.state.type, b.state.type) && a.path == b.path;
           })) {}
 
     void carry() {
@@ -70,7 +75,7 @@ private:
     /// not undo what the old one did.
     static Twins behaviour_twins(std::span<const Behaviour> from, std::span<const Behaviour> to) {
         return find_twins(from, to, [](const Behaviour& a, const Behaviour& b) {
-            return a.type == b.type && parameters_of(a.settings) == parameters_of(b.settings);
+            return is_same_type(a.type, b.type) && parameters_of(a.settings) == parameters_of(b.settings);
         });
     }
 
@@ -205,7 +210,7 @@ private:
         const std::vector<Guard> old = guards_with_memory(from_.graph, old_connections);
         const std::vector<Guard> guards = guards_with_memory(to_.graph, connections);
         const Twins twins = find_twins(old, guards, [](const Guard& a, const Guard& b) {
-            return a.test->type == b.test->type && *a.destination == *b.destination;
+            return is_same_type(a.test->type, b.test->type) && *a.destination == *b.destination;
         });
         for (std::size_t i = 0; i < guards.size(); ++i) {
             if (twins[i]) copy_memory(*old[*twins[i]].test, *guards[i].test);
