@@ -38,6 +38,11 @@ lope_add_rule(maths_sources
   PLANTED -DROOT=${planted}
   FINDS "maths.cpp:2: .norm" "maths.cpp:3: AngleAxis" "maths.cpp:4: Matrix3f" "maths.cpp:5: MulAdd")
 
+lope_add_rule(host_macros
+  REAL -DROOT=${PROJECT_SOURCE_DIR}
+  PLANTED -DROOT=${planted}/macros
+  FINDS "limits.hpp: max.. may be" "limits.hpp: far may be")
+
 set(libraries lope lope_io)
 foreach(adapter IN ITEMS lope_bullet lope_jolt)
   if(TARGET ${adapter})

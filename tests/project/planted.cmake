@@ -31,6 +31,11 @@ lope_plant(headers/include/lope/core/fine.hpp "#include <cstddef>\nstd::size_t c
 lope_plant(headers/include/lope/core/incomplete.hpp "std::size_t count();")
 lope_plant(headers/include/lope/core/throws.hpp "inline void refuse() { throw 1; }")
 
+lope_plant(macros/include/fine.hpp [[
+float max = (std::max)(farthest, soft_max(1));  // Not max(near, far).
+const char* help = "How far it goes";]])
+lope_plant(macros/include/limits.hpp "float far = std::numeric_limits<float>::max();")
+
 lope_plant(library.cpp [[
 #include <math.h>
 namespace Eigen {
