@@ -3,6 +3,7 @@
 #include "character/puppet.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 // What a blow does to a puppet.
 namespace lope {
