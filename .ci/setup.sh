@@ -11,6 +11,8 @@ build_packages=(
 drawing_packages=(libgl1 libegl1 libglx-mesa0 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 window_test_packages=(xvfb xauth xdotool)
 judge_packages=(python3)
+# Clang lists what the headers declare.
+package_test_packages=(clang)
 lint_packages=(clang-format shellcheck)
 
 cache_folder=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/lope
@@ -86,8 +88,9 @@ need_tidy() {
     fi
 }
 
+# configure PRESET [CMAKE_OPTION...]
 configure() {
-    local preset=$1 options=()
+    local preset=$1 options=("${@:2}")
     local cache=$root/build/$preset/CMakeCache.txt
     # Plain CMake on a machine with no make leaves a cache that can never build.
     if grep -qs '^CMAKE_MAKE_PROGRAM:.*-NOTFOUND$' "$cache"; then rm "$cache"; fi

@@ -1,34 +1,62 @@
 # The libraries need only the first three. Whatever else is missing is named, and built without.
+# A target that a parent project already has is used as it is, and no package is looked for.
 
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt 9 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
-
-find_package(hwy QUIET)
-if(NOT hwy_FOUND)
-  message(STATUS "Lope: no Highway, so the kernels are one lane wide: slower, with the same results")
+if(NOT TARGET Eigen3::Eigen)
+  # Eigen 5 turns down a request for "3.4 or later".
+  find_package(Eigen3 REQUIRED NO_MODULE)
+  if(Eigen3_VERSION VERSION_LESS 3.4)
+    message(FATAL_ERROR "Lope needs Eigen 3.4 or later, and ${Eigen3_DIR} has ${Eigen3_VERSION}")
+  endif()
+endif()
+if(NOT TARGET fmt::fmt)
+  find_package(fmt 9 REQUIRED)
+endif()
+if(NOT TARGET nlohmann_json::nlohmann_json)
+  find_package(nlohmann_json 3.10 REQUIRED)
 endif()
 
-find_package(TinyGLTF QUIET)
-if(NOT TinyGLTF_FOUND)
-  message(STATUS "Lope: no tinygltf, so lope::io reads no glTF")
+# Sets <package>_FOUND to whether Lope uses it.
+macro(lope_find_optional wanted package target loss)
+  if(${wanted} AND NOT TARGET ${target})
+    find_package(${package} QUIET CONFIG)
+  endif()
+  if(${wanted} AND TARGET ${target})
+    set(${package}_FOUND TRUE)
+  else()
+    set(${package}_FOUND FALSE)
+    message(STATUS "Lope: ${loss}")
+  endif()
+endmacro()
+
+lope_find_optional(LOPE_WITH_HIGHWAY hwy hwy::hwy
+  "no Highway, so the kernels are one lane wide: slower, with the same results")
+lope_find_optional(LOPE_WITH_GLTF TinyGLTF TinyGLTF::TinyGLTF "no tinygltf, so lope::io reads no glTF")
+
+# Jolt's own build calls its target this, and only newer versions add the alias.
+if(TARGET Jolt)
+  set(lope_jolt_engine Jolt)
+else()
+  set(lope_jolt_engine Jolt::Jolt)
+endif()
+lope_find_optional(LOPE_WITH_JOLT Jolt ${lope_jolt_engine} "no Jolt, so no lope::jolt")
+if(Jolt_FOUND)
+  include(${CMAKE_CURRENT_LIST_DIR}/jolt.cmake)
 endif()
 
-find_package(PkgConfig QUIET)
-if(PkgConfig_FOUND AND NOT CMAKE_DISABLE_FIND_PACKAGE_Bullet)
-  pkg_check_modules(lope_bullet_package QUIET IMPORTED_TARGET bullet)
+if(LOPE_WITH_BULLET)
+  include(${CMAKE_CURRENT_LIST_DIR}/bullet.cmake)
 endif()
-if(NOT lope_bullet_package_FOUND)
+if(LOPE_WITH_BULLET AND TARGET Bullet::Bullet)
+  set(Bullet_FOUND TRUE)
+else()
+  set(Bullet_FOUND FALSE)
   message(STATUS "Lope: no Bullet, so no lope::bullet")
 endif()
 
-if(NOT TARGET Jolt::Jolt)
-  find_package(Jolt QUIET)
-endif()
-if(TARGET Jolt::Jolt)
-  include(${CMAKE_CURRENT_LIST_DIR}/jolt.cmake)
-else()
-  message(STATUS "Lope: no Jolt, so no lope::jolt")
+# For the programs.
+if(LOPE_BUILD_TOOLS OR LOPE_BUILD_EXAMPLES OR LOPE_BUILD_TESTS)
+  find_package(PkgConfig QUIET)
+  find_package(CLI11 QUIET)
 endif()
 
 # Links each adapter that is built, and defines LOPE_HAS_JOLT or LOPE_HAS_BULLET.

@@ -1,13 +1,19 @@
 # How Lope's own targets are built. Every flag here is private: none reaches a host.
 
+# Where the programs look for their assets.
+set(lope_assets_from_programs ../share/lope/assets)
+
 function(lope_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES
-    CXX_EXTENSIONS OFF
-    UNITY_BUILD_MODE GROUP
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD_MODE GROUP)
+  get_target_property(kind ${target} TYPE)
+  # A DLL goes where the parent project puts its programs.
+  if(PROJECT_IS_TOP_LEVEL OR kind STREQUAL EXECUTABLE)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  endif()
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 /Zc:preprocessor)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 /bigobj /Zc:preprocessor)
+    target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
   else()
     # The same bits everywhere: no fused multiply-add, whatever flags a parent project has set.
     target_compile_options(${target} PRIVATE
@@ -41,6 +47,20 @@ function(lope_add_folders target)
   endforeach()
 endfunction()
 
+function(lope_configure_shared target)
+  # The API lasts from one minor version to the next, but the layout of its structs may not.
+  set_target_properties(${target} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(WIN32 OR CYGWIN OR APPLE)
+    return()
+  endif()
+  set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+  target_link_options(${target} PRIVATE -Xlinker --version-script=${exports})
+  # An exported function may still be inlined into its neighbours, as in a static build.
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+endfunction()
+
 # lope_add_library(<target> <alias> <folder>...): a library that a game links.
 function(lope_add_library target alias)
   add_library(${target})
@@ -59,8 +79,14 @@ function(lope_add_library target alias)
     VISIBILITY_INLINES_HIDDEN ON
     POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(${target} PRIVATE fmt::fmt)
-  if(NOT MSVC)
+  if(MSVC)
+    # /EH stays the parent's: Microsoft's standard library is not supported without exceptions.
+    target_compile_options(${target} PRIVATE /GR-)
+  else()
     target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+  endif()
+  if(BUILD_SHARED_LIBS)
+    lope_configure_shared(${target})
   endif()
 endfunction()
 

@@ -8,6 +8,15 @@ target_include_directories(lope_mannequin PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lope_mannequin PUBLIC lope::lope)
 
 if(LOPE_BUILD_EXAMPLES)
+  # The build folder is laid out as an installation is. A link lets the sandbox reload and save the checkout's files.
+  cmake_path(SET assets NORMALIZE ${PROJECT_BINARY_DIR}/bin/${lope_assets_from_programs})
+  cmake_path(GET assets PARENT_PATH assets_parent)
+  file(MAKE_DIRECTORY ${assets_parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/assets ${assets} RESULT link_error SYMBOLIC)
+  if(NOT link_error STREQUAL "0")
+    file(COPY assets DESTINATION ${assets_parent})
+  endif()
+
   add_subdirectory(sandbox)
   add_subdirectory(network)
   file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)

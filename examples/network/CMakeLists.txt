@@ -1,4 +1,3 @@
-find_package(CLI11 QUIET)
 if(PkgConfig_FOUND AND CLI11_FOUND)
   pkg_check_modules(lope_enet_package QUIET IMPORTED_TARGET libenet>=1.3.15)
   pkg_check_modules(lope_sdl_package QUIET IMPORTED_TARGET sdl2)
@@ -24,8 +23,3 @@ else()
 endif()
 # Optimising CLI11 takes longer than compiling the rest of the program.
 set_source_files_properties(program/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
-
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/assets ${PROJECT_BINARY_DIR}/assets RESULT link_error SYMBOLIC)
-if(NOT link_error STREQUAL "0")
-  message(STATUS "Lope: no link to the assets, so lope-network needs --assets")
-endif()

@@ -1,4 +1,3 @@
-find_package(CLI11 QUIET)
 if(PkgConfig_FOUND AND CLI11_FOUND)
   pkg_check_modules(lope_sandbox_packages QUIET IMPORTED_TARGET sdl2>=2.0.22 gl imgui stb)
 endif()
@@ -27,5 +26,3 @@ if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
 endif()
 # Optimising CLI11 takes longer than compiling the rest of the program.
 set_source_files_properties(app/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
-
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)

@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(lope-bench ${sources})
 lope_configure(lope-bench)
@@ -38,12 +36,12 @@ foreach(query CAST_RAY CAST_SPHERE CAST_CAPSULE OVERLAP)
   target_link_options(lope-bench PRIVATE LINKER:--wrap=${${query}})
 endforeach()
 
-if(lope_bullet_package_FOUND)
+if(Bullet_FOUND)
   target_sources(lope-bench PRIVATE peers/bullet.cpp)
-  target_link_libraries(lope-bench PRIVATE PkgConfig::lope_bullet_package)
+  target_link_libraries(lope-bench PRIVATE Bullet::Bullet)
 endif()
 
-if(TARGET Jolt::Jolt)
+if(Jolt_FOUND)
   # A library of its own keeps Jolt's AVX2 flags away from all else.
   add_library(lope_bench_jolt STATIC peers/jolt.cpp)
   lope_configure(lope_bench_jolt)

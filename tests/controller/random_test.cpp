@@ -1,6 +1,6 @@
 #include "controller/rig.hpp"
 
-#ifdef LOPE_TEST_HIGHWAY
+#ifdef LOPE_HAS_HIGHWAY
 #include <hwy/targets.h>
 #endif
 
@@ -157,7 +157,7 @@ TEST_CASE("in random worlds no bit depends on the cache, the order of colliders 
     ControllerCache rolled_back;
     ControllerState other = yard.controller.spawn(yard.state.position + Vector3f(0.3F, 0, 0), 1);
     other.radius = other.wished_radius = 0.15F;
-#ifdef LOPE_TEST_HIGHWAY
+#ifdef LOPE_HAS_HIGHWAY
     const auto targets = hwy::SupportedAndGeneratedTargets();
 #endif
     for (int left = yard.ticks_in(5); left > 0; --left) {
@@ -183,7 +183,7 @@ TEST_CASE("in random worlds no bit depends on the cache, the order of colliders 
         expect_same("a shared cache", yard.world, &shared);
         move(move(yard.state, yard.world, &rolled_back), yard.world, &rolled_back);
         expect_same("a cache from the future", yard.world, &rolled_back);
-#ifdef LOPE_TEST_HIGHWAY
+#ifdef LOPE_HAS_HIGHWAY
         for (const auto target : targets) {
             hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
             const std::uint64_t hash = hash_of(move(before, yard.world, nullptr));

@@ -1,7 +1,5 @@
 # Nothing about a host or its machine may change what the release library computes.
 
-find_package(Threads REQUIRED)
-
 function(lope_add_host target)
   add_executable(${target} host.cpp story.cpp)
   lope_configure(${target})

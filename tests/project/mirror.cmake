@@ -16,7 +16,7 @@ list(SORT modules)
 
 # Programs, and tests of the whole, are not modules.
 file(GLOB examples RELATIVE "${ROOT}/examples" "${ROOT}/examples/*")
-list(REMOVE_ITEM modules cli examples ${examples} bench docs formats fuzz gauntlet host physics project support)
+list(REMOVE_ITEM modules cli examples ${examples} bench docs formats fuzz gauntlet host package physics project support)
 
 foreach(module IN LISTS modules)
   foreach(tree IN LISTS trees)

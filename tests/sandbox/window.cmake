@@ -1,9 +1,4 @@
-# The controls: a gamepad through SDL, and the real window under Xvfb.
-pkg_check_modules(lope_pad_package REQUIRED IMPORTED_TARGET sdl2)
-set(app ${PROJECT_SOURCE_DIR}/examples/sandbox/app)
-target_sources(lope-test-sandbox PRIVATE ${app}/bindings.cpp ${app}/controls.cpp)
-target_link_libraries(lope-test-sandbox PRIVATE PkgConfig::lope_pad_package)
-
+# The controls in the real window, under Xvfb.
 find_program(LOPE_XVFB_RUN xvfb-run)
 find_program(LOPE_XDOTOOL xdotool)
 if(LOPE_XVFB_RUN AND LOPE_XDOTOOL)

@@ -43,7 +43,8 @@ std::optional<int> read_options(int argc, const char* const* argv, Options& opti
     CLI::App* match =
         app.add_subcommand("match", "Run a server and bots on a virtual clock, and check the end");
 
-    options.assets = (std::filesystem::path(argv[0]).parent_path() / "../assets").lexically_normal().string();
+    options.assets =
+        (std::filesystem::path(argv[0]).parent_path() / "../share/lope/assets").lexically_normal().string();
     for (CLI::App* mode : {server, client, bot, match}) {
         mode->add_option("--seconds", options.seconds, "How long to play")->check(from_zero_to(1'000'000));
         mode->add_option("--assets", options.assets, "The folder of the characters' files")->type_name("DIR");

@@ -15,10 +15,12 @@ void print_warnings(const Errors& warnings) {
     for (const Error& warning : warnings) fmt::print(stderr, "warning: {}\n", warning.message());
 }
 
-/// The build links the assets beside the program's folder, so that no path is compiled in.
+/// Found from the program's own file, in the build folder as in an installation, so that either can move.
 std::filesystem::path asset_folder() {
     const std::unique_ptr<char, decltype(&SDL_free)> folder(SDL_GetBasePath(), SDL_free);
-    return (std::filesystem::path(folder ? folder.get() : "") / "../assets").lexically_normal();
+    const std::string_view utf8 = folder ? folder.get() : "";
+    const std::filesystem::path programs = std::u8string(utf8.begin(), utf8.end());
+    return (programs / "../share/lope/assets").lexically_normal();
 }
 
 Result<std::size_t> find_station(const Level& level, const std::string& name) {

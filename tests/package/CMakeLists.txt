@@ -1,0 +1,42 @@
+# Lope as a game links it, and as a user unpacks it.
+
+# The scripts build these in projects of their own. Here, only the lint reads them.
+add_executable(lope-package-game EXCLUDE_FROM_ALL game/game.cpp game/main.cpp)
+lope_configure(lope-package-game)
+target_link_libraries(lope-package-game PRIVATE lope::io)
+lope_link_adapters(lope-package-game)
+
+if(NOT CMAKE_BUILD_TYPE STREQUAL Release OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT LOPE_INSTALL)
+  return()
+endif()
+
+set(components io)
+set(jolt_folder "")
+if(TARGET lope_jolt)
+  string(APPEND components " jolt")
+  set(jolt_folder ${Jolt_DIR})
+endif()
+if(TARGET lope_bullet)
+  string(APPEND components " bullet")
+endif()
+
+# lope_add_package_test(<script> [<variable>=<value>...])
+function(lope_add_package_test name)
+  add_test(NAME package-${name} COMMAND ${CMAKE_COMMAND} -E env ${ARGN}
+    ROOT=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} SCRATCH=${CMAKE_CURRENT_BINARY_DIR}/${name}
+    VERSION=${PROJECT_VERSION} COMPONENTS=${components} JOLT_DIR=${jolt_folder} CMAKE=${CMAKE_COMMAND}
+    GENERATOR=${CMAKE_GENERATOR} COMPILER=${CMAKE_CXX_COMPILER} LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}
+    bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh)
+  set_tests_properties(package-${name} PROPERTIES LABELS package SKIP_RETURN_CODE 77)
+endfunction()
+
+lope_add_package_test(configure)
+lope_add_package_test(installed)
+if(TARGET lope-cli)
+  lope_add_package_test(tarball CPACK=${CMAKE_CPACK_COMMAND} SANDBOX=$<TARGET_NAME_IF_EXISTS:lope-sandbox>)
+  # Each writes the build's list of installed files.
+  set_tests_properties(package-installed package-tarball PROPERTIES RESOURCE_LOCK install)
+endif()
+
+lope_add_package_test(fetched)
+set_tests_properties(package-fetched PROPERTIES COST 1000 TIMEOUT 3600)
