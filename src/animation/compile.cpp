@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace lope {
 namespace {
@@ -28,9 +29,15 @@ public:
             fail("transitions", fmt::format("a layer has at most {}", StateMachine::transition_capacity));
             return {};
         }
-        for (const AnimationState& state : layer_.states) add_state(state);
+        for (const AnimationState& state : layer_.states) {
+            if (binder_.errors.size() >= enough_faults) return {};
+            add_state(state);
+        }
         if (!layer_.initial.empty()) bound_.initial = find_state(layer_.initial, "initial").value_or(0);
-        for (const Transition& transition : layer_.transitions) add_transition(transition);
+        for (const Transition& transition : layer_.transitions) {
+            if (binder_.errors.size() >= enough_faults) return {};
+            add_transition(transition);
+        }
         refuse_endless_chains();
         warn_of_the_unreachable();
         return std::move(bound_);
@@ -73,7 +80,7 @@ private:
             bound_.mask.push_back(entry != layer_.mask.end() ? entry->weight : above);
         }
         for (const MaskEntry& entry : layer_.mask) {
-            if (!skeleton.find(entry.joint))
+            if (!skeleton.find(entry.joint) && binder_.errors.size() < enough_faults)
                 fail("mask." + entry.joint, unknown_name("joint", entry.joint, known));
         }
     }
@@ -86,6 +93,7 @@ private:
             fail(place, twin->name == state.name ? "is declared twice"
                                                  : fmt::format("has the same hash as \"{}\"", twin->name));
         }
+        indices_.emplace(state.name, static_cast<std::uint16_t>(names_.size()));
         names_.push_back(state.name);
         if (!state.warps.empty() && !bound_.moves_root) {
             fail(place + ".warps", "would do nothing, since the layer's root motion is not used");
@@ -101,8 +109,7 @@ private:
     }
 
     std::optional<std::uint16_t> find_state(const std::string& name, const std::string& place) {
-        const auto found = std::ranges::find(names_, name);
-        if (found != names_.end()) return static_cast<std::uint16_t>(found - names_.begin());
+        if (const auto found = indices_.find(name); found != indices_.end()) return found->second;
         fail(place, unknown_name("state", name, names_));
         is_whole_ = false;
         return std::nullopt;
@@ -223,6 +230,7 @@ private:
     std::string prefix_;
     BoundLayer bound_;
     std::vector<std::string> names_;
+    std::map<std::string_view, std::uint16_t> indices_;
     /// For each state, whether its clips were found.
     std::vector<bool> is_known_;
     /// Whether every name of a state was found.

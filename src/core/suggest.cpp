@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <numeric>
-#include <vector>
 
 namespace lope {
 namespace {
@@ -15,25 +16,27 @@ char lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
-/// Two letters that are swapped count as one slip.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    std::vector<std::size_t> last = row;
-    std::vector<std::size_t> before_last = row;
+/// Two letters that are swapped count as one slip. It gives up, with `enough`, once there are that many.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t enough) {
+    if (std::max(a.size(), b.size()) - std::min(a.size(), b.size()) >= enough) return enough;
+    std::array<std::array<std::uint8_t, longest_name + 1>, 3> rows{};
+    std::iota(rows[0].begin(), rows[0].end(), std::uint8_t{0});
     const auto same = [&](std::size_t i, std::size_t j) { return lower(a[i]) == lower(b[j]); };
     for (std::size_t i = 0; i < a.size(); ++i) {
-        before_last.swap(last);
-        last.swap(row);
-        row[0] = i + 1;
+        const auto& before_last = rows[(i + 2) % 3];
+        const auto& last = rows[i % 3];
+        auto& row = rows[(i + 1) % 3];
+        std::size_t fewest = row[0] = static_cast<std::uint8_t>(i + 1);
         for (std::size_t j = 0; j < b.size(); ++j) {
-            row[j + 1] = std::min({last[j] + (same(i, j) ? 0 : 1), row[j] + 1, last[j + 1] + 1});
-            if (i > 0 && j > 0 && same(i, j - 1) && same(i - 1, j)) {
-                row[j + 1] = std::min(row[j + 1], before_last[j - 1] + 1);
-            }
+            int slips = std::min({last[j] + (same(i, j) ? 0 : 1), row[j] + 1, last[j + 1] + 1});
+            if (i > 0 && j > 0 && same(i, j - 1) && same(i - 1, j))
+                slips = std::min(slips, before_last[j - 1] + 1);
+            row[j + 1] = static_cast<std::uint8_t>(slips);
+            fewest = std::min<std::size_t>(fewest, row[j + 1]);
         }
+        if (fewest >= enough) return enough;
     }
-    return row.back();
+    return rows[a.size() % 3][b.size()];
 }
 
 }  // namespace
@@ -45,7 +48,8 @@ const std::string* nearest_name(std::string_view name, std::span<const std::stri
     for (const std::string& candidate : known) {
         // A name that only lacks its ending, such as "_degrees", counts as one slip.
         const bool begins = name.size() > 2 && candidate.starts_with(name);
-        const std::size_t distance = begins ? 1 : edit_distance(name, candidate.substr(0, longest_name));
+        const std::size_t distance =
+            begins ? 1 : edit_distance(name, std::string_view(candidate).substr(0, longest_name), least);
         if (distance < least) {
             least = distance;
             nearest = &candidate;

@@ -6,6 +6,9 @@
 
 namespace lope {
 
+/// A check stops looking for faults once it has this many, since each may cost a search of all known names.
+inline constexpr std::size_t enough_faults = 100;
+
 /// The one of `known` that `name` is most likely a slip for, or null if none is close.
 const std::string* nearest_name(std::string_view name, std::span<const std::string> known);
 

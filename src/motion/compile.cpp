@@ -50,7 +50,8 @@ public:
 
         // Connections may lead anywhere, so every node needs its index first.
         add_node(description.root, "", {});
-        for (std::size_t i = 0; i < sources_.size(); ++i) fill_node(*sources_[i], static_cast<Index>(i));
+        for (std::size_t i = 0; i < sources_.size() && !has_enough(); ++i)
+            fill_node(*sources_[i], static_cast<Index>(i));
         if (graph_.connections.size() > Graph::max_connections) {
             fail("states", fmt::format("there are over {} connections", Graph::max_connections));
         }
@@ -67,6 +68,8 @@ public:
 private:
     using Graph = MotionDefinition;
     using Index = Graph::Index;
+
+    bool has_enough() const { return errors_.size() >= enough_faults; }
 
     void fail(std::string place, std::string cause) {
         errors_.push_back({"", std::move(place), std::move(cause)});
@@ -113,6 +116,7 @@ private:
         std::vector<std::string> known;
         for (const auto& declaration : graph_.parameters.declarations()) known.push_back(declaration.name);
         for (const ButtonBinding& binding : bindings) {
+            if (has_enough()) return;
             const std::string place = "buttons." + binding.parameter;
             const Parameter parameter = graph_.parameters.find(binding.parameter);
             const auto is_twin = [&](const auto& other) { return other.parameter.index == parameter.index; };
@@ -183,7 +187,7 @@ private:
             add_connections(source.connections, index, true, joined(place, '.', "connections"));
 
         node.behaviours.begin = static_cast<std::uint32_t>(graph_.behaviours.size());
-        for (std::size_t i = 0; i < source.behaviours.size(); ++i) {
+        for (std::size_t i = 0; i < source.behaviours.size() && !has_enough(); ++i) {
             const std::string at = joined(place, '.', fmt::format("behaviours[{}]", i));
             const MotionBehaviourType* type =
                 graph_.behaviours.emplace_back(make_part<MotionBehaviourType>(source.behaviours[i], at)).type;
@@ -241,7 +245,7 @@ private:
         const std::string_view path = graph_.nodes[owner].path;
         const std::string_view scope = outwards ? parent_path(path) : path;
         const auto begin = static_cast<std::uint32_t>(graph_.connections.size());
-        for (std::size_t i = 0; i < sources.size(); ++i) {
+        for (std::size_t i = 0; i < sources.size() && !has_enough(); ++i) {
             const MotionConnection& source = sources[i];
             const std::string at = fmt::format("{}[{}]", place, i);
             const Graph::Connection connection{find_node(source.to, scope, outwards, at + ".to"), owner,

@@ -25,6 +25,7 @@ public:
         const std::vector<std::string>& names = graph_.data_names;
         std::vector<bool> seen(names.size());
         for (const MotionValue& entry : values) {
+            if (errors_.size() >= enough_faults) return;
             const auto slot = static_cast<std::size_t>(std::ranges::find(names, entry.name) - names.begin());
             const float scale = names_angle(entry.name) && !factor ? degree : 1.0F;
             std::string fault;

@@ -39,7 +39,8 @@ private:
     }
 
     void check_name(const std::string& name, const std::string& place) {
-        if (index_of(name) == names_.size()) fail(place, unknown_name("body", name, names_));
+        if (index_of(name) == names_.size() && errors_.size() < enough_faults)
+            fail(place, unknown_name("body", name, names_));
     }
 
     void check_body(std::size_t index) {
