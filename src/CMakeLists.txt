@@ -43,7 +43,7 @@ endif()
 if(LOPE_BUILD_TOOLS AND CLI11_FOUND)
   lope_add_program(lope-cli cli)
   set_target_properties(lope-cli PROPERTIES OUTPUT_NAME lope)
-  target_link_libraries(lope-cli PRIVATE lope::io CLI11::CLI11 fmt::fmt)
+  target_link_libraries(lope-cli PRIVATE lope::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
   lope_link_adapters(lope-cli)
   if(MSVC)
     # The command's import library or debug file would otherwise take the name of the runtime's.

@@ -6,6 +6,7 @@
 #include <lope/pose/skinning.hpp>
 
 #include "files.hpp"
+#include "names.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -69,7 +70,7 @@ void print_joints(const Model& model) {
     for (const Joint& joint : model.skeleton.joints()) {
         const bool root = joint.parent == Joint::no_parent;
         depths.push_back(root ? 0 : depths[static_cast<std::size_t>(joint.parent)] + 1);
-        fmt::print("{:5}  {:{}}{}\n", depths.size() - 1, "", 2 * depths.back(), joint.name);
+        fmt::print("{:5}  {:{}}{}\n", depths.size() - 1, "", 2 * depths.back(), printable(joint.name));
     }
 }
 
@@ -77,7 +78,8 @@ void print_mesh(const SkinnedMesh& mesh) {
     fmt::print("\n part  vertices  triangles  name\n");
     for (std::size_t i = 0; i < mesh.parts.size(); ++i) {
         const MeshPart& part = mesh.parts[i];
-        fmt::print("{:5}  {:8}  {:9}  {}\n", i, part.vertices.size(), part.triangles.size(), part.name);
+        fmt::print("{:5}  {:8}  {:9}  {}\n", i, part.vertices.size(), part.triangles.size(),
+                   printable(part.name));
     }
 }
 
@@ -118,7 +120,7 @@ void print_clips(const Contents& contents, const std::vector<Clip>& clips) {
     for (std::size_t i = 0; i < clips.size(); ++i) {
         const std::size_t keys = contents.raw.empty() ? 0 : contents.raw[i].keys.size();
         row(std::to_string(i), clips[i].timing().duration, keys, clips[i].key_bytes(),
-            "  " + clips[i].name() + clip_notes(clips[i]));
+            "  " + printable(clips[i].name()) + clip_notes(clips[i]));
         seconds += clips[i].timing().duration;
         all_keys += keys;
         packed += clips[i].key_bytes();
@@ -159,16 +161,6 @@ Result<Clip> chosen_clip(const Contents& contents, const std::string& wanted) {
     return Error{contents.file, "--clip",
                  fmt::format("there is no clip \"{}\"; `lope info` lists the file's {}", wanted,
                              counted(contents.clip_count(), "clip"))};
-}
-
-std::string json_string(std::string_view text) {
-    std::string quoted = "\"";
-    for (const char c : text) {
-        if (c == '"' || c == '\\') quoted += '\\';
-        quoted += static_cast<unsigned char>(c) < 0x20 ? fmt::format("\\u{:04x}", static_cast<int>(c))
-                                                       : std::string{c};
-    }
-    return quoted + '"';
 }
 
 Status print_pose(const Contents& contents, const std::string& clip_name, float time) {

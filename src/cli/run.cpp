@@ -1,9 +1,10 @@
 #include "run.hpp"
 
+#include <lope/io/file.hpp>
 #include <lope/io/scenario.hpp>
 
 #include "files.hpp"
-#include "output_file.hpp"
+#include "names.hpp"
 
 #ifdef LOPE_HAS_BULLET
 #include <lope/bullet/stage.hpp>
@@ -13,6 +14,8 @@
 #endif
 
 #include <fmt/format.h>
+
+#include <fstream>
 
 namespace lope::cli {
 namespace {
@@ -53,15 +56,6 @@ std::string_view state_of(const ScenarioPlayer& player, std::size_t index) {
     return character->description().graph.current_state(character->graph_state(player.state(index)));
 }
 
-std::string json_of(std::string_view text) {
-    std::string out = "\"";
-    for (const char letter : text) {
-        const bool plain = letter != '"' && letter != '\\' && static_cast<unsigned char>(letter) >= 0x20;
-        out += plain ? std::string(1, letter) : fmt::format("\\u{:04x}", static_cast<int>(letter));
-    }
-    return out + '"';
-}
-
 /// Nine digits give back the very same float.
 std::string json_of(const Vector3f& v) {
     return fmt::format("[{:.9g}, {:.9g}, {:.9g}]", v.x(), v.y(), v.z());
@@ -72,7 +66,7 @@ std::string trace_line(const ScenarioPlayer& player, std::size_t character) {
     std::string more;
     if (player.character(character)) {
         more = fmt::format(R"(, "state": {}, "facing_degrees": {:.9g}, "look_degrees": [{:.9g}, {:.9g}])",
-                           json_of(state_of(player, character)), state.facing / degree,
+                           json_string(state_of(player, character)), state.facing / degree,
                            state.look_yaw / degree, state.look_pitch / degree);
     }
     return fmt::format(R"({{"tick": {}, "character": {}, "position": {}, "grounded": {}, "height": {}, )"
@@ -135,6 +129,38 @@ void print_ending(const ScenarioPlayer& player) {
     }
 }
 
+/// `trace` may be empty.
+Status play(ScenarioPlayer& player, Tick ticks, const RunOptions& options, const AppendBytes& trace) {
+    bool warned = false;
+    while (player.last_tick() < ticks) {
+        const MoveReport report = options.explain ? explain_step(player) : player.step();
+        if (report.refused)
+            return Error{options.scenario, fmt::format("tick {}", player.last_tick()),
+                         fmt::format("{} is out of range", report.refused)};
+        if (report.overflow && !std::exchange(warned, true)) {
+            fmt::print(stderr,
+                       "{}: tick {}: warning: a move was too long, or touched too much, to handle in full\n",
+                       options.scenario, player.last_tick());
+        }
+        for (std::size_t i = 0; i < player.size() && trace != nullptr; ++i) {
+            trace(trace_line(player, i));
+        }
+    }
+    return success;
+}
+
+Status write_trace(const RunOptions& options, const std::function<Status(const AppendBytes&)>& make) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(options.trace, options.scenario, ignored))
+        return Error{options.trace, "cannot write", "the trace would replace the scenario"};
+    if (!std::filesystem::is_other(options.trace, ignored)) return write_file(options.trace, make);
+    // A pipe or a device has nothing to keep, and its reader is waiting.
+    std::ofstream stream(std::filesystem::path(options.trace), std::ios::binary);
+    Status made = make([&](std::string_view line) { stream << line; });
+    if (made && !stream.flush()) return Error{options.trace, "cannot write", "it is closed, or full"};
+    return made;
+}
+
 }  // namespace
 
 Status run(const RunOptions& options) {
@@ -146,29 +172,11 @@ Status run(const RunOptions& options) {
     print_warnings(scenario.warnings());
     Result<ScenarioPlayer> player = ScenarioPlayer::create(*scenario, std::move(stage));
     if (!player) return located(player.errors(), options.scenario);
-    OutputFile trace;
-    if (!options.trace.empty()) {
-        if (std::error_code ignored; std::filesystem::equivalent(options.trace, options.scenario, ignored)) {
-            return Error{options.trace, "cannot write", "the trace would replace the scenario"};
-        }
-        if (Status opened = trace.open(options.trace); !opened) return opened;
-    }
-    bool warned = false;
-    while (player->last_tick() < scenario->ticks) {
-        const MoveReport report = options.explain ? explain_step(*player) : player->step();
-        if (report.refused)
-            return Error{options.scenario, fmt::format("tick {}", player->last_tick()),
-                         fmt::format("{} is out of range", report.refused)};
-        if (report.overflow && !std::exchange(warned, true)) {
-            fmt::print(stderr,
-                       "{}: tick {}: warning: a move was too long, or touched too much, to handle in full\n",
-                       options.scenario, player->last_tick());
-        }
-        for (std::size_t i = 0; i < player->size() && trace.is_open(); ++i) {
-            trace.write(trace_line(*player, i));
-        }
-    }
-    if (Status written = trace.is_open() ? trace.commit() : success; !written) return written;
+    const auto play_all = [&](const AppendBytes& trace) {
+        return play(*player, scenario->ticks, options, trace);
+    };
+    if (Status played = options.trace.empty() ? play_all({}) : write_trace(options, play_all); !played)
+        return played;
     print_ending(*player);
     return success;
 }

@@ -64,7 +64,7 @@ lope_add_sandbox_test(missing-character REFUSES "^absent.json: .+" WITH --charac
 lope_add_sandbox_test(malformed-character REFUSES "^broken.json: line 3.+" WITH --character broken.json)
 lope_add_sandbox_test(missing-data REFUSES "absent.+"
   WITH --character ${PROJECT_SOURCE_DIR}/examples/assets/accad.json --data absent)
-lope_add_sandbox_test(unwritable-picture REFUSES "^absent/out.png: cannot be written" WITH --screenshot absent/out.png)
+lope_add_sandbox_test(unwritable-picture REFUSES "^absent/out.png: cannot write" WITH --screenshot absent/out.png)
 # The short tour's checks can fail.
 lope_add_sandbox_test(character-that-cannot-jump REFUSES "^tour: jump: " WITH --character grounded.json)
 

@@ -143,22 +143,5 @@ TEST_CASE("A contact sheet has its frames in rows") {
     CHECK(greys == std::vector{1, 255, 2, 255, 255, 255, 3, 255, 255});
 }
 
-TEST_CASE("A picture that cannot be written is named, and leaves the old one") {
-    const test::TempFolder folder;
-    const std::filesystem::path path = folder.write("a.gif", "old");
-    CHECK(contains(refusal(write_picture(path.parent_path() / "absent/b.gif", "new")),
-                   "b.gif: cannot be written"));
-    CHECK(contains(refusal(write_picture(path.parent_path(), "new")), "is not a file"));
-
-    const std::filesystem::path obstacle = path.parent_path() / "a.gif.part";
-    std::filesystem::create_directories(obstacle / "inner");
-    CHECK(!write_picture(path, "newer"));
-    CHECK(std::filesystem::file_size(path) == 3);
-    std::filesystem::remove_all(obstacle);
-    CHECK(write_picture(path, "newer"));
-    CHECK(std::filesystem::file_size(path) == 5);
-    CHECK(!std::filesystem::exists(obstacle));
-}
-
 }  // namespace
 }  // namespace lope::sandbox

@@ -141,7 +141,7 @@ TEST_CASE("A saved replay holds the timeline up to the shown tick, and plays bac
     std::filesystem::resize_file(file, std::filesystem::file_size(file) - 3);
     CHECK(test::contains(test::refusal(check_replay(file, game->workshop().assets(), {})), "run.replay"));
     CHECK(test::contains(test::refusal(game->save_replay(folder.path() / "absent/run.replay")),
-                         "cannot be written"));
+                         "cannot write"));
 }
 
 }  // namespace lope::sandbox

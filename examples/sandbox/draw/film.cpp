@@ -1,5 +1,7 @@
 #include "draw/film.hpp"
 
+#include <lope/io/file.hpp>
+
 #include "draw/gl.hpp"
 
 #include <stb_image_write.h>
@@ -37,7 +39,7 @@ Status save_png(const std::filesystem::path& path, const Image& image) {
                                3, image.pixels.data(), 0) == 0) {
         return Error{path.string(), "", "there is not the memory to encode it"};
     }
-    return write_picture(path, bytes);
+    return write_file(path, bytes);
 }
 
 }  // namespace
@@ -67,7 +69,7 @@ Status Film::save_gif(const std::filesystem::path& path, const GifSettings& sett
     if (Status fit = check(path); !fit) return fit;
     const Result<std::string> bytes = encode_gif(frames_, settings);
     if (!bytes) return located(bytes.errors(), path.string());
-    return write_picture(path, *bytes);
+    return write_file(path, *bytes);
 }
 
 }  // namespace lope::sandbox

@@ -4,6 +4,8 @@
 #include "film/gif.hpp"
 
 /// Pictures of what has been drawn, and not yet presented. Each file appears whole or not at all.
+#include <filesystem>
+
 namespace lope::sandbox {
 
 /// A PNG file.

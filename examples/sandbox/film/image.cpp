@@ -1,9 +1,7 @@
 #include "film/image.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <fstream>
 
 namespace lope::sandbox {
 namespace {
@@ -75,29 +73,6 @@ Image contact_sheet(std::span<const Image> frames, std::size_t columns, std::siz
                         &sheet.pixels[(top + y) * sheet.width + left]);
     }
     return sheet;
-}
-
-Status write_picture(const std::filesystem::path& path, std::string_view bytes) {
-    namespace fs = std::filesystem;
-    const auto refusal = [&](const std::string& cause) {
-        return Error{path.string(), "", "cannot be written: " + cause};
-    };
-    std::error_code ignored;
-    // Renaming would replace a device or a pipe.
-    if (const fs::file_status old = fs::status(path, ignored); exists(old) && !is_regular_file(old))
-        return refusal("it is there already, and is not a file");
-
-    const fs::path draft = fs::path(path) += ".part";
-    errno = 0;
-    std::ofstream file(draft, std::ios::binary);
-    file << bytes;
-    file.close();
-    std::error_code fault;
-    if (!file) fault = {errno != 0 ? errno : EIO, std::generic_category()};
-    if (!fault) fs::rename(draft, path, fault);
-    if (!fault) return success;
-    fs::remove(draft, ignored);
-    return refusal(fault.message());
 }
 
 }  // namespace lope::sandbox

@@ -4,9 +4,7 @@
 
 #include <array>
 #include <cstdint>
-#include <filesystem>
 #include <span>
-#include <string_view>
 #include <vector>
 
 namespace lope::sandbox {
@@ -27,8 +25,5 @@ Image scale_down(const Image& image, std::size_t width, std::size_t height);
 
 /// Frames of one size, in rows, with `gap` white pixels between them. There must be at least one.
 Image contact_sheet(std::span<const Image> frames, std::size_t columns, std::size_t gap = 2);
-
-/// The file appears whole or not at all.
-Status write_picture(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace lope::sandbox

@@ -1,4 +1,6 @@
 // A Game's timeline, and what changes between its frames.
+#include <lope/io/file.hpp>
+
 #include "game/game.hpp"
 #include "game/replay_file.hpp"
 
@@ -140,7 +142,7 @@ Status Game::save_replay(const std::filesystem::path& path) {
     const Result<std::vector<std::byte>> replay =
         make_replay(timeline_, simulation_.settings(), level_.world, replay_notes(path, level_, workshop_));
     if (!replay) return located(replay.errors(), path.string());
-    return write_replay(path, *replay);
+    return write_file(path, *replay);
 }
 
 }  // namespace lope::sandbox

@@ -56,18 +56,6 @@ std::vector<ReplayNote> replay_notes(const fs::path& path, const Level& level, c
     return notes;
 }
 
-Status write_replay(const fs::path& path, std::span<const std::byte> replay) {
-    const fs::path draft = fs::path(path) += ".part";
-    std::ofstream file(draft, std::ios::binary);
-    file.write(reinterpret_cast<const char*>(replay.data()), std::ssize(replay));
-    file.close();
-    std::error_code error;
-    if (file) fs::rename(draft, path, error);
-    if (file && !error) return success;
-    fs::remove(draft, error);
-    return Error{path.string(), "", "cannot be written"};
-}
-
 Result<std::size_t> check_replay(const fs::path& path, const fs::path& assets, const fs::path& data) {
     Result<std::vector<std::byte>> replay = read_replay(path);
     if (!replay) return replay.errors();

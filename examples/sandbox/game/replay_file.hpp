@@ -11,9 +11,6 @@ namespace lope::sandbox {
 std::vector<ReplayNote> replay_notes(const std::filesystem::path& path, const Level& level,
                                      const Workshop& workshop);
 
-/// Whole, or not at all.
-Status write_replay(const std::filesystem::path& path, std::span<const std::byte> replay);
-
 /// Plays a replay of the sandbox to its end, and returns how many ticks matched. The first that does not is
 /// the error. `data` is where the character's model files are.
 Result<std::size_t> check_replay(const std::filesystem::path& path, const std::filesystem::path& assets,
