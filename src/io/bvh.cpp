@@ -46,23 +46,12 @@ std::vector<RawKey> stored_keys(const BvhContents& contents) {
     return keys;
 }
 
-/// Text that went through a web page or a word processor has no-break spaces, which look like any other.
-std::string with_plain_spaces(std::string_view text) {
-    constexpr std::string_view no_break = "\xC2\xA0";
-    std::string plain;
-    for (std::size_t at = text.find(no_break); at != std::string_view::npos; at = text.find(no_break)) {
-        plain.append(text.substr(0, at)).push_back(' ');
-        text.remove_prefix(at + no_break.size());
-    }
-    return plain.append(text);
-}
-
 }  // namespace
 
 Result<Imported> read_bvh(std::string_view text, std::string_view file) {
     const Result<std::string_view> plain = plain_text(text, file);
     if (!plain) return plain.errors();
-    Result<BvhContents> contents = parse_bvh_syntax(with_plain_spaces(*plain));
+    Result<BvhContents> contents = parse_bvh_syntax(*plain);
     if (!contents) return located(contents.errors(), file);
 
     RawClip clip{.name = utf8_text(path_text(text_path(file).stem())), .keys = stored_keys(*contents)};

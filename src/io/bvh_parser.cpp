@@ -68,7 +68,9 @@ private:
 
     bool expected(std::string_view what, std::string_view found) {
         if (found.empty()) return refuse(fmt::format("expected {}, found the end of the file", what));
-        return refuse(fmt::format("expected {}, found \"{}\"", what, found.substr(0, 40)));
+        const std::string comma = decimal_comma_fault(found);
+        if (!comma.empty()) return refuse(fmt::format("expected {}, but {}", what, comma));
+        return refuse(fmt::format("expected {}, found {}", what, quote_word(found)));
     }
 
     /// Moves to the next text on this line or a later one, if there is any.
@@ -126,6 +128,8 @@ private:
 
     bool open_joint(const std::string& wanted, bool end_site) {
         if (wanted.empty()) return refuse("a joint has no name");
+        if (wanted.size() > most_name_bytes)
+            return refuse(fmt::format("a joint's name has over {} bytes", most_name_bytes));
         if (contents.joints.size() == Skeleton::capacity) {
             return refuse(fmt::format("there are over {} joints, End Sites included", Skeleton::capacity));
         }

@@ -50,6 +50,14 @@ JsonKind kind_of_json(const JsonFile& file) {
     return std::ranges::any_of(root["states"].members(), is_typed) ? JsonKind::graph : JsonKind::animation;
 }
 
+/// A later version may have other keys altogether.
+Errors unknown_kind(const JsonFile& file, std::string cause) {
+    file.check_version(1);
+    file.root().allow_any_key();
+    return file.ok() || !file.root().is_object() ? Errors{{file.name(), "top level", std::move(cause)}}
+                                                 : file.finish();
+}
+
 Result<std::string> check_scenario(const std::filesystem::path& path, const CharacterSources& sources) {
     const Result<Scenario> scenario = load_scenario(path, sources);
     if (scenario) {
@@ -77,8 +85,8 @@ Result<std::string> check_json(const std::filesystem::path& path, const Characte
         case JsonKind::model:
             return verdict(load_model(path, sources.data_folder), "a model");
         default:
-            return Error{file->name(), "top level",
-                         "has none of the keys of a graph, an animation, a character or a scenario"};
+            return unknown_kind(*file,
+                                "has none of the keys of a graph, an animation, a character or a scenario");
     }
 }
 
@@ -124,11 +132,13 @@ Result<std::string> check_file(const std::filesystem::path& path, const Characte
     if (extension == ".json") return check_json(path, sources);
     if (extension == ".obj") return check_level(path);
     if (extension == ".bvh") return verdict(import_file(path), "a motion capture");
+    if (extension != ".gltf" && extension != ".glb" && extension != ".lope")
+        return Error{path_text(path), "extension",
+                     "Lope reads .json, .obj, .gltf, .glb, .bvh and .lope files"};
     const Result<std::string> bytes = read_file(path);
     if (!bytes) return bytes.errors();
-    if (extension == ".gltf" || extension == ".glb") return check_gltf(path, *bytes);
     if (extension == ".lope") return check_baked(path_text(path), std::as_bytes(std::span(*bytes)));
-    return Error{path_text(path), "extension", "Lope reads .json, .obj, .gltf, .glb, .bvh and .lope files"};
+    return check_gltf(path, *bytes);
 }
 
 Result<std::string> draw_file(const std::filesystem::path& path, const CharacterSources& sources) {
@@ -148,7 +158,7 @@ Result<std::string> draw_file(const std::filesystem::path& path, const Character
         const Result<Character> character = load_character(path, sources);
         return verdict(character, character ? to_graphviz(character->description().graph) : "");
     }
-    return Error{file->name(), "top level", "is not a graph, an animation or a character"};
+    return unknown_kind(*file, "is not a graph, an animation or a character");
 }
 
 }  // namespace lope

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <unordered_map>
 
 namespace lope {
 namespace {
@@ -49,18 +50,21 @@ std::vector<JointTransform> raw_pose_at(const RawClip& clip, float time) {
 }
 
 float snapped_to_key(const RawClip& clip, float time) {
-    const auto gap = [&](const RawKey& key) { return std::abs(key.time - time); };
-    const RawKey& nearest =
-        *std::min_element(clip.keys.begin(), clip.keys.end(),
-                          [&](const RawKey& a, const RawKey& b) { return gap(a) < gap(b); });
-    return gap(nearest) <= 0.001F ? nearest.time : time;
+    const auto next =
+        std::ranges::lower_bound(clip.keys.begin(), clip.keys.end() - 1, time, {}, &RawKey::time);
+    const float before = next == clip.keys.begin() ? next->time : next[-1].time;
+    const float nearest = std::abs(before - time) <= std::abs(next->time - time) ? before : next->time;
+    return std::abs(nearest - time) <= 0.001F ? nearest : time;
+}
+
+std::span<const RawKey> keys_after(const RawClip& clip, float from, float to) {
+    const auto first = std::ranges::upper_bound(clip.keys, from, {}, &RawKey::time);
+    return {first, std::ranges::upper_bound(first, clip.keys.end(), to, {}, &RawKey::time)};
 }
 
 std::vector<RawKey> keys_between(const RawClip& clip, float from, float to) {
     std::vector<RawKey> keys{{0, raw_pose_at(clip, from)}};
-    for (const RawKey& key : clip.keys) {
-        if (key.time > from && key.time <= to) append_key(keys, {key.time - from, key.pose});
-    }
+    for (const RawKey& key : keys_after(clip, from, to)) append_key(keys, {key.time - from, key.pose});
     if (keys.back().time < to - from) keys.push_back({to - from, raw_pose_at(clip, to)});
     return keys;
 }
@@ -81,8 +85,10 @@ void start_loop_at(RawClip& clip, float time) {
 Status fit_keys(std::vector<RawKey>& keys, const Skeleton& from, const Skeleton& to) {
     std::vector<std::optional<std::size_t>> sources;
     std::vector<std::string_view> missing;
+    std::unordered_map<std::string_view, std::optional<std::size_t>> known;
+    for (const Joint& joint : from.joints()) known.emplace(joint.name, known.size());
     for (const Joint& joint : to.joints()) {
-        const std::optional<std::size_t> source = sources.emplace_back(from.find(joint.name));
+        const std::optional<std::size_t> source = sources.emplace_back(known[joint.name]);
         if (joint.parent == Joint::no_parent) {
             if (!source) return Error{.cause = fmt::format("it has no joint \"{}\"", joint.name)};
         } else if (!source) {

@@ -13,6 +13,9 @@ std::vector<JointTransform> raw_pose_at(const RawClip& clip, float time);
 /// The time of a key if one is within a millisecond, since people round the times that they type.
 float snapped_to_key(const RawClip& clip, float time);
 
+/// Its own keys that are later than `from`, and no later than `to`.
+std::span<const RawKey> keys_after(const RawClip& clip, float from, float to);
+
 /// The keys from `from` to `to`, with times counted from there.
 std::vector<RawKey> keys_between(const RawClip& clip, float from, float to);
 

@@ -1,6 +1,7 @@
 #include "io/file.hpp"
 
 #include "io/file_stamps.hpp"
+#include "io/text.hpp"
 
 #include <fmt/format.h>
 
@@ -8,6 +9,15 @@
 #include <fstream>
 
 namespace lope {
+namespace {
+
+std::string over_the_limit(std::uintmax_t size, std::size_t most) {
+    const std::size_t mebibytes = most >> 20U;
+    return fmt::format("its {} bytes are over the limit of {} {}", size,
+                       mebibytes < 1024 ? mebibytes : mebibytes / 1024, mebibytes < 1024 ? "MiB" : "GiB");
+}
+
+}  // namespace
 
 std::string path_text(const std::filesystem::path& path) {
     const std::u8string text = path.u8string();
@@ -15,7 +25,21 @@ std::string path_text(const std::filesystem::path& path) {
 }
 
 std::filesystem::path text_path(std::string_view text) {
-    return std::u8string(text.begin(), text.end());
+    // Where paths are wide, making one from what is not UTF-8 throws.
+    const std::string bytes =
+        sizeof(std::filesystem::path::value_type) > 1 ? utf8_text(text) : std::string(text);
+    return std::u8string(bytes.begin(), bytes.end());
+}
+
+std::filesystem::path portable_path(std::string text) {
+    std::replace(text.begin(), text.end(), '\\', '/');
+    return text_path(text);
+}
+
+std::filesystem::path file_identity(const std::filesystem::path& path) {
+    std::error_code fault;
+    std::filesystem::path whole = std::filesystem::canonical(path, fault);
+    return fault ? path : whole;
 }
 
 std::string lower_case_extension(const std::filesystem::path& path) {
@@ -25,8 +49,7 @@ std::string lower_case_extension(const std::filesystem::path& path) {
     return extension;
 }
 
-Result<std::string> read_file(const std::filesystem::path& path) {
-    constexpr std::uintmax_t largest = std::uintmax_t{1} << 30U;
+Result<std::string> read_file(const std::filesystem::path& path, std::size_t most) {
     const auto refusal = [&](std::string cause) {
         return Error{path_text(path), "cannot read", std::move(cause)};
     };
@@ -34,7 +57,7 @@ Result<std::string> read_file(const std::filesystem::path& path) {
     std::error_code fault;
     const std::uintmax_t size = std::filesystem::file_size(path, fault);
     if (fault) return refusal(fault.message());
-    if (size > largest) return refusal(fmt::format("its {} bytes are over the limit of 1 GiB", size));
+    if (size > most) return refusal(over_the_limit(size, most));
     std::ifstream stream(path, std::ios::binary);
     if (!stream) return refusal("it cannot be opened; check its permissions");
     std::string bytes(size, '\0');
@@ -42,7 +65,9 @@ Result<std::string> read_file(const std::filesystem::path& path) {
     return bytes;
 }
 
-Result<std::string_view> plain_text(std::string_view bytes, std::string_view file) {
+Result<std::string_view> plain_text(std::string_view bytes, std::string_view file, std::size_t most) {
+    if (bytes.size() > most)
+        return Error{std::string(file), "cannot read", over_the_limit(bytes.size(), most)};
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
         return Error{std::string(file), "line 1", "the text is UTF-16; save it as UTF-8"};
     }

@@ -15,7 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "glTF's numbers are read as they lie");
 
 template <typename T>
-double load_component(const unsigned char* bytes, bool normalized) {
+double load_component(const char* bytes, bool normalized) {
     T value{};
     std::memcpy(&value, bytes, sizeof(T));
     if (!normalized || std::is_floating_point_v<T>) return value;
@@ -26,7 +26,7 @@ struct ComponentType {
     int code;
     std::size_t size;
     bool is_index;
-    double (*load)(const unsigned char* bytes, bool normalized);
+    double (*load)(const char* bytes, bool normalized);
 };
 
 const ComponentType* find_component_type(int code) {
@@ -55,13 +55,18 @@ struct ElementRun {
 
 /// An error has only its cause. T is float, or std::uint32_t for indices.
 template <typename T>
-Result<std::vector<T>> read_run(const tinygltf::Model& model, const ElementRun& run) {
+Result<std::vector<T>> read_run(const GltfDocument& document, const ElementRun& run) {
     const ComponentType* type = find_component_type(run.component_type);
     if (!type || (std::is_integral_v<T> && (!type->is_index || run.normalized))) {
         return Error{.cause = fmt::format("component type {} cannot be used here", run.component_type)};
     }
+    // With no view, no bytes bear the count out.
+    if (run.view < 0 && run.count > document.size) {
+        return Error{.cause = fmt::format("it has no view, and more elements, {}, than the file has bytes",
+                                          run.count)};
+    }
     if (run.view < 0 || run.count == 0) return std::vector<T>(run.count * run.width);
-    const tinygltf::BufferView& view = model.bufferViews[static_cast<std::size_t>(run.view)];
+    const tinygltf::BufferView& view = document.model.bufferViews[static_cast<std::size_t>(run.view)];
     const std::size_t size = type->size * run.width;
     const std::size_t stride = view.byteStride == 0 ? size : view.byteStride;
     if (stride < size) return Error{.cause = fmt::format("elements of {} bytes are {} apart", size, stride)};
@@ -69,8 +74,8 @@ Result<std::vector<T>> read_run(const tinygltf::Model& model, const ElementRun& 
     if (end > view.byteLength) {
         return Error{.cause = fmt::format("it ends at byte {} of a view of {}", end, view.byteLength)};
     }
-    const unsigned char* bytes =
-        model.buffers[static_cast<std::size_t>(view.buffer)].data.data() + view.byteOffset + run.offset;
+    const char* bytes =
+        document.buffers[static_cast<std::size_t>(view.buffer)].data() + view.byteOffset + run.offset;
     std::vector<T> values;
     values.reserve(run.count * run.width);
     for (std::size_t i = 0; i < run.count; ++i) {
@@ -85,26 +90,26 @@ Result<std::vector<T>> read_run(const tinygltf::Model& model, const ElementRun& 
 }
 
 template <typename T>
-Result<std::vector<T>> read_values(const tinygltf::Model& model, const tinygltf::Accessor& accessor,
+Result<std::vector<T>> read_values(const GltfDocument& document, const tinygltf::Accessor& accessor,
                                    int type) {
     const auto width =
         static_cast<std::size_t>(tinygltf::GetNumComponentsInType(static_cast<unsigned>(type)));
     if (accessor.type != type)
         return Error{.cause = fmt::format("expected {} components to an element", width)};
     Result<std::vector<T>> values =
-        read_run<T>(model, {accessor.bufferView, accessor.byteOffset, accessor.count, width,
-                            accessor.componentType, accessor.normalized});
+        read_run<T>(document, {accessor.bufferView, accessor.byteOffset, accessor.count, width,
+                               accessor.componentType, accessor.normalized});
     if (!values || !accessor.sparse.isSparse) return values;
 
     const auto& sparse = accessor.sparse;
     const auto count = static_cast<std::size_t>(sparse.count);
     const auto places = read_run<std::uint32_t>(
-        model, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), count, 1,
-                sparse.indices.componentType});
+        document, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), count, 1,
+                   sparse.indices.componentType});
     if (!places) return located(places.errors(), "", "sparse.indices");
     const auto changes =
-        read_run<T>(model, {sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset),
-                            count, width, accessor.componentType, accessor.normalized});
+        read_run<T>(document, {sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset),
+                               count, width, accessor.componentType, accessor.normalized});
     if (!changes) return located(changes.errors(), "", "sparse.values");
     for (std::size_t i = 0; i < count; ++i) {
         const std::size_t place = (*places)[i];
@@ -123,7 +128,7 @@ Result<std::vector<T>> read_accessor(const GltfDocument& document, int accessor,
     const auto& accessors = document.model.accessors;
     if (accessor < 0 || accessor >= std::ssize(accessors)) return Error{document.name, place, "is missing"};
     Result<std::vector<T>> values =
-        read_values<T>(document.model, accessors[static_cast<std::size_t>(accessor)], type);
+        read_values<T>(document, accessors[static_cast<std::size_t>(accessor)], type);
     if (!values) return located(values.errors(), document.name, place);
     return values;
 }
@@ -176,6 +181,15 @@ bool moves_a_node(const tinygltf::AnimationChannel& channel) {
 
 std::size_t gltf_count(const GltfDocument& document, int accessor) {
     return document.model.accessors[static_cast<std::size_t>(accessor)].count;
+}
+
+bool has_triangles(const tinygltf::Primitive& primitive) {
+    return primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.attributes.contains("POSITION");
+}
+
+std::size_t gltf_corners(const GltfDocument& document, const tinygltf::Primitive& primitive) {
+    const int accessor = primitive.indices < 0 ? primitive.attributes.at("POSITION") : primitive.indices;
+    return gltf_count(document, accessor) * (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 1 : 3);
 }
 
 Result<std::vector<float>> read_gltf_floats(const GltfDocument& document, int accessor, int type) {

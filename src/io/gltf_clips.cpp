@@ -15,8 +15,11 @@
 namespace lope {
 namespace {
 
-/// Numbers read for one file's channels. Any number of them may name one large accessor.
-constexpr std::size_t most_channel_numbers = std::size_t{1} << 27U;
+/// The times and values of one file's channels. Any number of them may name one large accessor.
+constexpr std::size_t most_channel_elements = std::size_t{1} << 25U;
+/// The keys that may be added to follow curves: so many for a file, and so many more for each time in it.
+constexpr std::size_t spare_keys = 65536;
+constexpr std::size_t spare_keys_for_each_time = 128;
 /// How far a straight line may stray, and how far from a joint its turn is felt, in lengths of the skeleton.
 constexpr float stray_allowed = 1e-4F;
 constexpr float skin_depth = 0.05F;
@@ -93,6 +96,7 @@ public:
           uneven_(!rig.uneven_scale_warning(rig.stored()).empty()) {}
 
     Result<std::vector<RawClip>> run() {
+        if (const Status fits = check_size(); !fits) return fits.errors();
         std::vector<RawClip> clips;
         UniqueNames names;
         for (const tinygltf::Animation& animation : document_.model.animations) {
@@ -131,17 +135,43 @@ private:
         return {document_.name, fmt::format("{}.samplers[{}]", place_, sampler), std::move(cause)};
     }
 
-    Result<std::vector<float>> read_numbers(int accessor, int type) {
-        numbers_ += 4 * gltf_count(document_, accessor);
-        if (numbers_ > most_channel_numbers) {
-            return Error{document_.name, place_,
-                         fmt::format("the channels have over {} keys and times", most_channel_numbers / 4)};
+    Error too_many_keys() const {
+        return {document_.name, place_,
+                fmt::format("the clips come to over {} joints times keys", most_joint_keys)};
+    }
+
+    /// `none` for a channel that moves no joint.
+    int joint_of(const tinygltf::AnimationChannel& channel) const {
+        return moves_a_node(channel) ? rig_.joint_of(static_cast<std::size_t>(channel.target_node))
+                                     : GltfRig::none;
+    }
+
+    /// Before anything is read. A clip has at least as many keys as its longest channel.
+    Status check_size() {
+        std::size_t elements = 0;
+        std::uint64_t keys = 0;
+        for (std::size_t i = 0; i < document_.model.animations.size(); ++i) {
+            const tinygltf::Animation& animation = document_.model.animations[i];
+            place_ = fmt::format("animations[{}]", i);
+            std::size_t longest = 1;
+            for (const tinygltf::AnimationChannel& channel : animation.channels) {
+                const auto& sampler = animation.samplers[static_cast<std::size_t>(channel.sampler)];
+                const bool is_read = joint_of(channel) != GltfRig::none;
+                const std::size_t times = gltf_count(document_, sampler.input);
+                if (is_read) longest = std::max(longest, times);
+                elements += times + (is_read ? gltf_count(document_, sampler.output) : 0);
+                if (elements <= most_channel_elements) continue;
+                return Error{document_.name, place_,
+                             fmt::format("the channels have over {} keys and times", most_channel_elements)};
+            }
+            keys += longest;
+            if (keys * rig_.stored().size() > most_joint_keys) return too_many_keys();
         }
-        return read_gltf_floats(document_, accessor, type);
+        return success;
     }
 
     Result<std::vector<float>> read_times(const tinygltf::AnimationSampler& sampler, int index) {
-        Result<std::vector<float>> times = read_numbers(sampler.input, TINYGLTF_TYPE_SCALAR);
+        Result<std::vector<float>> times = read_gltf_floats(document_, sampler.input, TINYGLTF_TYPE_SCALAR);
         if (!times) return times;
         if (times->empty()) return sampler_fault(index, "it has no keys");
         if (times->front() < 0) {
@@ -155,7 +185,8 @@ private:
 
     Status read_values(const tinygltf::AnimationSampler& sampler, int index, Channel& channel) {
         const bool turns = channel.part == Channel::rotation;
-        const auto numbers = read_numbers(sampler.output, turns ? TINYGLTF_TYPE_VEC4 : TINYGLTF_TYPE_VEC3);
+        const auto numbers =
+            read_gltf_floats(document_, sampler.output, turns ? TINYGLTF_TYPE_VEC4 : TINYGLTF_TYPE_VEC3);
         if (!numbers) return numbers.errors();
         for (std::size_t i = 0; i < numbers->size(); i += turns ? 4 : 3) {
             const float* v = numbers->data() + i;
@@ -186,8 +217,7 @@ private:
             if (!times) return times.errors();
             // What is not read, such as a morph, still says how long the clip is.
             duration_ = std::max(duration_, times->back());
-            if (!moves_a_node(source)) continue;
-            const int joint = rig_.joint_of(static_cast<std::size_t>(source.target_node));
+            const int joint = joint_of(source);
             if (joint == GltfRig::none) continue;
             if (!targets.emplace(joint, source.target_path).second) {
                 return Error{document_.name, place_,
@@ -245,6 +275,8 @@ private:
             Pose straight(end.pose.size());
             blend(keys_.back().pose, end.pose, (time - start) / (end.time - start), straight);
             if (differ(std::move(straight), pose_at(time, Side::before))) {
+                if (spare_keys_ == 0) return false;
+                --spare_keys_;
                 return reach({middle, pose_at(middle, Side::after)}) && reach(std::move(end));
             }
         }
@@ -267,18 +299,20 @@ private:
         std::sort(times.begin(), times.end());
         times.erase(std::unique(times.begin(), times.end()), times.end());
         keys_.clear();
+        spare_keys_ += spare_keys_for_each_time * times.size();
         bool fits = joint_keys_ + times.size() * rig_.stored().size() <= most_joint_keys &&
                     push({0, pose_at(0, Side::after)});
         for (std::size_t i = 1; fits && i < times.size(); ++i) fits = reach_key_time(times[i]);
         if (fits) return success;
+        if (spare_keys_ > 0) return too_many_keys();
         return Error{document_.name, place_,
-                     fmt::format("the clips come to over {} joints times keys", most_joint_keys)};
+                     "its curves bend too much between its keys to be followed; export it with more keys"};
     }
 
     const GltfDocument& document_;
     const GltfRig& rig_;
     float length_;
-    std::size_t numbers_ = 0;
+    std::size_t spare_keys_ = spare_keys;
     std::size_t joint_keys_ = 0;
     bool uneven_;
     Errors warnings_;

@@ -1,23 +1,39 @@
 #include "io/gltf_level.hpp"
 
 #include "io/gltf_document.hpp"
+#include "io/limits.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace lope {
 namespace {
 
 constexpr std::size_t deepest_node = 256;
-/// Of vertices and indices together. A small file can repeat a large mesh any number of times.
-constexpr std::size_t most_level_elements = std::size_t{1} << 26U;
 
+/// The vertices and indices that each use of a mesh adds, and one for each primitive.
+std::uint64_t mesh_elements(const GltfDocument& document, const tinygltf::Mesh& mesh) {
+    std::uint64_t sum = mesh.primitives.size();
+    std::set<int> positions;
+    for (const tinygltf::Primitive& primitive : mesh.primitives) {
+        if (!has_triangles(primitive)) continue;
+        const int accessor = primitive.attributes.at("POSITION");
+        if (positions.insert(accessor).second) sum += gltf_count(document, accessor);
+        sum += gltf_corners(document, primitive);
+    }
+    return sum;
+}
+
+/// A small file can repeat a large mesh any number of times, so every use is counted before any is read.
 class SceneFlattener {
 public:
     explicit SceneFlattener(const GltfDocument& document)
-        : document_(document), model_(document.model), seen_(model_.nodes.size()) {}
+        : document_(document), model_(document.model), seen_(model_.nodes.size()) {
+        for (const tinygltf::Mesh& mesh : model_.meshes) costs_.push_back(mesh_elements(document, mesh));
+    }
 
     Result<TriangleMesh> run() {
         for (const int node : gltf_scene_roots(model_)) {
@@ -28,6 +44,9 @@ public:
         const auto unseen = std::find(seen_.begin(), seen_.end(), false);
         if (model_.scenes.empty() && unseen != seen_.end()) {
             return node_error(static_cast<std::size_t>(unseen - seen_.begin()), "its parents form a cycle");
+        }
+        for (const auto& [node, matrix] : uses_) {
+            if (const Status added = add_mesh(node, matrix); !added) return added.errors();
         }
         if (mesh_.triangles.empty()) return Error{document_.name, "scene", "it has no triangles"};
         return std::move(mesh_);
@@ -48,8 +67,12 @@ private:
         }
         const Affine matrix = parent.after(gltf_node_matrix(node));
         if (node.mesh >= 0) {
-            if (Status added = add_mesh(index, matrix); !added) return added;
+            uses_.emplace_back(index, matrix);
+            spent_ += costs_[static_cast<std::size_t>(node.mesh)];
         }
+        if (spent_ > most_level_elements)
+            return node_error(index,
+                              fmt::format("the scene has over {} vertices and indices", most_level_elements));
         for (const int child : node.children) {
             if (Status added = add_node(static_cast<std::size_t>(child), matrix, depth + 1); !added)
                 return added;
@@ -57,32 +80,19 @@ private:
         return success;
     }
 
-    std::size_t count_of(int accessor) const { return gltf_count(document_, accessor); }
-
     Status add_mesh(std::size_t node, const Affine& matrix) {
         // A mesh's primitives often share their vertices. This says where each accessor's went.
         std::map<int, std::size_t> starts;
         const auto mesh = static_cast<std::size_t>(model_.nodes[node].mesh);
         for (const tinygltf::Primitive& primitive : model_.meshes[mesh].primitives) {
-            if (Status fits = spend(node, 1); !fits) return fits;
-            const auto position = primitive.attributes.find("POSITION");
-            if (primitive.mode < TINYGLTF_MODE_TRIANGLES || position == primitive.attributes.end()) continue;
-            const int accessor = position->second;
+            if (!has_triangles(primitive)) continue;
+            const int accessor = primitive.attributes.at("POSITION");
             const auto [start, is_new] = starts.try_emplace(accessor, mesh_.vertices.size());
-            Status added = spend(node, (is_new ? count_of(accessor) : 0) +
-                                           count_of(primitive.indices < 0 ? accessor : primitive.indices));
-            if (added && is_new) added = add_vertices(node, accessor, matrix);
+            Status added = is_new ? add_vertices(node, accessor, matrix) : success;
             if (added) added = add_triangles(primitive, start->second, matrix.mirrors());
             if (!added) return added;
         }
         return success;
-    }
-
-    Status spend(std::size_t node, std::size_t elements) {
-        spent_ += elements;
-        if (spent_ <= most_level_elements) return success;
-        return node_error(node,
-                          fmt::format("the scene has over {} vertices and indices", most_level_elements));
     }
 
     Status add_vertices(std::size_t node, int accessor, const Affine& matrix) {
@@ -109,7 +119,10 @@ private:
     const GltfDocument& document_;
     const tinygltf::Model& model_;
     std::vector<bool> seen_;
-    std::size_t spent_ = 0;
+    std::vector<std::uint64_t> costs_;  ///< For each mesh.
+    std::uint64_t spent_ = 0;
+    /// The nodes that have a mesh, and where they are.
+    std::vector<std::pair<std::size_t, Affine>> uses_;
     TriangleMesh mesh_;
 };
 

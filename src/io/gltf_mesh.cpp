@@ -1,4 +1,3 @@
-#include "io/gltf_image.hpp"
 #include "io/gltf_rig.hpp"
 
 #include <fmt/format.h>
@@ -14,6 +13,7 @@ namespace {
 constexpr std::size_t most_mesh_elements = std::size_t{1} << 24U;
 constexpr std::size_t most_mesh_parts = 4096;
 constexpr std::size_t most_mesh_bindings = std::size_t{1} << 16U;
+constexpr std::size_t most_bind_matrices = std::size_t{1} << 20U;
 constexpr std::size_t most_image_bytes = std::size_t{1} << 28U;
 
 /// Keeps the four heaviest. Returns the weight that is lost by that.
@@ -55,6 +55,7 @@ public:
     }
 
     Result<SkinnedMesh> run() {
+        if (const Status fits = check_size(); !fits) return fits.errors();
         for (const std::size_t node : rig_.scene()) {
             if (model_.nodes[node].mesh < 0) continue;
             if (const Status added = add_node(node); !added) return added.errors();
@@ -67,17 +68,36 @@ public:
 private:
     Error fault(std::string cause) const { return {document_.name, place_, std::move(cause)}; }
 
+    /// Before anything is read.
+    Status check_size() const {
+        std::size_t primitives = 0;
+        std::size_t elements = 0;
+        for (const std::size_t node : rig_.scene()) {
+            const int mesh = model_.nodes[node].mesh;
+            if (mesh < 0) continue;
+            const auto over = [&](std::size_t most, const char* what) {
+                return Error{document_.name, fmt::format("nodes[{}]", node),
+                             fmt::format("the scene has over {} {}", most, what)};
+            };
+            for (const tinygltf::Primitive& primitive :
+                 model_.meshes[static_cast<std::size_t>(mesh)].primitives) {
+                if (++primitives > most_mesh_parts) return over(most_mesh_parts, "primitives");
+                if (!has_triangles(primitive)) continue;
+                elements += gltf_count(document_, primitive.attributes.at("POSITION")) +
+                            gltf_corners(document_, primitive);
+                if (elements > most_mesh_elements) return over(most_mesh_elements, "vertices and indices");
+            }
+        }
+        return success;
+    }
+
     Status add_node(std::size_t index) {
         const tinygltf::Node& node = model_.nodes[index];
         const tinygltf::Mesh& mesh = model_.meshes[static_cast<std::size_t>(node.mesh)];
         for (std::size_t i = 0; i < mesh.primitives.size(); ++i) {
             const tinygltf::Primitive& primitive = mesh.primitives[i];
             place_ = fmt::format("meshes[{}].primitives[{}]", node.mesh, i);
-            if (++primitives_ > most_mesh_parts) {
-                return fault(fmt::format("the scene has over {} primitives", most_mesh_parts));
-            }
-            if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !primitive.attributes.contains("POSITION"))
-                continue;
+            if (!has_triangles(primitive)) continue;
             const bool skinned = node.skin >= 0 && primitive.attributes.contains("JOINTS_0");
             if (!skinned && rig_.anchor(index).joint == GltfRig::none) {
                 warnings_.push_back(fault("it has no skin and hangs from no joint, so it is left out"));
@@ -106,11 +126,6 @@ private:
 
     Status read_shape(const tinygltf::Primitive& primitive, MeshPart& part) {
         const std::size_t count = gltf_count(document_, primitive.attributes.at("POSITION"));
-        const std::size_t corners = primitive.indices < 0 ? count : gltf_count(document_, primitive.indices);
-        spent_ += count + corners * (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 1 : 3);
-        if (spent_ > most_mesh_elements) {
-            return fault(fmt::format("the scene has over {} vertices and indices", most_mesh_elements));
-        }
         const auto positions = read_attribute(primitive, "POSITION", TINYGLTF_TYPE_VEC3, count);
         if (!positions) return positions.errors();
         auto triangles = read_gltf_triangles(document_, primitive);
@@ -157,7 +172,11 @@ private:
         Result<std::vector<float>> numbers = std::vector<float>();
         if (skin.inverseBindMatrices >= 0) {
             const std::size_t count = gltf_count(document_, skin.inverseBindMatrices);
-            if (count < skin.joints.size() || count > most_mesh_bindings) {
+            // Any number of skins may name one long accessor.
+            matrices_ += count;
+            if (matrices_ > most_bind_matrices)
+                return fault(fmt::format("the skins have over {} inverse bind matrices", most_bind_matrices));
+            if (count < skin.joints.size()) {
                 return Error{document_.name, fmt::format("skins[{}]", index),
                              fmt::format("expected an inverse bind matrix for each of {} joints, found {}",
                                          skin.joints.size(), count)};
@@ -234,13 +253,18 @@ private:
         const auto index = static_cast<std::size_t>(texture);
         if (index >= model_.textures.size()) return fault(fmt::format("there is no texture {}", texture));
         const auto source = static_cast<std::size_t>(model_.textures[index].source);
-        if (source >= model_.images.size()) return fault(fmt::format("texture {} names no image", texture));
-        if (const auto known = images_.find(source); known != images_.end()) return known->second;
+        if (source >= document_.images.size())
+            return fault(fmt::format("texture {} names no image", texture));
+        const auto known = images_.find(source);
+        if (known != images_.end()) return known->second;
+        return images_.emplace(source, read_image(document_.images[source])).first->second;
+    }
+
+    Result<std::size_t> read_image(const GltfImage& image) {
         if (image_bytes_ > most_image_bytes) return fault("the images come to over 256 MiB");
-        Result<std::string> bytes = read_gltf_image(document_, model_.images[source]);
+        Result<std::string> bytes = read_gltf_image(document_, image, most_image_bytes);
         if (!bytes) return bytes.errors();
         image_bytes_ += bytes->size();
-        images_[source] = mesh_.images.size();
         mesh_.images.push_back(*std::move(bytes));
         return mesh_.images.size() - 1;
     }
@@ -285,10 +309,9 @@ private:
     /// In model space.
     std::vector<JointMatrix> rest_;
     std::map<int, std::size_t> skin_starts_;
-    std::map<std::size_t, std::size_t> images_;
+    std::map<std::size_t, Result<std::size_t>> images_;
     std::size_t image_bytes_ = 0;
-    std::size_t spent_ = 0;
-    std::size_t primitives_ = 0;
+    std::size_t matrices_ = 0;
     std::string place_;
     SkinnedMesh mesh_;
     Errors warnings_;

@@ -3,6 +3,7 @@
 
 #include "io/dot_label.hpp"
 #include "io/json_writer.hpp"
+#include "io/text.hpp"
 
 #include <fmt/format.h>
 
@@ -148,14 +149,20 @@ private:
 
 std::string dot_label(std::string_view text) {
     std::string out = "\"";
-    for (const char letter : text) {
+    std::size_t piece = 0;
+    for (const char letter : utf8_text(text)) {
+        // Graphviz refuses a string of over 16 KiB, but joins several. A piece ends between two letters.
+        if (out.size() - piece > 4096 && (static_cast<unsigned char>(letter) & 0xC0U) != 0x80) {
+            out += R"(" + ")";
+            piece = out.size();
+        }
         if (letter == '"' || letter == '\\') out += '\\';
         if (letter == '\n') {
             out += "\\n";
         } else if (letter == '&') {
             out += "&amp;";
         } else {
-            out += static_cast<unsigned char>(letter) < 0x20 ? ' ' : letter;
+            out += static_cast<unsigned char>(letter) < 0x20 || letter == 0x7F ? ' ' : letter;
         }
     }
     return out + '"';

@@ -36,7 +36,7 @@ template <typename Group>
 void read_group(const JsonNode& node, const Registry& registry, Group& group) {
     group.all = read_motion_conditions(node["all"], registry);
     group.any = read_motion_conditions(node["any"], registry);
-    if (node["any"].is_array() && group.any.empty()) node["any"].fail("is empty, so it could never hold");
+    if (node["any"].is_empty_array()) node["any"].fail("is empty, so it could never hold");
 }
 
 std::vector<MotionCondition> read_motion_conditions(const JsonNode& list, const Registry& registry) {
@@ -49,7 +49,7 @@ std::vector<MotionCondition> read_motion_conditions(const JsonNode& list, const 
             condition.test = read_part<MotionConditionType>(node, read_text(node["type"]), registry);
         } else if (node["all"].exists() || node["any"].exists()) {
             read_group(node, registry, condition);
-            if (node["all"].is_array() && condition.all.empty()) node["all"].fail("is empty");
+            if (node["all"].is_empty_array()) node["all"].fail("is empty");
         } else {
             condition.test =
                 read_part<MotionConditionType>(node, std::string(ParameterCondition::type_name), registry);
@@ -143,12 +143,14 @@ Result<MotionGraph> read_graph(const Result<JsonFile>& file, const Registry& reg
     if (std::int64_t capacity = 0; root["override_capacity"].read(capacity, 0, 255)) {
         description.override_capacity = static_cast<std::uint32_t>(capacity);
     }
-    const Errors read_errors = file->finish();
+    Errors errors = file->finish();
+    if (errors.size() == most_json_errors) return errors;
+    const Errors read_errors = errors;
 
     // Making the graph even from a faulty file finds the rest of its faults.
     const Result<MotionGraph> made = MotionGraph::create(description, registry);
-    Errors errors = read_errors;
     for (const Error& error : located(made.errors(), file->name())) {
+        if (errors.size() == most_json_errors) break;
         const auto echoes = [&](const Error& read) { return is_echo(error, read); };
         if (std::ranges::none_of(read_errors, echoes)) errors.push_back(error);
     }

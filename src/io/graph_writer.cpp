@@ -1,8 +1,6 @@
 #include <lope/io/graph.hpp>
 #include <lope/motion/conditions/basic.hpp>
 
-#include "io/file.hpp"
-#include "io/file_writer.hpp"
 #include "io/json.hpp"
 #include "io/json_writer.hpp"
 
@@ -91,13 +89,7 @@ std::string to_json(const MotionGraph& graph) {
 }
 
 Status save_graph(const std::filesystem::path& path, const MotionGraph& graph) {
-    const std::string text = to_json(graph);
-    // A graph built in code may have a name that is not UTF-8, or groups nested too deep for a file.
-    if (const Result<JsonFile> parsed = JsonFile::parse(text, path); !parsed) {
-        return Error{path_text(path), "cannot write",
-                     "it would not load again: " + parsed.errors().front().cause};
-    }
-    return write_file(path, text);
+    return write_json_file(path, to_json(graph));
 }
 
 }  // namespace lope

@@ -2,14 +2,13 @@
 
 #include <lope/io/import.hpp>
 
+#include "io/limits.hpp"
+
 #include <string>
 #include <unordered_map>
 
 // Each format's reader gives a character in the file's own units and axes, with no height yet.
 namespace lope {
-
-/// Joints times keys, in one file. A short file can name many of both, and each pair takes memory.
-inline constexpr std::size_t most_joint_keys = std::size_t{1} << 24U;
 
 Result<Imported> read_bvh(std::string_view text, std::string_view file);
 Result<Imported> read_gltf(const std::filesystem::path& path);

@@ -1,172 +1,101 @@
 #include "io/json.hpp"
 
+#include <lope/io/file.hpp>
+
 #include "core/suggest.hpp"
 #include "io/file.hpp"
+#include "io/json_writer.hpp"
+#include "io/text.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
+#include <map>
 #include <unordered_set>
 
 namespace lope {
 
-using Json = nlohmann::ordered_json;
-
 struct JsonDocument {
-    struct Visit {
-        const Json* object = nullptr;
-        std::string path;
-        std::vector<std::string> known;
+    /// What the readers have made of a value.
+    struct Use {
+        /// Of an object: how many of its members were asked for, and whether any key was.
+        std::uint16_t members_asked = 0;
+        bool searched = false;
         bool any_key = false;
+        /// Of a member.
+        bool asked = false;
     };
 
     std::string name;
     std::filesystem::path folder;
-    Json root;
+    JsonTree tree;
+    std::vector<Use> uses;
+    /// For suggestions: the keys that were asked of each object that still has a member of another name.
+    std::map<JsonTree::Index, std::vector<std::string>> known_keys;
     Errors errors;
     bool too_new = false;  ///< What looks like a fault in a newer file may be none.
-    std::vector<Visit> visits;
-    std::unordered_map<const Json*, std::size_t> visit_of;
 
-    Visit& visit(const Json* object, const std::string& path) {
-        const auto [entry, added] = visit_of.try_emplace(object, visits.size());
-        if (added) visits.push_back({object, path, {}});
-        return visits[entry->second];
+    bool is_given_up() const { return too_new || errors.size() >= most_json_errors; }
+
+    bool has_unasked_members(JsonTree::Index object) const {
+        const Use& use = uses[object];
+        return use.searched && !use.any_key && use.members_asked < tree.values[object].children;
+    }
+
+    /// Zero if there is no such member.
+    JsonTree::Index ask(JsonTree::Index object, std::string_view key) {
+        JsonTree::Index found = 0;
+        tree.for_each_child(object, [&](JsonTree::Index child) {
+            if (tree.key(child) == key) found = child;
+        });
+        uses[object].searched = true;
+        if (found != 0 && !std::exchange(uses[found].asked, true)) ++uses[object].members_asked;
+        if (!has_unasked_members(object)) {
+            known_keys.erase(object);
+        } else if (known_keys.size() < 2 * most_json_errors || known_keys.contains(object)) {
+            known_keys[object].emplace_back(key);
+        }
+        return found;
     }
 };
 
 namespace {
 
-constexpr std::size_t deepest_nesting = 64;
-constexpr std::size_t most_keys = 10000;
-constexpr std::size_t most_errors = 100;
-
-const Json& json_of(const void* value) {
-    return *static_cast<const Json*>(value);
+/// A denormal would read differently in a host that flushes them to zero.
+double without_denormal(double value) {
+    return std::abs(value) < std::numeric_limits<float>::min() ? 0 : value;
 }
-
-std::string member_path(const std::string& path, std::string_view key) {
-    return fmt::format("{}{}{}", path, path.empty() ? "" : ".", key);
-}
-
-std::string line_and_column(std::string_view text, std::size_t offset) {
-    const std::string_view before = text.substr(0, offset);
-    const std::size_t column = before.size() - (before.rfind('\n') + 1) + 1;
-    return fmt::format("line {}, column {}", std::count(before.begin(), before.end(), '\n') + 1, column);
-}
-
-/// A first pass that builds nothing, and finds what the parser would throw on or take silently.
-class SyntaxCheck final : public Json::json_sax_t {
-public:
-    explicit SyntaxCheck(std::string_view text) : text_(text) {}
-
-    Error fault;
-
-    bool null() override { return value(); }
-    bool boolean(bool /*value*/) override { return value(); }
-    bool number_integer(number_integer_t /*value*/) override { return value(); }
-    bool number_unsigned(number_unsigned_t /*value*/) override { return value(); }
-    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return value(); }
-    bool string(string_t& /*value*/) override { return value(); }
-    bool binary(binary_t& /*value*/) override { return value(); }
-    bool start_object(std::size_t /*size*/) override { return open(false); }
-    bool start_array(std::size_t /*size*/) override { return open(true); }
-    bool end_object() override { return close(); }
-    bool end_array() override { return close(); }
-
-    bool key(string_t& name) override {
-        Level& level = levels_.back();
-        level.key = name;
-        if (!level.keys.insert(name).second) return refuse("this key appears twice");
-        return level.keys.size() <= most_keys || refuse(fmt::format("an object has over {} keys", most_keys));
-    }
-
-    bool parse_error(std::size_t position, const std::string& /*token*/,
-                     const Json::exception& error) override {
-        fault.place = line_and_column(text_, position > 0 ? position - 1 : 0);
-        // The parser's message starts with its own code and position.
-        const std::string_view message = error.what();
-        const std::size_t dash = message.find(" - ");
-        fault.cause = message.substr(dash == std::string_view::npos ? message.find("] ") + 2 : dash + 3, 160);
-        return false;
-    }
-
-private:
-    struct Level {
-        bool array = false;
-        std::size_t count = 0;
-        std::string key;
-        std::unordered_set<std::string> keys;
-    };
-
-    bool value() {
-        if (!levels_.empty()) ++levels_.back().count;
-        return true;
-    }
-
-    bool open(bool array) {
-        value();
-        if (levels_.size() == deepest_nesting)
-            return refuse(fmt::format("nested over {} deep", deepest_nesting));
-        levels_.push_back({array, 0, {}, {}});
-        return true;
-    }
-
-    bool close() {
-        levels_.pop_back();
-        return true;
-    }
-
-    bool refuse(std::string cause) {
-        for (const Level& level : levels_) {
-            fault.place = level.array ? fmt::format("{}[{}]", fault.place, level.count - 1)
-                                      : member_path(fault.place, level.key);
-        }
-        fault.cause = std::move(cause);
-        return false;
-    }
-
-    std::string_view text_;
-    std::vector<Level> levels_;
-};
 
 }  // namespace
 
-bool JsonNode::is_object() const {
-    return exists() && json_of(value_).is_object();
+const JsonTree::Value& JsonNode::value() const {
+    return document_->tree.values[index_];
 }
 
-bool JsonNode::is_array() const {
-    return exists() && json_of(value_).is_array();
-}
-
-bool JsonNode::is_string() const {
-    return exists() && json_of(value_).is_string();
-}
-
-bool JsonNode::is_number() const {
-    return exists() && json_of(value_).is_number();
-}
-
-bool JsonNode::is_bool() const {
-    return exists() && json_of(value_).is_boolean();
+std::string JsonNode::path() const {
+    return index_ == 0 && !exists() ? missing_.substr(1) : document_->tree.path(index_) + missing_;
 }
 
 bool JsonNode::expect(bool found, std::string_view kind) const {
-    if (exists() && !found) fail(fmt::format("expected {}, found {}", kind, json_of(value_).type_name()));
-    return found;
+    if (found || !exists()) return found;
+    constexpr const char* names[] = {"null", "boolean", "number", "string", "array", "object"};
+    fail(fmt::format("expected {}, found {}", kind, names[static_cast<std::size_t>(value().kind)]));
+    return false;
+}
+
+bool JsonNode::has_room(std::size_t most) const {
+    if (value().children > most)
+        fail(fmt::format("has {} entries, but there is room for {}", value().children, most));
+    return value().children <= most && !document_->is_given_up();
 }
 
 JsonNode JsonNode::operator[](std::string_view key) const {
-    JsonNode member(document_, nullptr, member_path(path_, key));
-    if (!expect(is_object(), "an object")) return member;
-    const Json& object = json_of(value_);
-    document_->visit(&object, path_).known.emplace_back(key);
-    if (const auto found = object.find(std::string(key)); found != object.end()) member.value_ = &*found;
-    return member;
+    const JsonTree::Index found = expect(is_object(), "an object") ? document_->ask(index_, key) : 0;
+    if (found != 0) return {document_, found};
+    JsonNode absent = *this;
+    absent.missing_.append(".").append(key);
+    return absent;
 }
 
 JsonNode JsonNode::required(std::string_view key) const {
@@ -175,82 +104,89 @@ JsonNode JsonNode::required(std::string_view key) const {
     return member;
 }
 
-std::vector<JsonNode> JsonNode::items() const {
+std::vector<JsonNode> JsonNode::items(std::size_t most) const {
     std::vector<JsonNode> nodes;
-    if (!expect(is_array(), "an array")) return nodes;
-    for (const Json& item : json_of(value_)) {
-        nodes.push_back({document_, &item, fmt::format("{}[{}]", path_, nodes.size())});
-    }
+    if (!expect(is_array(), "an array") || !has_room(most)) return nodes;
+    nodes.reserve(value().children);
+    document_->tree.for_each_child(index_, [&](JsonTree::Index item) { nodes.push_back({document_, item}); });
     return nodes;
 }
 
-std::vector<std::pair<std::string, JsonNode>> JsonNode::members() const {
+std::vector<std::pair<std::string, JsonNode>> JsonNode::members(std::size_t most) const {
     std::vector<std::pair<std::string, JsonNode>> nodes;
-    if (!expect(is_object(), "an object")) return nodes;
     allow_any_key();
-    for (const auto& [key, value] : json_of(value_).get_ref<const Json::object_t&>()) {
-        nodes.emplace_back(key, JsonNode(document_, &value, member_path(path_, key)));
-    }
+    if (!expect(is_object(), "an object") || !has_room(most)) return nodes;
+    document_->tree.for_each_child(index_, [&](JsonTree::Index member) {
+        nodes.emplace_back(document_->tree.key(member), JsonNode(document_, member));
+    });
     return nodes;
 }
 
 void JsonNode::allow_any_key() const {
-    if (is_object()) document_->visit(&json_of(value_), path_).any_key = true;
+    if (!is_object()) return;
+    document_->uses[index_].any_key = true;
+    document_->known_keys.erase(index_);
 }
 
 bool JsonNode::read(bool& out) const {
     if (!expect(is_bool(), "true or false")) return false;
-    out = json_of(value_).get<bool>();
+    out = value().number != 0;
     return true;
 }
 
 bool JsonNode::read(double& out) const {
-    if (!expect(is_number(), "a number")) return false;
-    const auto value = json_of(value_).get<double>();
-    if (std::abs(value) > std::numeric_limits<float>::max()) {
-        fail(fmt::format("{:g} is too large", value));
+    if (std::string fault = is_string() ? decimal_comma_fault(document_->tree.view(value().text)) : "";
+        !fault.empty()) {
+        fail(fault + ", without the quotes");
         return false;
     }
-    // A denormal would read differently in a host that flushes them to zero.
-    out = std::abs(value) < std::numeric_limits<float>::min() ? 0 : value;
+    if (!expect(is_number(), "a number")) return false;
+    if (std::abs(value().number) > std::numeric_limits<float>::max()) {
+        fail(fmt::format("{:g} is too large", value().number));
+        return false;
+    }
+    out = without_denormal(value().number);
     return true;
 }
 
 bool JsonNode::read(float& out) const {
-    double value = 0;
-    if (!read(value)) return false;
-    out = static_cast<float>(value);
+    double number = 0;
+    if (!read(number)) return false;
+    out = static_cast<float>(number);
     return true;
 }
 
 bool JsonNode::read(std::int64_t& out, std::int64_t least, std::int64_t most) const {
-    double value = 0;
-    if (!read(value)) return false;
+    double number = 0;
+    if (!read(number)) return false;
     constexpr double exact = 9007199254740992.0;
-    if (value != std::floor(value) || value < std::max(static_cast<double>(least), -exact) ||
-        value > std::min(static_cast<double>(most), exact)) {
-        fail(fmt::format("expected a whole number from {} to {}, found {}", least, most, value));
+    if (number != std::floor(number) || number < std::max(static_cast<double>(least), -exact) ||
+        number > std::min(static_cast<double>(most), exact)) {
+        fail(fmt::format("expected a whole number from {} to {}, found {}", least, most, number));
         return false;
     }
-    out = static_cast<std::int64_t>(value);
+    out = static_cast<std::int64_t>(number);
     return true;
 }
 
 bool JsonNode::read(std::string& out) const {
     if (!expect(is_string(), "a string")) return false;
-    out = json_of(value_).get<std::string>();
+    out = document_->tree.view(value().text);
     return true;
 }
 
 bool JsonNode::read(std::span<double> out) const {
-    if (!expect(is_array(), fmt::format("an array of {} numbers", out.size()))) return false;
-    const std::vector<JsonNode> numbers = items();
-    if (numbers.size() != out.size()) {
-        fail(fmt::format("expected {} numbers, found {}", out.size(), numbers.size()));
+    if (!is_array()) return exists() && expect(false, fmt::format("an array of {} numbers", out.size()));
+    if (const std::size_t found = value().children; found != out.size()) {
+        const bool may_be_split = found > out.size() && found <= 2 * out.size();
+        fail(fmt::format("expected {} numbers, found {}{}", out.size(), found,
+                         may_be_split ? "; does one have a decimal comma?" : ""));
         return false;
     }
     bool good = true;
-    for (std::size_t i = 0; i < out.size(); ++i) good = numbers[i].read(out[i]) && good;
+    auto number = out.begin();
+    document_->tree.for_each_child(
+        index_, [&](JsonTree::Index item) { good = JsonNode(document_, item).read(*number++) && good; });
     return good;
 }
 
@@ -292,13 +228,43 @@ bool JsonNode::read(std::size_t& out, std::span<const char* const> names) const 
 bool JsonNode::read(std::filesystem::path& out) const {
     std::string text;
     if (!read(text)) return false;
-    // The system would cut a name short at a zero, and open another file.
-    if (text.empty() || text.find('\0') != std::string::npos) {
+    if (text.empty()) {
         fail("is not the name of a file");
         return false;
     }
-    out = document_->folder / text_path(text);
+    // The system would cut a name short at a zero, and open another file.
+    if (std::ranges::any_of(text, [](unsigned char letter) { return letter < ' '; })) {
+        fail(R"(is not the name of a file, since it holds an escape such as \r; write a path with / or \\)");
+        return false;
+    }
+    out = document_->folder / portable_path(std::move(text));
     return true;
+}
+
+void JsonNode::write(std::string& out, std::span<const std::string_view> without) const {
+    const JsonTree& tree = document_->tree;
+    if (is_string()) return write_quoted(out, tree.view(value().text));
+    if (!is_array() && !is_object()) {
+        const char* word = is_bool() ? (value().number != 0 ? "true" : "false") : "null";
+        out += is_number() ? fmt::to_string(without_denormal(value().number)) : word;
+        return;
+    }
+    out += is_array() ? '[' : '{';
+    const std::size_t start = out.size();
+    tree.for_each_child(index_, [&](JsonTree::Index child) {
+        if (is_object() && std::ranges::count(without, tree.key(child)) > 0) return;
+        if (out.size() > start) out += ',';
+        if (is_object()) {
+            write_quoted(out, tree.key(child));
+            out += ':';
+        }
+        JsonNode(document_, child).write(out, without);
+    });
+    out += is_array() ? ']' : '}';
+}
+
+bool JsonNode::is_given_up() const {
+    return document_->is_given_up();
 }
 
 void JsonNode::fail(std::string cause) const {
@@ -306,45 +272,40 @@ void JsonNode::fail(std::string cause) const {
 }
 
 void JsonNode::fail(const Errors& errors) const {
-    if (document_->too_new) return;
+    if (errors.empty() || document_->is_given_up()) return;
     Errors& all = document_->errors;
-    for (Error& error : located(errors, document_->name, path_)) {
+    for (Error& error : located(errors, document_->name, path())) {
         if (error.place.empty()) error.place = "top level";
         // Each key asked of something that is no object finds the same fault.
         const bool repeated = !all.empty() && all.back().message() == error.message();
-        if (!repeated && all.size() < most_errors) all.push_back(std::move(error));
+        if (!repeated && all.size() < most_json_errors) all.push_back(std::move(error));
     }
 }
 
 Result<JsonFile> JsonFile::load(const std::filesystem::path& path) {
-    const Result<std::string> bytes = read_file(path);
+    const Result<std::string> bytes = read_file(path, JsonLimits().bytes);
     if (!bytes) return bytes.errors();
     return parse(*bytes, path);
 }
 
-Result<JsonFile> JsonFile::parse(std::string_view text, const std::filesystem::path& path) {
+Result<JsonFile> JsonFile::parse(std::string_view text, const std::filesystem::path& path,
+                                 const JsonLimits& limits) {
     const std::string name = path_text(path);
-    const Result<std::string_view> plain = plain_text(text, name);
+    const Result<std::string_view> plain = plain_text(text, name, limits.bytes);
     if (!plain) return plain.errors();
-    // The parser takes a zero byte for the end, and would ignore the rest. Zeros that only pad are harmless.
-    if (const std::size_t zero = plain->find('\0');
-        plain->find_first_not_of('\0', zero) != std::string::npos) {
-        return Error{name, line_and_column(*plain, zero), "unexpected zero byte; is the text UTF-8?"};
-    }
-    SyntaxCheck check(*plain);
-    if (!Json::sax_parse(*plain, &check, Json::input_format_t::json, true, true)) {
-        return located({check.fault}, name);
-    }
+    Result<JsonTree> tree = JsonTree::parse(*plain, limits);
+    if (!tree) return located(tree.errors(), name);
     JsonFile file;
     file.document_ = std::make_shared<JsonDocument>();
     file.document_->name = name;
     file.document_->folder = path.parent_path();
-    file.document_->root = Json::parse(*plain, nullptr, false, true);
+    file.document_->uses.resize(tree->values.size());
+    file.document_->tree = *std::move(tree);
     return file;
 }
 
 JsonNode JsonFile::root() const {
-    return {document_.get(), &document_->root, ""};
+    return {document_.get(), 0};
 }
 
 const std::string& JsonFile::name() const {
@@ -370,22 +331,29 @@ Errors JsonFile::finish() const {
     if (document_->too_new) return document_->errors;
     Errors errors;
     std::unordered_set<std::string> misspelt;
-    for (const JsonDocument::Visit& visit : document_->visits) {
-        if (visit.any_key) continue;
-        for (const auto& [key, value] : visit.object->get_ref<const Json::object_t&>()) {
-            if (errors.size() == most_errors) break;
-            if (std::find(visit.known.begin(), visit.known.end(), key) != visit.known.end()) continue;
-            errors.push_back({name(), member_path(visit.path, key), unknown_name("key", key, visit.known)});
-            if (const std::string* meant = nearest_name(key, visit.known)) {
-                misspelt.insert(member_path(visit.path, *meant));
-            }
-        }
+    const JsonTree& tree = document_->tree;
+    for (JsonTree::Index member = 1; member < tree.values.size() && errors.size() < most_json_errors;
+         ++member) {
+        const JsonTree::Index object = tree.values[member].parent;
+        if (document_->uses[member].asked || !document_->has_unasked_members(object)) continue;
+        const std::vector<std::string>& known = document_->known_keys[object];
+        errors.push_back({name(), tree.path(member), unknown_name("key", tree.key(member), known)});
+        if (const std::string* meant = nearest_name(tree.key(member), known))
+            misspelt.insert(object == 0 ? *meant : tree.path(object) + "." + *meant);
     }
     // A misspelt key is one fault, though it is both unknown and missing.
     for (const Error& error : document_->errors) {
         if (error.cause != "is missing" || !misspelt.contains(error.place)) errors.push_back(error);
     }
+    errors.resize(std::min(errors.size(), most_json_errors));
     return errors;
+}
+
+Status write_json_file(const std::filesystem::path& path, std::string_view text) {
+    const Result<JsonFile> parsed = JsonFile::parse(text, path);
+    if (parsed) return write_file(path, text);
+    return Error{path_text(path), "cannot write",
+                 "it would not load again: " + parsed.errors().front().cause};
 }
 
 }  // namespace lope

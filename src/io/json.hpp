@@ -4,6 +4,8 @@
 #include <lope/core/fields.hpp>
 #include <lope/core/parameters.hpp>
 
+#include "io/json_tree.hpp"
+
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -13,10 +15,13 @@
 #include <utility>
 #include <vector>
 
-// Reading JSON with errors that name the path. Only json.cpp includes the parser, which is slow to compile.
+// Reading JSON with errors that name the path.
 namespace lope {
 
 struct JsonDocument;
+
+/// A file's faults are listed up to this many. Reading then winds down: lists seem empty.
+inline constexpr std::size_t most_json_errors = 100;
 
 /// A place in a JsonFile, which must outlive it. Faults go to the file, so reading goes on after one.
 ///
@@ -24,22 +29,26 @@ struct JsonDocument;
 /// of the wrong kind records a fault and returns false.
 class JsonNode {
 public:
-    bool exists() const { return value_ != nullptr; }
-    bool is_object() const;
-    bool is_array() const;
-    bool is_string() const;
-    bool is_number() const;
-    bool is_bool() const;
-    const std::string& path() const { return path_; }
+    /// In a list that states no limit of its own.
+    static constexpr std::size_t most_items = 65536;
+
+    bool exists() const { return missing_.empty(); }
+    bool is_object() const { return is(JsonTree::Kind::object); }
+    bool is_array() const { return is(JsonTree::Kind::array); }
+    bool is_string() const { return is(JsonTree::Kind::string); }
+    bool is_number() const { return is(JsonTree::Kind::number); }
+    bool is_bool() const { return is(JsonTree::Kind::boolean); }
+    bool is_empty_array() const { return is_array() && value().children == 0; }
+    std::string path() const;
 
     /// An optional member. Asking for a key, present or not, makes it a known one.
     JsonNode operator[](std::string_view key) const;
     /// A member whose absence is a fault.
     JsonNode required(std::string_view key) const;
-    /// The elements of an array.
-    std::vector<JsonNode> items() const;
+    /// The elements of an array. Over `most` is a fault, and gives none.
+    std::vector<JsonNode> items(std::size_t most = most_items) const;
     /// The members of an object whose keys the author chooses, in the file's order.
-    std::vector<std::pair<std::string, JsonNode>> members() const;
+    std::vector<std::pair<std::string, JsonNode>> members(std::size_t most = most_items) const;
     /// Lets this object have keys that nobody asked for: when its type is unknown, say.
     void allow_any_key() const;
 
@@ -59,19 +68,27 @@ public:
     /// A path, taken relative to the folder of this file.
     bool read(std::filesystem::path& out) const;
 
+    /// As plain JSON, without the members that have these keys, however deep. Whole numbers have no point.
+    void write(std::string& out, std::span<const std::string_view> without) const;
+
     void fail(std::string cause) const;
     /// Records errors from a builder, with their places under this one.
     void fail(const Errors& errors) const;
+    /// Whether the file takes no more faults, so that none is worth the work of describing.
+    bool is_given_up() const;
 
 private:
     friend class JsonFile;
-    JsonNode(JsonDocument* document, const void* value, std::string path)
-        : document_(document), value_(value), path_(std::move(path)) {}
+    JsonNode(JsonDocument* document, JsonTree::Index index) : document_(document), index_(index) {}
+    const JsonTree::Value& value() const;
+    bool is(JsonTree::Kind kind) const { return exists() && value().kind == kind; }
     bool expect(bool found, std::string_view kind) const;
+    bool has_room(std::size_t most) const;
 
     JsonDocument* document_;
-    const void* value_;
-    std::string path_;
+    /// If it is absent: the nearest value above it that is there, and each key from there, after a dot.
+    JsonTree::Index index_;
+    std::string missing_;
 };
 
 /// A parsed file. Comments and a byte-order mark are fine; a repeated key, or nesting over 64 deep, is not.
@@ -79,7 +96,8 @@ class JsonFile {
 public:
     static Result<JsonFile> load(const std::filesystem::path& path);
     /// `path` names the text in errors, and is where relative paths start.
-    static Result<JsonFile> parse(std::string_view text, const std::filesystem::path& path);
+    static Result<JsonFile> parse(std::string_view text, const std::filesystem::path& path,
+                                  const JsonLimits& limits = {});
 
     JsonNode root() const;
     const std::string& name() const;
@@ -93,6 +111,10 @@ public:
 private:
     std::shared_ptr<JsonDocument> document_;
 };
+
+/// Writes a file's text, unless that would not parse: what is built in code may have a name that is not
+/// UTF-8, or pass a limit.
+Status write_json_file(const std::filesystem::path& path, std::string_view text);
 
 /// Reads the members of `node` that `table` names into `object`, and checks their ranges.
 void read_fields(const JsonNode& node, const FieldTable& table, void* object);

@@ -1,6 +1,7 @@
 #include "core/field_values.hpp"
 #include "io/json.hpp"
 #include "io/json_writer.hpp"
+#include "io/text.hpp"
 
 #include <fmt/format.h>
 
@@ -29,6 +30,10 @@ bool read_number(const JsonNode& node, Number& out, float scale) {
     out = {};
     if (!node.is_string()) return read_floats(node, {&out.value, 1}, scale);
     node.read(out.data);
+    if (!decimal_comma_fault(out.data).empty()) {
+        out = {};
+        return node.read(out.value);
+    }
     if (out.data.empty()) node.fail("expected a number or the name of motion data, found an empty string");
     return !out.data.empty();
 }
@@ -123,11 +128,7 @@ void read_fields(const JsonNode& node, const FieldTable& table, void* object) {
     for (const Field& field : table.fields) {
         const JsonNode member = node[field_key(field)];
         if (!member.exists()) continue;
-        const std::vector<JsonNode> items = field.count > 1 ? member.items() : std::vector{member};
-        if (items.size() > field.count) {
-            member.fail(fmt::format("has {} entries, but there is room for {}", items.size(), field.count));
-            continue;
-        }
+        const std::vector<JsonNode> items = field.count > 1 ? member.items(field.count) : std::vector{member};
         for (std::uint32_t i = 0; i < items.size(); ++i)
             read_element(items[i], field, element(field, object, i));
     }

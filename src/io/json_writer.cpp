@@ -12,19 +12,6 @@ namespace {
 
 constexpr std::size_t json_line_width = 110;
 
-void write_quoted(std::string& out, std::string_view text) {
-    out += '"';
-    for (const char letter : text) {
-        if (letter == '"' || letter == '\\') out += '\\';
-        if (static_cast<unsigned char>(letter) < 0x20) {
-            out += fmt::format("\\u{:04x}", static_cast<int>(letter));
-        } else {
-            out += letter;
-        }
-    }
-    out += '"';
-}
-
 /// A parser takes "-0" for the whole number zero.
 std::string with_signed_zero(std::string number) {
     return number == "-0" ? "-0.0" : std::move(number);
@@ -113,6 +100,19 @@ JsonValue write_declaration(const ParameterDeclaration& declaration) {
 }
 
 }  // namespace
+
+void write_quoted(std::string& out, std::string_view text) {
+    out += '"';
+    for (const char letter : text) {
+        if (letter == '"' || letter == '\\') out += '\\';
+        if (static_cast<unsigned char>(letter) < 0x20) {
+            out += fmt::format("\\u{:04x}", static_cast<int>(letter));
+        } else {
+            out += letter;
+        }
+    }
+    out += '"';
+}
 
 JsonValue::JsonValue(float value) : kind_(Kind::literal), text_(with_signed_zero(fmt::format("{}", value))) {
     // Readers go by way of a double. Only these two round to a neighbour that way, and the largest looks too

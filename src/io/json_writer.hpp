@@ -60,6 +60,9 @@ private:
     std::vector<Member> members_;
 };
 
+/// Appends a JSON string.
+void write_quoted(std::string& out, std::string_view text);
+
 /// A field's key in files: its name, with "_degrees" for an angle.
 std::string field_key(const Field& field);
 /// One field of `object`, whether or not it has its default.

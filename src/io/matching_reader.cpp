@@ -14,6 +14,8 @@
 namespace lope {
 namespace {
 
+constexpr std::size_t most_databases = 64;
+
 template <typename T>
 Result<T> with_warnings(T value, const Errors& warnings, std::string_view file) {
     Result<T> result = std::move(value);
@@ -36,7 +38,7 @@ void read_features(const JsonNode& root, MatchingDescription& description) {
         read_fields(item, description.trajectory.emplace_back());
     }
     for (const char* key : {"joints", "trajectory"}) {
-        if (root[key].is_array() && root[key].items().empty()) {
+        if (root[key].is_empty_array()) {
             root[key].fail(
                 R"(is empty; leave it out for the defaults, or set "responsiveness" to ignore it)");
         }
@@ -54,21 +56,11 @@ public:
         const JsonNode root = file_.root();
         MatchingDescription description;
         read_features(root, description);
-        MatchingTake usual;
-        read_take_copies(root, usual);
-        const std::vector<JsonNode> takes = root.required("takes").items();
-        if (root["takes"].is_array() && takes.empty())
-            root["takes"].fail("there are none, so the database would be empty");
+        const TakeList takes(root);
         // A wrong data folder should be one error, and not one for each take.
         if (!root["model"].exists() || read_own_model(root["model"])) {
             const Model* model = own_model_ ? &*own_model_ : sources_.model;
-            for (const JsonNode& take : takes) {
-                if (sources_.progress) {
-                    sources_.progress("reading", static_cast<float>(description.takes.size()) /
-                                                     static_cast<float>(takes.size()));
-                }
-                read_take(take, model, files_ ? &*files_ : nullptr, description.takes.emplace_back(usual));
-            }
+            description.takes = takes.read(model, files_ ? &*files_ : nullptr, sources_.progress);
             if (model != nullptr) {
                 description.skeleton = model->skeleton;
                 description.reference_pose = model->reference_pose;
@@ -183,7 +175,7 @@ bool is_matching_description(const std::filesystem::path& path) {
 
 void read_databases(const JsonNode& node, const std::filesystem::path& data_folder, bool model_is_optional,
                     std::optional<Model>& model, Errors& warnings) {
-    for (const auto& [name, entry] : node.members()) {
+    for (const auto& [name, entry] : node.members(most_databases)) {
         std::filesystem::path path;
         if (!entry.read(path)) continue;
         const auto loaded = load_database_if_modelled(path, {model ? &*model : nullptr, data_folder});

@@ -37,35 +37,52 @@ void read_root_axes(const JsonNode& node, RootExtraction& settings) {
     }
 }
 
+/// About how many raw keys of one joint take the memory that a finished clip does.
+std::size_t as_joint_keys(const Clip& clip) {
+    const ClipTracks& tracks = clip.timing().tracks;
+    std::size_t keys = tracks.events.size() + tracks.markers.size() + tracks.root.size();
+    for (const ClipCurve& curve : tracks.curves) keys += curve.keys.size();
+    return keys + clip.key_bytes() / sizeof(JointTransform);
+}
+
 /// Each step returns false at a fault that leaves nothing to go on with.
 class ModelClipReader {
 public:
     ModelClipReader(const JsonNode& node, const Model& model, ModelSources& sources)
         : node_(node), model_(model), sources_(sources) {}
 
-    std::optional<Clip> read(const std::string& name, const ModelFile* file, const PackSettings& packing) {
+    /// Finds which keys it will have, and counts them.
+    bool choose(const std::string& name, const ModelFile* usual, KeyBudget& budget) {
         // Asking makes them known, so that a fault which stops the reading is not followed by false ones.
         for (const char* key : {"loop", "speed", "events", "markers", "curves", "root", "duration"})
             node_[key];
         raw_.name = name;
         node_["loop"].read(raw_.loop);
-        if (node_["duration"].exists()) return read_timing_alone();
+        if (node_["duration"].exists()) return true;
         for (const char* key : key_sources) node_[key];
         for (const char* key : key_edits) node_[key];
-        bool keys = true;
-        node_["keys"].read(keys);
-        file = choose_file(file);
-        const RawClip* take = file ? ModelSources::find_clip(*file, node_["clip"], name) : nullptr;
-        if (!take) return std::nullopt;
-        if (file->baked) {
-            return read_baked((*file->baked)[static_cast<std::size_t>(take - file->clips.data())],
-                              file->skeleton, keys);
-        }
-        if (!take_keys(*file, *take) || !prepare() || !read_speed()) return std::nullopt;
+        node_["keys"].read(has_keys_);
+        file_ = choose_file(usual);
+        take_ = file_ ? ModelSources::find_clip(*file_, node_["clip"], name) : nullptr;
+        if (!take_) return false;
+        if (file_->baked) return budget.spend(node_, as_joint_keys(baked()));
+        by_frames_ = node_["frames"].exists() || node_["start"].exists();
+        if (!(by_frames_ ? choose_frames() : choose_seconds())) return false;
+        const std::size_t keys = by_frames_ ? frames_[1] - frames_[0] + 1
+                                            : keys_after(*take_, seconds_[0], seconds_[1]).size() + 1;
+        return budget.spend(node_,
+                            std::uint64_t{keys} * std::max(model_.skeleton.size(), file_->skeleton.size()));
+    }
+
+    /// Only after a `choose` that worked.
+    std::optional<Clip> make(const PackSettings& packing) {
+        if (!take_) return read_timing_alone();
+        if (file_->baked) return read_baked(baked(), file_->skeleton);
+        if (!take_keys() || !prepare() || !read_speed()) return std::nullopt;
         start_loop_at(raw_, start_);
         const float duration = raw_.keys.back().time;
         read_timing(duration);
-        return made(keys ? Clip::create(raw_, model_.skeleton, packing) : keyless(duration));
+        return made(has_keys_ ? Clip::create(raw_, model_.skeleton, packing) : keyless(duration));
     }
 
 private:
@@ -76,6 +93,10 @@ private:
     static bool refuse(const JsonNode& node, std::string cause) {
         node.fail(std::move(cause));
         return false;
+    }
+
+    const Clip& baked() const {
+        return (*file_->baked)[static_cast<std::size_t>(take_ - file_->clips.data())];
     }
 
     std::optional<Clip> made(Result<Clip> clip) const {
@@ -125,7 +146,7 @@ private:
     }
 
     /// Packed keys are final, but the name and the tracks are not.
-    std::optional<Clip> read_baked(const Clip& baked, const Skeleton& skeleton, bool keys) {
+    std::optional<Clip> read_baked(const Clip& baked, const Skeleton& skeleton) {
         for (const char* key : key_edits) {
             if (node_[key].exists()) node_[key].fail("a baked clip's keys are final; set this before baking");
         }
@@ -142,27 +163,32 @@ private:
         if (!read_speed()) return std::nullopt;
         read_timing(baked.timing().duration);
         std::optional<Clip> clip = made(keyless(baked.timing().duration));
-        if (const PackedKeys* packed = PackedKeys::of(baked); clip && keys && packed)
+        if (const PackedKeys* packed = PackedKeys::of(baked); clip && has_keys_ && packed)
             PackedKeys::give(*packed, *clip);
         return clip;
     }
 
-    bool take_keys(const ModelFile& file, const RawClip& take) {
+    bool take_keys() {
         const JsonNode file_node = node_["file"];
-        capture_ = sources_.is_capture(file);
+        capture_ = sources_.is_capture(*file_);
         node_["capture"].read(capture_);
-        const bool by_frames = node_["frames"].exists() || node_["start"].exists();
-        if (!(by_frames ? trim_to_frames(file, take) : trim_to_seconds(take))) return false;
         if (start_ > 0 && !raw_.loop) {
-            return refuse(node_[by_frames ? "start" : "start_time"], "only a loop can start in the middle");
+            return refuse(node_[by_frames_ ? "start" : "start_time"], "only a loop can start in the middle");
         }
-        const Status fitted = fit_keys(raw_.keys, file.skeleton, model_.skeleton);
+        if (!by_frames_) raw_.keys = keys_between(*take_, seconds_[0], seconds_[1]);
+        // Frames are evenly spaced, so the take's own first times are those of any range.
+        for (std::size_t i = frames_[0]; by_frames_ && i <= frames_[1]; ++i) {
+            raw_.keys.push_back({take_->keys[i - frames_[0]].time, take_->keys[i].pose});
+        }
+        const Status fitted = fit_keys(raw_.keys, file_->skeleton, model_.skeleton);
         if (!fitted) return refuse(file_node, "its skeleton is not the model's: " + fitted.errors()[0].cause);
         for (const Error& warning : fitted.warnings()) sources_.warn(file_node, warning.cause);
         return true;
     }
 
-    bool trim_to_frames(const ModelFile& file, const RawClip& take) {
+    bool choose_frames() {
+        const ModelFile& file = *file_;
+        const RawClip& take = *take_;
         for (const char* key : {"seconds", "start_time"}) {
             if (node_[key].exists()) return refuse(node_[key], "give frames or seconds, not both");
         }
@@ -176,15 +202,13 @@ private:
         }
         std::size_t start = first;
         if (!read_frame(node_["start"], file, first, last, start)) return false;
-        // Frames are evenly spaced, so the take's own first times are those of any range.
-        for (std::size_t i = first; i <= last; ++i) {
-            raw_.keys.push_back({take.keys[i - first].time, take.keys[i].pose});
-        }
+        frames_ = {first, last};
         start_ = take.keys[start - first].time;
         return true;
     }
 
-    bool trim_to_seconds(const RawClip& take) {
+    bool choose_seconds() {
+        const RawClip& take = *take_;
         const auto read_time = [&](const JsonNode& node, float least, float most, float& time) {
             if (!read_seconds(node, least, most, time)) return false;
             time = std::clamp(snapped_to_key(take, time), least, most);
@@ -200,7 +224,7 @@ private:
         }
         float start = from;
         if (node_["start_time"].exists() && !read_time(node_["start_time"], from, to, start)) return false;
-        raw_.keys = keys_between(take, from, to);
+        seconds_ = {from, to};
         start_ = start - from;
         return true;
     }
@@ -266,6 +290,13 @@ private:
     const JsonNode& node_;
     const Model& model_;
     ModelSources& sources_;
+    const ModelFile* file_ = nullptr;
+    const RawClip* take_ = nullptr;  ///< Null for a clip of timing alone.
+    /// The first and the last of the take, one way or the other.
+    bool by_frames_ = false;
+    std::array<std::size_t, 2> frames_{};
+    std::array<float, 2> seconds_{};
+    bool has_keys_ = true;
     RawClip raw_;
     bool capture_ = false;
     /// The time in the trimmed clip that becomes a loop's start.
@@ -274,10 +305,20 @@ private:
 
 }  // namespace
 
-std::optional<Clip> read_model_clip(const std::string& name, const JsonNode& node, const Model& model,
-                                    const ModelFile* file, const PackSettings& packing,
-                                    ModelSources& sources) {
-    return ModelClipReader(node, model, sources).read(name, file, packing);
+bool read_model_clips(std::span<const std::pair<std::string, JsonNode>> entries, const ModelFile* file,
+                      const PackSettings& packing, ModelSources& sources, Model& model) {
+    KeyBudget budget;
+    std::vector<ModelClipReader> readers;
+    for (const auto& [name, entry] : entries) {
+        if (!readers.emplace_back(entry, model, sources).choose(name, file, budget)) readers.pop_back();
+    }
+    if (budget.is_overspent()) return false;
+    for (ModelClipReader& reader : readers) {
+        // Its raw keys go once it is packed.
+        std::optional<Clip> clip = ModelClipReader(std::move(reader)).make(packing);
+        if (clip) model.clips.push_back(*std::move(clip));
+    }
+    return model.clips.size() == entries.size();
 }
 
 }  // namespace lope

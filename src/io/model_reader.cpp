@@ -13,6 +13,8 @@
 namespace lope {
 namespace {
 
+constexpr std::size_t most_hidden_parts = 4096;
+
 /// Why a reference pose cannot be a standing figure; null if it can.
 const char* reference_fault(const Skeleton& skeleton, const CaptureJoints& joints,
                             std::vector<JointTransform> pose) {
@@ -61,12 +63,10 @@ public:
         read_metres(tolerance, 1, packing_.tolerance);
         take_mesh(hidden);
 
-        bool complete = clips.exists() ? clips.is_object() : file_ && take_all_clips(file);
-        for (const auto& [name, entry] : clips.members()) {
-            std::optional<Clip> clip = read_model_clip(name, entry, model_, file_, packing_, sources_);
-            complete = complete && clip;
-            if (clip) model_.clips.push_back(*std::move(clip));
-        }
+        const bool complete =
+            clips.exists()
+                ? read_model_clips(clips.members(), file_, packing_, sources_, model_) && clips.is_object()
+                : file_ != nullptr && take_all_clips(file);
         if (!complete) return std::nullopt;
         if (!keys) model_.strip_keys();
         return std::move(model_);
@@ -131,9 +131,9 @@ private:
         auto mesh = std::make_shared<SkinnedMesh>(figure_ ? figure_->mesh : SkinnedMesh());
         std::vector<std::string> known;
         for (const MeshPart& part : mesh->parts) known.push_back(part.name);
-        for (const JsonNode& item : hidden.items()) {
+        for (const JsonNode& item : hidden.items(most_hidden_parts)) {
             std::string name;
-            if (!item.read(name)) continue;
+            if (!item.read(name) || item.is_given_up()) continue;
             if (std::find(known.begin(), known.end(), name) == known.end()) {
                 item.fail(unknown_name("part", name, known));
             }
@@ -144,15 +144,12 @@ private:
 
     /// Each as if it had an empty entry. `node` is where faults go.
     bool take_all_clips(const JsonNode& node) {
-        for (const RawClip& raw : file_->clips) {
-            const Result<JsonFile> entry = JsonFile::parse("{}", "");
-            std::optional<Clip> clip =
-                read_model_clip(raw.name, entry->root(), model_, file_, packing_, sources_);
-            for (const Error& error : entry->finish()) node.fail(error.cause);
-            if (!clip) return false;
-            model_.clips.push_back(*std::move(clip));
-        }
-        return true;
+        const Result<JsonFile> empty = JsonFile::parse("{}", "");
+        std::vector<std::pair<std::string, JsonNode>> entries;
+        for (const RawClip& raw : file_->clips) entries.emplace_back(raw.name, empty->root());
+        const bool complete = read_model_clips(entries, file_, packing_, sources_, model_);
+        for (const Error& error : empty->finish()) node.fail(error.cause);
+        return complete;
     }
 
     const JsonNode& section_;

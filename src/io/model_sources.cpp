@@ -122,6 +122,19 @@ bool read_frame(const JsonNode& node, const ModelFile& file, std::size_t least, 
     return true;
 }
 
+bool KeyBudget::spend(const JsonNode& node, std::uint64_t joint_keys) {
+    if (is_overspent()) return false;
+    if (joint_keys > most_joint_keys) {
+        node.fail(fmt::format("it comes to over {} joints times keys", most_joint_keys));
+        return false;
+    }
+    spent_ += joint_keys;
+    if (is_overspent())
+        node.fail(fmt::format("with those before it, it comes to over {} joints times keys",
+                              most_joint_keys_in_all));
+    return !is_overspent();
+}
+
 ModelSources::ModelSources(const JsonNode& section, std::filesystem::path data_folder, Errors* warnings)
     : data_folder_(std::move(data_folder)), warnings_(warnings), legs_node_(section["joints"]) {
     static constexpr const char* axis_names[] = {"x", "y", "z", "-x", "-y", "-z"};
@@ -150,15 +163,29 @@ ModelSources::ModelSources(const JsonNode& section, std::filesystem::path data_f
 const ModelFile* ModelSources::open(const JsonNode& node) {
     std::filesystem::path path;
     if (!node.read(path)) return nullptr;
-    if (std::string name; !data_folder_.empty() && node.read(name)) path = data_folder_ / text_path(name);
-    if (const auto known = files_.find(path); known != files_.end()) return &known->second;
-    Result<ModelFile> file = is_baked_file(path) ? open_baked(path) : open_raw(path, options_);
-    if (!file) {
-        for (const Error& error : file.errors()) node.fail(error.message());
-        return nullptr;
+    if (std::string name; !data_folder_.empty() && node.read(name)) path = data_folder_ / portable_path(name);
+    const std::filesystem::path identity = file_identity(path);
+    auto known = files_.find(identity);
+    if (known == files_.end()) {
+        if (joint_keys_ > most_joint_keys_in_all) {
+            node.fail(
+                fmt::format("the files before it come to over {} joints times keys", most_joint_keys_in_all));
+            return nullptr;
+        }
+        known =
+            files_.emplace(identity, is_baked_file(path) ? open_baked(path) : open_raw(path, options_)).first;
+        if (known->second) take_stock(*known->second);
+        for (const Error& warning : known->second.warnings()) warn(warning);
     }
-    for (const Error& warning : file.warnings()) warn(warning);
-    return &files_.emplace(path, std::move(*file)).first->second;
+    for (const Error& error : known->second.errors()) node.fail(error.message());
+    return known->second ? &*known->second : nullptr;
+}
+
+void ModelSources::take_stock(ModelFile& file) {
+    for (std::size_t i = 0; i < file.clips.size(); ++i) {
+        file.clip_indices.emplace(file.clips[i].name, i);
+        joint_keys_ += file.clips[i].keys.size() * file.skeleton.size();
+    }
 }
 
 const RawClip* ModelSources::find_clip(const ModelFile& file, const JsonNode& node,
@@ -174,11 +201,11 @@ const RawClip* ModelSources::find_clip(const ModelFile& file, const JsonNode& no
     }
     std::string name = fallback;
     if (node.exists() && !node.read(name)) return nullptr;
+    if (const auto found = file.clip_indices.find(name); found != file.clip_indices.end())
+        return &file.clips[found->second];
+    if (node.is_given_up()) return nullptr;
     std::vector<std::string> known;
-    for (const RawClip& clip : file.clips) {
-        if (clip.name == name) return &clip;
-        known.push_back(clip.name);
-    }
+    for (const RawClip& clip : file.clips) known.push_back(clip.name);
     node.fail(name.empty() && !node.exists() ? "is missing" : unknown_name("clip", name, known));
     return nullptr;
 }

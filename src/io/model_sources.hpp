@@ -16,6 +16,20 @@ namespace lope {
 struct ModelFile : Imported {
     /// Of a baked file, whose raw clips have all but keys: the same clips, packed.
     std::optional<std::vector<Clip>> baked;
+    /// Each name's place in `clips`.
+    std::map<std::string, std::size_t> clip_indices;
+};
+
+/// Counts the keys that a model's clips or a database's takes will have, before any is made. A short entry
+/// can ask for a long clip, and any number of entries for the same one.
+class KeyBudget {
+public:
+    /// False, with a fault at `node`, for a clip that is too large. For all of them, there is only one fault.
+    bool spend(const JsonNode& node, std::uint64_t joint_keys);
+    bool is_overspent() const { return spent_ > most_joint_keys_in_all; }
+
+private:
+    std::uint64_t spent_ = 0;
 };
 
 /// Whether a file is named, or begins, as a baked one does.
@@ -46,12 +60,16 @@ public:
     void warn(const JsonNode& node, std::string cause) { warn({"", node.path(), std::move(cause)}); }
 
 private:
+    void take_stock(ModelFile& file);
+
     std::filesystem::path data_folder_;
     Errors* warnings_;
     ImportSettings options_;
     std::optional<bool> capture_;
     bool ok_ = true;
-    std::map<std::filesystem::path, ModelFile> files_;
+    /// One that is at fault is not read again either.
+    std::map<std::filesystem::path, Result<ModelFile>> files_;
+    std::size_t joint_keys_ = 0;  ///< In all of them.
     JsonNode legs_node_;
     bool legs_read_ = false;
     std::optional<CaptureJoints> legs_;
@@ -64,10 +82,10 @@ std::optional<std::size_t> read_joint_name(const JsonNode& node, std::string nam
 bool read_frame(const JsonNode& node, const ModelFile& file, std::size_t least, std::size_t most,
                 std::size_t& frame);
 
-/// One entry of "clips". `model` has its skeleton and reference pose, and `file` is the one that entries take
-/// their keys from unless they name another; it may be null.
-std::optional<Clip> read_model_clip(const std::string& name, const JsonNode& node, const Model& model,
-                                    const ModelFile* file, const PackSettings& packing,
-                                    ModelSources& sources);
+/// Adds a clip to `model`, which has its skeleton and reference pose, for each name and entry of "clips".
+/// False if any is at fault. `file` is the one that entries take their keys from unless they name another; it
+/// may be null.
+bool read_model_clips(std::span<const std::pair<std::string, JsonNode>> entries, const ModelFile* file,
+                      const PackSettings& packing, ModelSources& sources, Model& model);
 
 }  // namespace lope

@@ -13,30 +13,27 @@
 namespace lope {
 namespace {
 
-/// Cutting up a concave face takes time with the square of its corners.
+/// At worst, cutting up a concave face takes time with the square of its corners.
 constexpr std::size_t most_face_corners = 1024;
 
 /// Why a statement was refused, or nothing.
 using ObjFault = std::optional<std::string>;
 
-/// A word in quotes, short and printable even if the file is not text at all.
-std::string quote_obj_word(std::string_view word) {
-    constexpr std::size_t longest = 32;
-    std::string text = "\"";
-    for (const char c : word.substr(0, longest)) {
-        text += c >= ' ' && c <= '~' ? std::string(1, c)
-                                     : fmt::format("\\x{:02X}", static_cast<unsigned char>(c));
-    }
-    return text + (word.size() > longest ? "...\"" : "\"");
+std::string explain_bad_coordinate(std::string_view word) {
+    const std::string comma = decimal_comma_fault(word);
+    return comma.empty() ? quote_word(word) + " is not a finite number" : comma;
 }
 
-std::string explain_bad_coordinate(std::string_view word) {
-    std::string dotted(word);
-    std::replace(dotted.begin(), dotted.end(), ',', '.');
-    if (!word.ends_with(',') && parse_number(dotted)) {
-        return quote_obj_word(word) + " has a decimal comma; write " + quote_obj_word(dotted);
-    }
-    return quote_obj_word(word) + " is not a finite number";
+/// Of a corner: `v`, `v/vt`, `v//vn` or `v/vt/vn`. It takes `3.0` for `3`.
+std::optional<std::int32_t> corner_index(std::string_view word) {
+    if (word.find_first_not_of("0123456789-/.") != std::string_view::npos) return std::nullopt;
+    const std::string_view digits = word.substr(0, word.find('/'));
+    std::int32_t index = 0;
+    const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), index);
+    const std::string_view fraction = digits.substr(static_cast<std::size_t>(end - digits.data()));
+    const bool whole = fraction.empty() ||
+                       (fraction[0] == '.' && fraction.find_first_not_of('0', 1) == std::string_view::npos);
+    return fault == std::errc() && whole ? std::optional(index) : std::nullopt;
 }
 
 /// Statements that say nothing about where surfaces are go unread, so any lower-case name will do. Anything
@@ -53,6 +50,9 @@ public:
     Result<TriangleMesh> read() {
         while (const std::optional<std::string_view> statement = next_statement()) {
             if (const ObjFault fault = read_statement(*statement)) return error_at(line_, *fault);
+            if (mesh_.vertices.size() + corners_.size() > most_level_elements)
+                return error_at(
+                    line_, fmt::format("the file has over {} vertices and indices", most_level_elements));
         }
         if (faces_.empty()) {
             return Error{name_, "faces", fmt::format("none, with {} vertices", mesh_.vertices.size())};
@@ -90,7 +90,7 @@ private:
         if (keyword == "v") return read_vertex(rest);
         if (keyword == "f") return read_face(rest);
         if (keyword == "surf") return "free-form surfaces are not supported; export polygons";
-        if (!is_obj_keyword(keyword)) return quote_obj_word(keyword) + " is not an OBJ statement";
+        if (!is_obj_keyword(keyword)) return quote_word(keyword) + " is not an OBJ statement";
         return std::nullopt;
     }
 
@@ -112,10 +112,11 @@ private:
 
     ObjFault read_face(std::string_view rest) {
         const std::size_t first = corners_.size();
+        std::size_t count = 0;
         for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
+            if (++count > most_face_corners) continue;
             if (ObjFault fault = read_corner(word)) return fault;
         }
-        const std::size_t count = corners_.size() - first;
         if (count < 3 || count > most_face_corners) {
             return fmt::format("a face has 3 to {} corners, not {}", most_face_corners, count);
         }
@@ -123,15 +124,10 @@ private:
         return std::nullopt;
     }
 
-    /// `v`, `v/vt`, `v//vn` or `v/vt/vn`.
     ObjFault read_corner(std::string_view word) {
-        const std::string_view digits = word.substr(0, word.find('/'));
-        std::int32_t index = 0;
-        const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), index);
-        if (fault != std::errc() || end != digits.data() + digits.size() ||
-            word.find_first_not_of("0123456789-/") != std::string_view::npos) {
-            return quote_obj_word(word) + " is not a vertex index";
-        }
+        const std::optional<std::int32_t> given = corner_index(word);
+        if (!given) return quote_word(word) + " is not a vertex index";
+        const std::int32_t index = *given;
         if (index == 0) return "vertex indices count from 1, not 0";
         const auto known = static_cast<std::int64_t>(mesh_.vertices.size());
         if (index < -known) return fmt::format("index {} reaches back past the {} vertices", index, known);

@@ -1,10 +1,10 @@
+#include <lope/io/file.hpp>
 #include <lope/io/level.hpp>
 #include <lope/io/replay.hpp>
 #include <lope/io/scenario.hpp>
 #include <lope/simulation/replay.hpp>
 
 #include "io/file.hpp"
-#include "io/file_writer.hpp"
 
 #include <fmt/format.h>
 
@@ -171,7 +171,7 @@ Result<Tick> record_scenario(const std::filesystem::path& scenario, const std::f
     if (Status recorded = record(*loaded, recorder); !recorded)
         return located(recorded.errors(), path_text(scenario));
     const std::vector<std::byte> bytes = recorder.take();
-    const Status written = write_file(replay, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    const Status written = write_file(replay, bytes);
     if (!written) return written.errors();
     return with_warnings<Tick>(loaded->ticks, loaded.warnings());
 }

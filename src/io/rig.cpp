@@ -1,7 +1,6 @@
 #include <lope/io/rig.hpp>
 
 #include "io/file.hpp"
-#include "io/file_writer.hpp"
 #include "io/json.hpp"
 #include "io/json_writer.hpp"
 #include "ragdoll/checks.hpp"
@@ -10,6 +9,7 @@ namespace lope {
 namespace {
 
 constexpr int rig_version = 1;
+constexpr std::size_t most_rig_parts = 1024;
 
 std::vector<std::string> read_body_names(const JsonNode& node) {
     std::vector<std::string> names;
@@ -61,12 +61,12 @@ Result<RigDescription> load_rig_description(const std::filesystem::path& path) {
     RigDescription description;
     for (const JsonNode& body : root.required("bodies").items())
         description.bodies.push_back(read_rig_body(body));
-    for (const JsonNode& pair : root["no_collision"].items()) {
+    for (const JsonNode& pair : root["no_collision"].items(Rig::capacity * Rig::capacity)) {
         const std::vector<std::string> names = read_body_names(pair);
         if (names.size() == 2) description.no_collision.push_back({names[0], names[1]});
         if (names.size() != 2 && pair.is_array()) pair.fail("a pair has two names");
     }
-    for (const auto& [name, bodies] : root["parts"].members()) {
+    for (const auto& [name, bodies] : root["parts"].members(most_rig_parts)) {
         description.parts.push_back({name, read_body_names(bodies)});
     }
     root["max_joint_gap"].read(description.max_joint_gap);
@@ -109,7 +109,7 @@ Status save_rig(const std::filesystem::path& path, const RigDescription& descrip
     out.set_if_any("no_collision", pairs)
         .set_if_any("parts", parts)
         .set("max_joint_gap", description.max_joint_gap);
-    return write_file(path, out.text());
+    return write_json_file(path, out.text());
 }
 
 std::string rig_schema() {

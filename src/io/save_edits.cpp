@@ -1,8 +1,8 @@
+#include <lope/io/file.hpp>
 #include <lope/io/reload.hpp>
 
 #include "core/field_values.hpp"
 #include "io/file.hpp"
-#include "io/file_writer.hpp"
 #include "io/json.hpp"
 #include "io/json_edit.hpp"
 
@@ -24,10 +24,13 @@ struct EditedFile {
     std::vector<JsonEdit> edits;
 
     static Result<EditedFile> open(const std::filesystem::path& path) {
-        const Result<std::string> text = read_file(path);
+        const Result<std::string> text = read_file(path, JsonLimits().bytes);
         if (!text) return text.errors();
         const Result<JsonFile> json = JsonFile::parse(*text, path);
         if (!json) return json.errors();
+        json->check_version(1);
+        json->root().allow_any_key();
+        if (!json->ok()) return json->finish();
         return EditedFile{path, *text, *json};
     }
 

@@ -1,6 +1,7 @@
 #include <lope/io/level.hpp>
 #include <lope/io/scenario.hpp>
 
+#include "io/file.hpp"
 #include "io/json.hpp"
 #include "io/scenario_role.hpp"
 
@@ -13,6 +14,7 @@ namespace lope {
 namespace {
 
 constexpr double most_scenario_ticks = 1e9;
+constexpr std::size_t most_inline_items = std::size_t{1} << 20U;
 
 template <typename Number>
 bool read_between(const JsonNode& node, Number& out, double least, double most) {
@@ -46,20 +48,39 @@ void sort_by_tick(std::vector<Entry>& entries) {
                      [](const Entry& a, const Entry& b) { return a.tick < b.tick; });
 }
 
-TriangleMesh read_scenario_mesh(const JsonNode& node) {
-    TriangleMesh mesh;
-    if (const JsonNode file = node["file"]; file.exists()) {
+/// The level files that colliders name. Each is read once, and copied only when all are known to fit.
+class ScenarioLevels {
+public:
+    void add(const JsonNode& file, std::size_t collider) {
         std::filesystem::path path;
-        if (!file.read(path)) return mesh;
-        Result<TriangleMesh> level = load_level(path);
-        if (level) return *std::move(level);
-        file.fail(to_string(level.errors()));
-        return mesh;
+        if (!file.read(path) || elements_ > most_level_elements) return;
+        const std::filesystem::path identity = file_identity(path);
+        auto known = levels_.find(identity);
+        if (known == levels_.end()) known = levels_.emplace(identity, load_level(path)).first;
+        const Result<TriangleMesh>& level = known->second;
+        if (!level) return file.fail(to_string(level.errors()));
+        uses_.emplace_back(collider, &*level);
+        elements_ += level->vertices.size() + 3 * level->triangles.size();
+        if (elements_ > most_level_elements)
+            file.fail(fmt::format("the levels come to over {} vertices and indices", most_level_elements));
     }
-    for (const JsonNode& vertex : node.required("vertices").items()) {
+
+    void copy_to(std::vector<Scenario::Object>& world) const {
+        for (const auto& [collider, mesh] : uses_) world[collider].shape = *mesh;
+    }
+
+private:
+    std::map<std::filesystem::path, Result<TriangleMesh>> levels_;
+    std::vector<std::pair<std::size_t, const TriangleMesh*>> uses_;
+    std::size_t elements_ = 0;
+};
+
+TriangleMesh read_inline_mesh(const JsonNode& node) {
+    TriangleMesh mesh;
+    for (const JsonNode& vertex : node.required("vertices").items(most_inline_items)) {
         mesh.vertices.push_back(read_place(vertex).value_or(Vector3f::Zero()));
     }
-    for (const JsonNode& triangle : node.required("triangles").items()) {
+    for (const JsonNode& triangle : node.required("triangles").items(most_inline_items)) {
         const std::vector<JsonNode> corners = triangle.items();
         if (corners.size() != 3 && triangle.is_array()) triangle.fail("expected 3 indices");
         Triangle& indices = mesh.triangles.emplace_back();
@@ -77,7 +98,8 @@ void check_shape(const JsonNode& node, const Result<Shape>& shape) {
     if (!shape) node.fail(shape.errors().front().cause);
 }
 
-Scenario::Object read_scenario_object(const JsonNode& node, double rate) {
+Scenario::Object read_scenario_object(const JsonNode& node, std::size_t index, double rate,
+                                      ScenarioLevels& levels) {
     Scenario::Object object;
     const JsonNode box = node["box"];
     const JsonNode sphere = node["sphere"];
@@ -94,7 +116,11 @@ Scenario::Object read_scenario_object(const JsonNode& node, double rate) {
         object.shape = SphereGeometry{radius};
         check_shape(sphere, Shape::sphere(radius));
     }
-    if (mesh.exists()) object.shape = read_scenario_mesh(mesh);
+    if (mesh["file"].exists()) {
+        levels.add(mesh["file"], index);
+    } else if (mesh.exists()) {
+        object.shape = read_inline_mesh(mesh);
+    }
     object.pose.position = read_place(node["position"]).value_or(Vector3f::Zero());
     node["rotation"].read(object.pose.rotation);
     node["trigger"].read(object.trigger);
@@ -159,14 +185,17 @@ Result<Scenario> load_scenario(const std::filesystem::path& path, const Characte
     scenario.ticks = read_ticks(root.required("duration"), scenario.tick_rate);
     root["characters_collide"].read(scenario.characters_collide);
     const float gravity = read_amount(root["gravity"], 0, 1e6F).value_or(ControllerSettings().gravity);
+    ScenarioLevels levels;
     for (const JsonNode& node : root["world"].items()) {
-        scenario.world.push_back(read_scenario_object(node, scenario.tick_rate));
+        scenario.world.push_back(
+            read_scenario_object(node, scenario.world.size(), scenario.tick_rate, levels));
     }
     RoleReader roles(sources, scenario.tick_rate);
     for (const JsonNode& node : root.required("characters").items()) {
         scenario.characters.push_back(read_scenario_actor(node, scenario.tick_rate, gravity, roles));
     }
     if (Errors errors = file->finish(); !errors.empty()) return errors;
+    levels.copy_to(scenario.world);
     Result<Scenario> result = std::move(scenario);
     for (const Error& warning : roles.warnings()) result.warn(warning);
     return result;

@@ -4,7 +4,9 @@
 #include <lope/motion/conditions/host.hpp>
 
 #include "core/suggest.hpp"
+#include "io/file.hpp"
 #include "io/graph_reader.hpp"
+#include "io/json_writer.hpp"
 
 #include <fmt/format.h>
 
@@ -13,6 +15,11 @@
 
 namespace lope {
 namespace {
+
+constexpr std::size_t most_answers = 1024;
+/// Of files, and of characters that differ in their settings or motion data. Each has its own copy of a
+/// model.
+constexpr std::size_t most_role_definitions = 1024;
 
 using Answers = std::vector<std::pair<std::string, float>>;
 
@@ -61,7 +68,7 @@ void list_questions(const MotionNode& node, std::vector<std::string>& names) {
 
 Answers read_answers(const JsonNode& node) {
     Answers answers;
-    for (const auto& [name, entry] : node.members())
+    for (const auto& [name, entry] : node.members(most_answers))
         read_amount_or_flag(entry, answers.emplace_back(name, 0).second);
     return answers;
 }
@@ -117,7 +124,7 @@ private:
                                            const std::vector<std::string>& known) {
         const auto found = std::ranges::find(known, name);
         if (found != known.end()) return static_cast<std::size_t>(found - known.begin());
-        node.fail(unknown_name(what, name, known));
+        if (!node.is_given_up()) node.fail(unknown_name(what, name, known));
         return std::nullopt;
     }
 
@@ -188,69 +195,99 @@ void check_answers(const JsonNode& node, const MotionGraph& graph, const Answers
     }
 }
 
-void change_motion_data(const JsonNode& node, std::vector<MotionValue>& values) {
-    for (MotionValue& value : read_motion_data(node)) {
+void change_motion_data(const std::vector<MotionValue>& changes, std::vector<MotionValue>& values) {
+    for (const MotionValue& value : changes) {
         std::erase_if(values, [&](const MotionValue& old) { return old.name == value.name; });
-        values.push_back(std::move(value));
+        values.push_back(value);
     }
+}
+
+std::string variant_text(const ControllerSettings& settings, const std::vector<MotionValue>& changes) {
+    JsonValue list = JsonValue::array();
+    for (const MotionValue& value : changes) list.push(value.name).push(value.value);
+    for (const Field& field : ControllerSettings::fields().fields) list.push(write_field(field, &settings));
+    return list.plain();
 }
 
 }  // namespace
 
-std::optional<CharacterDescription> RoleReader::load(const JsonNode& node) {
+RoleReader::Source* RoleReader::load(const JsonNode& node) {
     const bool is_whole = node["character"].exists();
     if (is_whole && node["graph"].exists()) node.fail(R"(has both a "character" and a "graph")");
     const JsonNode named = node[is_whole ? "character" : "graph"];
     std::filesystem::path path;
-    if (!named.read(path)) return std::nullopt;
-    const auto faults = [&](const auto& result) {
+    if (!named.read(path) || node.is_given_up()) return nullptr;
+    const auto [entry, is_new] = loaded_.try_emplace({file_identity(path), is_whole});
+    std::optional<CharacterDescription>& parts = entry->second.parts;
+    const auto is_sound = [&](const auto& result) {
         named.fail(result.errors());
         warnings_.insert(warnings_.end(), result.warnings().begin(), result.warnings().end());
-        return !result;
+        return static_cast<bool>(result);
     };
-    if (!is_whole) {
-        const Result<MotionGraph> graph = load_graph(path, sources_.registry);
-        return faults(graph) ? std::nullopt : std::optional(CharacterDescription{*graph});
+    if (is_new && loaded_.size() > most_role_definitions) {
+        named.fail(fmt::format("the characters name over {} files", most_role_definitions));
+    } else if (is_new && is_whole) {
+        if (const Result<Character> character = load_character(path, sources_); is_sound(character))
+            parts = character->description();
+    } else if (is_new) {
+        if (const Result<MotionGraph> graph = load_graph(path, sources_.registry); is_sound(graph))
+            parts = CharacterDescription{*graph};
     }
-    const auto [entry, is_new] = loaded_.try_emplace(path);
-    if (!is_new) return entry->second;
-    if (const Result<Character> character = load_character(path, sources_); !faults(character)) {
-        entry->second = character->description();
+    return parts ? &entry->second : nullptr;
+}
+
+std::optional<Character> RoleReader::make(const JsonNode& node, Source& source,
+                                          const ControllerSettings& settings,
+                                          const std::vector<MotionValue>& changes) {
+    // Reading has already reported what is out of range.
+    if (!check_fields(ControllerSettings::fields(), &settings).empty()) return std::nullopt;
+    const std::string variant = variant_text(settings, changes);
+    if (const auto known = source.variants.find(variant); known != source.variants.end())
+        return known->second;
+    if (variant_count_ == most_role_definitions) {
+        node.fail(fmt::format("over {} characters differ in their files, settings or motion data",
+                              most_role_definitions));
+        return std::nullopt;
     }
-    return entry->second;
+    if (const Result<Controller> controller = Controller::create(settings); !controller) {
+        node.fail(controller.errors());
+        return std::nullopt;
+    }
+    CharacterDescription parts = *source.parts;
+    parts.controller = settings;
+    change_motion_data(changes, parts.motion_data);
+    const Result<Character> character = Character::create(std::move(parts));
+    node.fail(character.errors());
+    if (!character) return std::nullopt;
+    ++variant_count_;
+    return source.variants.emplace(variant, *character).first->second;
 }
 
 void RoleReader::read(const JsonNode& node, Scenario::Actor& actor) {
-    std::optional<CharacterDescription> parts = load(node);
-    if (!parts) {
+    Source* source = load(node);
+    if (source == nullptr) {
         node.allow_any_key();
         return;
     }
-    if (parts->controller.gravity == ControllerSettings().gravity)
-        parts->controller.gravity = actor.settings.gravity;
-    read_fields(node, parts->controller);
-    change_motion_data(node["motion_data"], parts->motion_data);
+    const CharacterDescription& parts = *source->parts;
+    const float gravity = actor.settings.gravity;
+    actor.settings = parts.controller;
+    if (parts.controller.gravity == ControllerSettings().gravity) actor.settings.gravity = gravity;
+    read_fields(node, actor.settings);
+    const std::vector<MotionValue> changes = read_motion_data(node["motion_data"]);
     float yaw = 0;
     node["face_degrees"].read(yaw);
     Answers answers = read_answers(node["host"]);
-    check_answers(node["host"], parts->graph, answers);
+    check_answers(node["host"], parts.graph, answers);
 
     std::vector<Scenario::Act> script;
-    const ActReader acts(*parts, answers);
+    const ActReader acts(parts, answers);
     for (const JsonNode& entry : node["script"].items()) {
         script.push_back(acts.read(entry, read_ticks(entry.required("at"), tick_rate_) + 1));
     }
     std::ranges::stable_sort(script, {}, &Scenario::Act::tick);
 
-    actor.settings = parts->controller;
-    // Reading has already reported what is out of range.
-    if (!check_fields(ControllerSettings::fields(), &actor.settings).empty()) return;
-    if (const Result<Controller> controller = Controller::create(actor.settings); !controller) {
-        node.fail(controller.errors());
-        return;
-    }
-    const Result<Character> character = Character::create(*std::move(parts));
-    node.fail(character.errors());
+    const std::optional<Character> character = make(node, *source, actor.settings, changes);
     if (character) actor.role = {*character, yaw * degree, std::move(answers), std::move(script)};
 }
 

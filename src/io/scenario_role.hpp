@@ -26,12 +26,23 @@ public:
     const Errors& warnings() const { return warnings_; }
 
 private:
-    std::optional<CharacterDescription> load(const JsonNode& node);
+    /// A character or graph file, and the characters that actors have made of it.
+    struct Source {
+        std::optional<CharacterDescription> parts;
+        /// By their controller's settings and their motion data, as text.
+        std::map<std::string, Character> variants;
+    };
+
+    /// Null if it is at fault.
+    Source* load(const JsonNode& node);
+    std::optional<Character> make(const JsonNode& node, Source& source, const ControllerSettings& settings,
+                                  const std::vector<MotionValue>& changes);
 
     const CharacterSources& sources_;
     double tick_rate_;
-    /// Many actors may share a file, and a model is slow to load.
-    std::map<std::filesystem::path, std::optional<CharacterDescription>> loaded_;
+    /// Many actors may share a file, and a model is slow to load. The flag says that it is a character's.
+    std::map<std::pair<std::filesystem::path, bool>, Source> loaded_;
+    std::size_t variant_count_ = 0;
     Errors warnings_;
 };
 

@@ -9,6 +9,9 @@
 namespace lope {
 namespace {
 
+constexpr std::size_t most_transition_conditions = 64;
+constexpr std::size_t most_state_warps = 64;
+
 /// `"jump"` is short for `{"parameter": "jump"}`.
 Comparison read_transition_condition(const JsonNode& node) {
     Comparison condition;
@@ -24,7 +27,8 @@ Transition read_transition(const JsonNode& node) {
     Transition transition;
     node.required("from").read(transition.from);
     node.required("to").read(transition.to);
-    for (const JsonNode& item : node["when"].items()) transition.when(read_transition_condition(item));
+    for (const JsonNode& item : node["when"].items(most_transition_conditions))
+        transition.when(read_transition_condition(item));
     if (float exit_time = 0; node["exit_time"].read(exit_time)) transition.exit_time = exit_time;
     node["to_self"].read(transition.to_self);
     read_fields(node, transition.fade);
@@ -55,16 +59,17 @@ AnimationState read_animation_state(const std::string& name, const JsonNode& nod
     }
     if (node["source"].exists()) state.source = read_motion_source(node["source"], registry);
     node["empty"].read(state.empty);
-    for (const JsonNode& item : node["warps"].items()) read_fields(item, state.warps.emplace_back());
+    for (const JsonNode& item : node["warps"].items(most_state_warps))
+        read_fields(item, state.warps.emplace_back());
     return state;
 }
 
 AnimationLayer read_animation_layer(const std::string& name, const JsonNode& node, const Registry& registry) {
     AnimationLayer layer{name};
     read_fields(node, layer.settings);
-    for (const auto& [joint, weight] : node["mask"].members())
+    for (const auto& [joint, weight] : node["mask"].members(Skeleton::capacity))
         weight.read(layer.mask.emplace_back(MaskEntry{joint}).weight);
-    if (node["mask"].is_object() && layer.mask.empty())
+    if (node["mask"].is_object() && node["mask"].members().empty())
         node["mask"].fail("is empty; leave it out for the whole body");
     for (const auto& [state, entry] : node.required("states").members()) {
         layer.states.push_back(read_animation_state(state, entry, registry));
@@ -110,7 +115,9 @@ Result<T> read_machine(const Result<JsonFile>& file, const Registry& registry, c
         description.layers.push_back(read_animation_layer(name, entry, registry));
     }
     if (!has_layers) description.layers.push_back(read_animation_layer(base, root, registry));
-    const Errors read_errors = file->finish();
+    Errors errors = file->finish();
+    if (errors.size() == most_json_errors) return errors;
+    const Errors read_errors = errors;
 
     // The paths of a lone base layer are those of the short form.
     const bool needs_prefix =
@@ -122,8 +129,8 @@ Result<T> read_machine(const Result<JsonFile>& file, const Registry& registry, c
         return error;
     };
     const Result<T> made = make(std::move(description));
-    Errors errors = read_errors;
     for (const Error& fault : made.errors()) {
+        if (errors.size() == most_json_errors) break;
         const Error error = placed(fault);
         const auto causes = [&](const Error& read) { return follows_from(error, read); };
         if (std::ranges::none_of(read_errors, causes)) errors.push_back(error);

@@ -3,12 +3,13 @@
 
 #include "io/dot_label.hpp"
 #include "io/file.hpp"
-#include "io/file_writer.hpp"
+#include "io/json.hpp"
 #include "io/json_writer.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 // A state machine as JSON and as a drawing, and the schema of its files.
 namespace lope {
@@ -111,10 +112,11 @@ std::string transition_label(const Transition& transition, std::ptrdiff_t order)
 
 /// Graphviz knows nodes by number, so that a name is only ever a label.
 std::string draw_layer(const AnimationLayer& layer, std::size_t index) {
+    std::map<std::string_view, std::size_t> numbers;
+    for (const AnimationState& state : layer.states) numbers.emplace(state.name, numbers.size());
     const auto node = [&](const std::string& name) {
         if (name == any_state) return fmt::format("any{}", index);
-        const auto found = std::ranges::find(layer.states, name, &AnimationState::name);
-        return fmt::format("n{}_{}", index, name.empty() ? 0 : found - layer.states.begin());
+        return fmt::format("n{}_{}", index, name.empty() ? 0 : numbers[name]);
     };
     std::string title =
         fmt::format("{}. {}{}", index + 1, layer.name, member_lines(changed_fields(layer.settings)));
@@ -132,11 +134,10 @@ std::string draw_layer(const AnimationLayer& layer, std::size_t index) {
         out += fmt::format("  {} [label={}{}];\n", node(state.name), dot_label(state_label(state)),
                            state.empty ? ", style=\"rounded,dashed\"" : "");
     }
-    for (auto each = layer.transitions.begin(); each != layer.transitions.end(); ++each) {
-        const auto order =
-            std::ranges::count(layer.transitions.begin(), each + 1, each->from, &Transition::from);
-        out += fmt::format("  {} -> {} [label={}];\n", node(each->from), node(each->to),
-                           dot_label(transition_label(*each, order)));
+    std::map<std::string_view, std::ptrdiff_t> exits;
+    for (const Transition& each : layer.transitions) {
+        out += fmt::format("  {} -> {} [label={}];\n", node(each.from), node(each.to),
+                           dot_label(transition_label(each, ++exits[each.from])));
     }
     return out + "  }\n";
 }
@@ -203,7 +204,7 @@ Status save_state_machine(const std::filesystem::path& path, const StateMachineD
                           const Registry& registry) {
     const Status checked = StateMachine::check_description(machine, registry);
     if (!checked) return located(checked.errors(), path_text(path));
-    return write_file(path, to_json(machine));
+    return write_json_file(path, to_json(machine));
 }
 
 std::string to_graphviz(const StateMachineDescription& machine) {

@@ -6,11 +6,17 @@
 
 namespace lope {
 
-/// Reads "mirror" and "rates", which a description gives for all of its takes, and each may give for itself.
-void read_take_copies(const JsonNode& node, MatchingTake& take);
+/// A description's "takes", with the "mirror" and "rates" that it gives for all of them.
+struct TakeList {
+    explicit TakeList(const JsonNode& root);
 
-/// One of a description's "takes", over the defaults in `take`. With no `model`, only its keys and their
-/// types are checked. `files` is null if the description has no "model" to say what units they are in.
-void read_take(const JsonNode& node, const Model* model, ModelSources* files, MatchingTake& take);
+    /// With no `model`, only their keys and their types are checked. `files` is null if the description has
+    /// no "model" to say what units they are in.
+    std::vector<MatchingTake> read(const Model* model, ModelSources* files,
+                                   const MatchingProgress& progress) const;
+
+    MatchingTake usual;
+    std::vector<JsonNode> nodes;
+};
 
 }  // namespace lope

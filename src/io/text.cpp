@@ -1,5 +1,7 @@
 #include "io/text.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <charconv>
@@ -33,11 +35,18 @@ std::optional<std::string_view> Lines::next() {
     if (rest_.empty()) return std::nullopt;
     std::size_t size = 0;
     while (size < rest_.size() && rest_[size] != '\n' && rest_[size] != '\r') ++size;
-    const std::string_view line = rest_.substr(0, size);
+    std::string_view line = rest_.substr(0, size);
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
     ++number_;
-    return line;
+
+    constexpr std::string_view no_break = "\xC2\xA0";
+    mended_.clear();
+    for (std::size_t at = line.find(no_break); at != std::string_view::npos; at = line.find(no_break)) {
+        mended_.append(line.substr(0, at)).push_back(' ');
+        line.remove_prefix(at + no_break.size());
+    }
+    return mended_.empty() ? line : mended_.append(line);
 }
 
 std::string_view take_word(std::string_view& line) {
@@ -57,6 +66,25 @@ std::optional<double> parse_number(std::string_view word) {
     if (fault != std::errc() || end != word.data() + word.size()) return std::nullopt;
     if (!(std::abs(value) <= std::numeric_limits<float>::max())) return std::nullopt;
     return std::abs(value) < std::numeric_limits<float>::min() ? 0 : value;
+}
+
+std::string decimal_comma_fault(std::string_view word) {
+    const std::size_t comma = word.find(',');
+    if (comma == std::string_view::npos || word.ends_with(',')) return {};
+    std::string dotted(word);
+    dotted[comma] = '.';
+    if (!parse_number(dotted)) return {};
+    return quote_word(word) + " has a decimal comma; write " + quote_word(dotted);
+}
+
+std::string quote_word(std::string_view word) {
+    constexpr std::size_t longest = 40;
+    std::string text = "\"";
+    for (const char c : word.substr(0, longest)) {
+        text += c >= ' ' && c <= '~' ? std::string(1, c)
+                                     : fmt::format("\\x{:02X}", static_cast<unsigned char>(c));
+    }
+    return text + (word.size() > longest ? "...\"" : "\"");
 }
 
 std::string utf8_text(std::string_view text) {

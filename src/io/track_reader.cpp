@@ -7,6 +7,9 @@
 namespace lope {
 namespace {
 
+constexpr std::size_t most_clip_curves = 1024;
+constexpr std::size_t most_clip_markers = 1024;
+
 void read_timed_name(const JsonNode& item, float duration, std::string& name, float& time) {
     if (item.required("name").read(name) && name.empty()) item["name"].fail("is empty");
     read_seconds(item.required("time"), 0, duration, time);
@@ -31,7 +34,7 @@ std::vector<ClipEvent> read_clip_events(const JsonNode& node, float duration) {
 
 std::vector<ClipMarker> read_clip_markers(const JsonNode& node, float duration) {
     std::vector<ClipMarker> markers;
-    for (const JsonNode& item : node.items()) {
+    for (const JsonNode& item : node.items(most_clip_markers)) {
         ClipMarker& marker = markers.emplace_back();
         read_timed_name(item, duration, marker.name, marker.time);
     }
@@ -49,11 +52,10 @@ void read_rising_time(const JsonNode& node, float duration, std::vector<Key>& ke
 
 std::vector<ClipCurve> read_clip_curves(const JsonNode& node, float duration) {
     std::vector<ClipCurve> curves;
-    for (const auto& [name, list] : node.members()) {
+    for (const auto& [name, list] : node.members(most_clip_curves)) {
         ClipCurve& curve = curves.emplace_back(ClipCurve{name, {}});
-        const std::vector<JsonNode> items = list.items();
-        if (list.is_array() && items.empty()) list.fail("has no keys");
-        for (const JsonNode& item : items) {
+        if (list.is_empty_array()) list.fail("has no keys");
+        for (const JsonNode& item : list.items()) {
             const std::vector<JsonNode> pair = read_pair(item, "numbers: a time and a value");
             if (pair.empty()) continue;
             pair[1].read(curve.keys.emplace_back().value);

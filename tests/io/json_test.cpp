@@ -41,7 +41,18 @@ TEST_CASE("JSON as people save it reads like clean JSON") {
 
 TEST_CASE("bad JSON gives one line with the file, the place and the cause") {
     const auto [text, message] = GENERATE(table<std::string, std::string>({
-        {"{\n \"hinge\": 1,5}", "a.json: line 2, column 13: unexpected number literal"},
+        {"{\n \"hinge\": 1,5}", R"(a.json: line 2, column 13: "1,5" has a decimal comma; write "1.5")"},
+        {"{\r\r\"hinge\": [-0,05, 1]}", R"(a.json: line 3, column 15: "-0,05" has a decimal comma)"},
+        {R"({"hinge": {"limit_degrees": "1,5"}})",
+         R"(limit_degrees: "1,5" has a decimal comma; write "1.5", without)"},
+        {R"({"hinge": {"speed": "1,5"}})", R"(hinge.speed: "1,5" has a decimal comma)"},
+        {R"({"hinge": {"count": 1, }})", "line 1, column 24: a comma follows the last entry"},
+        {"{\xE2\x80\x9Chinge\xE2\x80\x9D: {}}", "line 1, column 2: a string needs straight double quotes"},
+        {"{\"hinge\":\xC2\xA0{}}", "line 1, column 10: this is a no-break space"},
+        {"{\"caf\xE9\": 1}", "the text is not UTF-8"},
+        {R"({"hinge": "takes\walk"})", "a backslash starts an escape"},
+        {R"({"hinge": {}, "h\u0069nge": {}})", "a.json: hinge: this key appears twice"},
+        {"{\"" + std::string(1025, 'k') + "\": 1}", "a.json: top level: a key has over 1024 bytes"},
         {"", "a.json: line 1, column 1: unexpected end of input"},
         {"[]", "a.json: top level: expected an object, found array"},
         {"{}", "a.json: hinge: is missing"},

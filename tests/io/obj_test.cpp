@@ -1,5 +1,6 @@
 #include <lope/io/level.hpp>
 
+#include "samples/samples.hpp"
 #include "support/test.hpp"
 
 #include <fmt/format.h>
@@ -84,6 +85,36 @@ TEST_CASE("a concave face is tiled exactly, from any corner, either way round an
     }
 }
 
+TEST_CASE("a face of up to 1,024 corners is covered once, whatever its shape") {
+    CHECK(obj_area(must(parse_obj(samples::comb_obj(256), "a.obj"))) == within(3 * 256, 1e-3));
+
+    // A star's corners are at random distances from its middle, and its area is that of the wedges between.
+    std::mt19937 random(7);
+    for (const int count : {5, 6, 9, 17, 40, 100, 333, 1024}) {
+        std::vector<Vector2f> outline;
+        for (int i = 0; i < count; ++i) {
+            const float angle = 2 * pi * static_cast<float>(i) / static_cast<float>(count);
+            outline.emplace_back(Vector2f(std::cos(angle), std::sin(angle)) *
+                                 (1 + static_cast<float>(random() % 900) / 100));
+        }
+        double area = 0;
+        for (std::size_t i = 0; i < outline.size(); ++i) {
+            const Vector2f& next = outline[(i + 1) % outline.size()];
+            area += (outline[i].x() * next.y() - outline[i].y() * next.x()) / 2;
+        }
+        const Result<TriangleMesh> mesh = parse_obj(obj_face(outline, Quaternionf::Identity()), "a.obj");
+        CHECK(obj_area(must(mesh)) == within(area, 2e-3));
+        CHECK(mesh.warnings().empty());
+    }
+}
+
+TEST_CASE("an OBJ index may be written as a real, and a space may be a no-break one") {
+    const TriangleMesh mesh = must(parse_obj(obj_square + "f\xC2\xA0"
+                                                          "1.0 2.00/1 -2.",
+                                             "a.obj"));
+    CHECK(mesh.triangles == std::vector<Triangle>{{0, 1, 2}});
+}
+
 TEST_CASE("a face that crosses itself loads with a warning") {
     const Result<TriangleMesh> mesh = parse_obj("v 0 0 0\nv 4 0 0\nv 1 2 0\nv 2 2 0\nf 1 2 3 4", "a.obj");
     REQUIRE(mesh);
@@ -104,7 +135,7 @@ TEST_CASE("a bad OBJ statement is refused with its line and cause") {
                            {"f 0 1 2", "vertex indices count from 1"},
                            {"f 1 2 \\\n 5", "index 5 is beyond the file's 4 vertices"},
                            {"f 1 2 -5", "index -5 reaches back past the 4 vertices"},
-                           {"f 1 2 3.0", R"("3.0" is not a vertex index)"},
+                           {"f 1 2 3.5", R"("3.5" is not a vertex index)"},
                            {"f 1 2 99999999999", R"("99999999999" is not a vertex index)"},
                            {"f 1 2", "a face has 3 to 1024 corners, not 2"},
                            {long_face, "a face has 3 to 1024 corners, not 1025"},
