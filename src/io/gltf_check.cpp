@@ -216,6 +216,7 @@ private:
 
     static void check_animation(const JsonNode& animation, std::size_t nodes, std::size_t accessors) {
         static constexpr const char* shapes[] = {"LINEAR", "STEP", "CUBICSPLINE"};
+        static constexpr const char* parts[] = {"translation", "rotation", "scale", "weights"};
         check_name(animation);
         const std::vector<JsonNode> samplers = objects(animation.required("samplers"));
         for (const JsonNode& sampler : samplers) {
@@ -228,8 +229,11 @@ private:
             index(channel.required("sampler"), samplers.size(), "samplers");
             const JsonNode target = object(channel.required("target"));
             index(target["node"], nodes, "nodes");
+            // An extension may have other paths, for targets that are not nodes.
             std::string path;
-            target.required("path").read(path);
+            std::size_t part = 0;
+            if (target.required("path").read(path) && target["node"].exists())
+                target["path"].read(part, parts);
         }
     }
 

@@ -45,7 +45,11 @@ std::string usual_slip(std::string_view text, std::size_t offset, std::string_vi
     for (const char* quote : {"'", "\xE2\x80\x9C", "\xE2\x80\x9D", "\xE2\x80\x9E", "\xE2\x80\x98"}) {
         if (rest.starts_with(quote)) return "a string needs straight double quotes";
     }
-    return {};
+    // The parser stops at the first letter that cannot belong to "true", "false" or "null".
+    constexpr std::string_view breaks = " \t\r\n,:[]{}\"";
+    const std::string_view word = text.substr(before.find_last_of(breaks) + 1);
+    return quote_word(word.substr(0, word.find_first_of(breaks))) +
+           " is not a finite number, true, false, null or a string in quotes";
 }
 
 /// Takes the parser's events. It stops at the first fault, and at what the parser would take silently.

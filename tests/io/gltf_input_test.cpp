@@ -93,6 +93,11 @@ TEST_CASE_METHOD(GltfFigure, "a level is not refused for what only a character r
     CHECK(contains(refusal(import_file(save())), "animations[0].samplers: is missing"));
 }
 
+TEST_CASE_METHOD(GltfFigure, "a channel with a misspelt path is refused, and not passed over") {
+    change(R"("path":"rotation")", R"("path":"Rotation")");
+    CHECK(contains(refusal(import_file(save())), "animations[0].channels[1].target.path: expected one of"));
+}
+
 TEST_CASE_METHOD(GltfFigure, "a glTF that needs a later version is refused") {
     change(R"("version":"2.0")", R"("version":"2.1")");
     CHECK(load_level(save()));

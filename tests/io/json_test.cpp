@@ -53,6 +53,8 @@ TEST_CASE("bad JSON gives one line with the file, the place and the cause") {
         {R"({"hinge": "takes\walk"})", "a backslash starts an escape"},
         {R"({"hinge": {}, "h\u0069nge": {}})", "a.json: hinge: this key appears twice"},
         {"{\"" + std::string(1025, 'k') + "\": 1}", "a.json: top level: a key has over 1024 bytes"},
+        {R"({"hinge": [1, -2, NaN]})", R"(line 1, column 19: "NaN" is not a finite number)"},
+        {R"({"hinge": {"speed": fast}})", R"("fast" is not a finite number, true, false, null or a string)"},
         {"", "a.json: line 1, column 1: unexpected end of input"},
         {"[]", "a.json: top level: expected an object, found array"},
         {"{}", "a.json: hinge: is missing"},
