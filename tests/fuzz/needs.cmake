@@ -7,6 +7,7 @@ function(lope_add_fuzz_needs target)
   # Not the whole network example, which needs ENet.
   target_sources(${target} PRIVATE
     ${root}/tests/formats/story.cpp
+    ${root}/tests/samples/samples.cpp
     ${root}/examples/network/net/protocol.cpp
     ${root}/examples/network/net/command_queue.cpp)
   target_include_directories(${target} PRIVATE ${root}/examples)
