@@ -31,8 +31,10 @@ inline double polynomial(double x, const double (&terms)[N]) {
     }
 }
 
-std::int64_t nearest(double value) {
-    return static_cast<std::int64_t>(value < 0 ? value - 0.5 : value + 0.5);
+/// The nearest whole number. At this size a double has no fraction, so there is no trip through an integer.
+inline double nearest(double value) {
+    constexpr double rounder = 0x1.8p52;
+    return (value + rounder) - rounder;
 }
 
 /// An angle as whole quarter turns, and what is left.
@@ -46,10 +48,7 @@ inline Reduced reduce(double angle) {
     // Pi/2 in two parts. The first has 33 bits, so its multiples are exact.
     constexpr double head = 1.57079632673412561417;
     constexpr double tail = 6.07710050650619224932e-11;
-    // At this size a double has no fraction, so the sum rounds to a whole number with no trip through an
-    // integer.
-    constexpr double rounder = 0x1.8p52;
-    const double turns = (angle * (1 / half_pi) + rounder) - rounder;
+    const double turns = nearest(angle * (1 / half_pi));
     return {static_cast<std::int64_t>(turns), angle - turns * head - turns * tail};
 }
 
@@ -94,11 +93,11 @@ float exponential(double value) {
     if (std::isnan(value)) return not_a_number;
     if (value < -80) return 0;
     if (value > 88.72283) return infinity;
-    const std::int64_t power = nearest(value / ln2);
+    const double power = nearest(value * (1 / ln2));
     constexpr double terms[] = {1.0,       1.0,       1.0 / 2,    1.0 / 6,    1.0 / 24,
                                 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320};
-    const auto scale = std::bit_cast<double>(static_cast<std::uint64_t>(power + 1023) << 52U);
-    return static_cast<float>(polynomial(value - static_cast<double>(power) * ln2, terms) * scale);
+    const auto scale = std::bit_cast<double>(static_cast<std::int64_t>(power + 1023) << 52U);
+    return static_cast<float>(polynomial(value - power * ln2, terms) * scale);
 }
 
 }  // namespace
@@ -113,8 +112,12 @@ float cos(float angle) {
 
 SinCos sin_cos(float angle) {
     if (!std::isfinite(angle)) return {not_a_number, not_a_number};
-    const Reduced reduced = reduce(angle);
-    return {static_cast<float>(sine(reduced, 0)), static_cast<float>(sine(reduced, 1))};
+    const auto [turns, rest] = reduce(angle);
+    // Looked up, since a branch on the quadrant is mispredicted in a crowd.
+    const auto sine_of_rest = static_cast<float>(sine({0, rest}, 0));
+    const auto cosine_of_rest = static_cast<float>(sine({0, rest}, 1));
+    const float by_quadrant[] = {sine_of_rest, cosine_of_rest, -sine_of_rest, -cosine_of_rest};
+    return {by_quadrant[turns & 3], by_quadrant[(turns + 1) & 3]};
 }
 
 float tan(float angle) {
