@@ -79,7 +79,7 @@ Vector3f Gatherer::in_frame(const Vector3f& point) const {
     return point + shift_;
 }
 
-void Gatherer::store(const Vector3f& a, const Vector3f& b, const Vector3f& c, float radius) {
+inline void Gatherer::store(const Vector3f& a, const Vector3f& b, const Vector3f& c, float radius) {
     if (count_ == storage_.size() * Packet::width) flush();
     if (storage_.empty() || !in_range(a.cwiseAbs() + b.cwiseAbs() + c.cwiseAbs())) return;
     Packet& packet = storage_[count_ / Packet::width];
@@ -94,7 +94,10 @@ void Gatherer::store(const Vector3f& a, const Vector3f& b, const Vector3f& c, fl
 }
 
 void Gatherer::add_triangle(const Vector3f& a, const Vector3f& b, const Vector3f& c) {
-    if (!storage_.empty()) store(in_frame(a), in_frame(b), in_frame(c), 0);
+    if (storage_.empty()) return;
+    // Most meshes are not turned, and then their corners stay in registers.
+    if (turned_) return store(in_frame(a), in_frame(b), in_frame(c), 0);
+    store(a + shift_, b + shift_, c + shift_, 0);
 }
 
 void Gatherer::add_capsule(const Vector3f& a, const Vector3f& b, float radius) {

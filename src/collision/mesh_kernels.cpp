@@ -1,7 +1,10 @@
 #include "collision/boxes.hpp"
 #include "collision/mesh_tree.hpp"
+#include "core/prefetch.hpp"
 
+#include <array>
 #include <bit>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "collision/mesh_kernels.cpp"
@@ -64,18 +67,30 @@ void search_tree(const MeshTree& tree, const Region& region, ShapeSink& sink) {
     std::uint32_t stack[MeshTree::deepest * MeshNode::width];
     std::size_t size = 0;
     stack[size++] = 0;
+    // Triangles are seldom in the cache, so each waits its turn here while it is fetched.
+    std::array<std::uint32_t, 32> found;
+    std::size_t count = 0;
+    const auto flush = [&] {
+        for (const std::uint32_t index : std::span(found).first(std::exchange(count, 0))) {
+            const auto& [a, b, c] = tree.triangles[index];
+            sink.add_triangle(a, b, c);
+        }
+    };
     while (size > 0) {
         const MeshNode& node = tree.nodes[stack[--size]];
         for (std::uint32_t bits = touched_children(node, search); bits != 0; bits &= bits - 1) {
             const std::uint32_t child = node.child[std::countr_zero(bits)];
             if ((child & MeshNode::leaf) == 0) {
                 stack[size++] = child;
+                prefetch(&tree.nodes[child], sizeof(MeshNode));
                 continue;
             }
-            const auto& [a, b, c] = tree.triangles[child & ~MeshNode::leaf];
-            sink.add_triangle(a, b, c);
+            if (count == found.size()) flush();
+            found[count] = child & ~MeshNode::leaf;
+            prefetch(&tree.triangles[found[count++]], sizeof(tree.triangles[0]));
         }
     }
+    flush();
 }
 
 }  // namespace
