@@ -78,6 +78,9 @@ public:
             }
         }
         bind_reference(blend);
+        const auto has_keys = [](const Timeline& each) { return each.keys != nullptr; };
+        bound_.is_solid = !bound_.is_empty() && std::ranges::all_of(bound_.timelines, has_keys);
+        if (has_source || !bound_.warps.empty()) binder_.definition.needs_place = true;
         return std::move(bound_);
     }
 

@@ -32,15 +32,18 @@ OnEdge nearest_on(BlendPosition a, BlendPosition b, BlendPosition p) {
     return {t, squared_gap({a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t}, p)};
 }
 
-BlendMix mix_of(std::span<const std::uint8_t> points, std::span<const double> weights) {
+/// There is no branch on the weights, since each character's are different.
+template <std::size_t N>
+void share_out(const std::array<std::uint8_t, N>& points, const std::array<double, N>& weights,
+               BlendMix& out) {
     double total = 0;
     for (const double weight : weights) total += weight > least_share ? weight : 0.0;
-    BlendMix mix{};
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        if (weights[i] > least_share)
-            mix.shares[mix.count++] = {points[i], static_cast<float>(weights[i] / total)};
+    std::uint8_t count = 0;
+    for (std::size_t i = 0; i < N; ++i) {
+        out.shares[count] = {points[i], static_cast<float>(weights[i] / total)};
+        count += weights[i] > least_share ? 1 : 0;
     }
-    return mix;
+    out.count = count;
 }
 
 }  // namespace
@@ -52,21 +55,16 @@ BlendMesh::BlendMesh(std::vector<BlendPosition> points) : points_(std::move(poin
     };
     scale_ = {scale_of(&BlendPosition::x), scale_of(&BlendPosition::y)};
     for (BlendPosition& point : points_) point = {point.x * scale_.x, point.y * scale_.y};
-    join_edges();
-    find_triangles();
+    const std::vector<Edge> edges = join_edges();
+    find_triangles(edges);
     index_triangles();
-    // From outside, an edge between two triangles is never the nearest.
-    std::erase_if(edges_, [&](const auto& edge) {
-        return std::ranges::count_if(triangles_, [&](const auto& corners) {
-                   return std::ranges::count(corners, edge[0]) + std::ranges::count(corners, edge[1]) == 2;
-               }) == 2;
-    });
+    find_rim(edges);
 }
 
 // Shortest first, each that crosses no other. Unlike Delaunay's rule, this has no trouble with the squares
 // and circles that blend spaces are made of.
-void BlendMesh::join_edges() {
-    std::vector<std::array<std::uint8_t, 2>> pairs;
+std::vector<BlendMesh::Edge> BlendMesh::join_edges() const {
+    std::vector<Edge> pairs;
     for (std::size_t a = 0; a < points_.size(); ++a) {
         for (std::size_t b = a + 1; b < points_.size(); ++b) {
             pairs.push_back({static_cast<std::uint8_t>(a), static_cast<std::uint8_t>(b)});
@@ -74,6 +72,7 @@ void BlendMesh::join_edges() {
     }
     std::ranges::stable_sort(pairs, {},
                              [&](auto pair) { return squared_gap(points_[pair[0]], points_[pair[1]]); });
+    std::vector<Edge> edges;
     for (const auto& pair : pairs) {
         const BlendPosition a = points_[pair[0]];
         const BlendPosition b = points_[pair[1]];
@@ -88,15 +87,16 @@ void BlendMesh::join_edges() {
             return winding(a, b, c) * winding(a, b, d) < margin &&
                    winding(c, d, a) * winding(c, d, b) < margin;
         };
-        if (std::ranges::none_of(points_, lies_on) && std::ranges::none_of(edges_, crosses))
-            edges_.push_back(pair);
+        if (std::ranges::none_of(points_, lies_on) && std::ranges::none_of(edges, crosses))
+            edges.push_back(pair);
     }
+    return edges;
 }
 
-void BlendMesh::find_triangles() {
+void BlendMesh::find_triangles(std::span<const Edge> edges) {
     std::vector<std::uint64_t> neighbours(points_.size());
-    for (const auto& [a, b] : edges_) neighbours[a] |= std::uint64_t{1} << b;
-    for (const auto& edge : edges_) {
+    for (const auto& [a, b] : edges) neighbours[a] |= std::uint64_t{1} << b;
+    for (const auto& edge : edges) {
         for (std::size_t third = 0; third < points_.size(); ++third) {
             if (((neighbours[edge[0]] & neighbours[edge[1]]) >> third & 1U) == 0) continue;
             std::array<std::uint8_t, 3> corners = {edge[0], edge[1], static_cast<std::uint8_t>(third)};
@@ -108,8 +108,22 @@ void BlendMesh::find_triangles() {
             const auto inside = [&](BlendPosition p) {
                 return winding(a, b, p) > 0 && winding(b, c, p) > 0 && winding(c, a, p) > 0;
             };
-            if (winding(a, b, c) > 0 && std::ranges::none_of(points_, inside)) triangles_.push_back(corners);
+            if (winding(a, b, c) > 0 && std::ranges::none_of(points_, inside))
+                triangles_.push_back({{a, b, c}, corners});
         }
+    }
+}
+
+// From outside, an edge between two triangles is never the nearest.
+void BlendMesh::find_rim(std::span<const Edge> edges) {
+    for (const Edge& edge : edges) {
+        const auto has_edge = [&](const Triangle& each) {
+            return std::ranges::count(each.points, edge[0]) + std::ranges::count(each.points, edge[1]) == 2;
+        };
+        if (std::ranges::count_if(triangles_, has_edge) == 2) continue;
+        const BlendPosition a = points_[edge[0]];
+        const BlendPosition b = points_[edge[1]];
+        rim_.push_back({a, {b.x - a.x, b.y - a.y}, std::max(squared_gap(a, b), 1e-300), edge});
     }
 }
 
@@ -125,7 +139,7 @@ void BlendMesh::index_triangles() {
     for (std::size_t i = 0; i < triangles_.size(); ++i) {
         const auto mark = [&](std::array<TriangleSet, strips>& sets, double BlendPosition::*axis) {
             const auto at = [&](std::size_t corner) {
-                return points_[triangles_[i][corner]].*axis - corner_.*axis;
+                return triangles_[i].corners[corner].*axis - corner_.*axis;
             };
             const std::size_t last = strip_of(std::max({at(0), at(1), at(2)}));
             for (std::size_t strip = strip_of(std::min({at(0), at(1), at(2)})); strip <= last; ++strip) {
@@ -137,39 +151,40 @@ void BlendMesh::index_triangles() {
     }
 }
 
-BlendMix BlendMesh::mix(BlendPosition position) const {
-    const BlendPosition p = {position.x * scale_.x, position.y * scale_.y};
+void BlendMesh::mix(double x, double y, BlendMix& out) const {
+    const BlendPosition p = {x * scale_.x, y * scale_.y};
     const TriangleSet& column = columns_[strip_of(p.x - corner_.x)];
     const TriangleSet& row = rows_[strip_of(p.y - corner_.y)];
     for (std::size_t word = 0; word < column.size(); ++word) {
         for (std::uint64_t left = column[word] & row[word]; left != 0; left &= left - 1) {
-            const auto& corners = triangles_[word * 64 + static_cast<std::size_t>(std::countr_zero(left))];
-            const BlendPosition a = points_[corners[0]];
-            const BlendPosition b = points_[corners[1]];
-            const BlendPosition c = points_[corners[2]];
+            const Triangle& triangle =
+                triangles_[word * 64 + static_cast<std::size_t>(std::countr_zero(left))];
+            const auto& [a, b, c] = triangle.corners;
             const std::array areas{winding(b, c, p), winding(c, a, p), winding(a, b, p)};
-            if (std::min({areas[0], areas[1], areas[2]}) < 0) continue;
+            if (std::min(std::min(areas[0], areas[1]), areas[2]) < 0) continue;
             const double area = areas[0] + areas[1] + areas[2];
-            return mix_of(corners, std::array{areas[0] / area, areas[1] / area, areas[2] / area});
+            return share_out(triangle.points, {areas[0] / area, areas[1] / area, areas[2] / area}, out);
         }
     }
-    return nearest_edge(p);
+    mix_on_rim(p.x, p.y, out);
 }
 
-BlendMix BlendMesh::nearest_edge(BlendPosition position) const {
+void BlendMesh::mix_on_rim(double x, double y, BlendMix& out) const {
     // From much further away, every edge would round to the same distance.
     const BlendPosition origin = points_[0];
-    position = {std::clamp(position.x, origin.x - 1e4, origin.x + 1e4),
-                std::clamp(position.y, origin.y - 1e4, origin.y + 1e4)};
-    std::array<std::uint8_t, 2> nearest = {0, 0};
+    x = std::clamp(x, origin.x - 1e4, origin.x + 1e4);
+    y = std::clamp(y, origin.y - 1e4, origin.y + 1e4);
+    Edge nearest = {0, 0};
     OnEdge best = {0, std::numeric_limits<double>::infinity()};
-    for (const auto& edge : edges_) {
-        const OnEdge on = nearest_on(points_[edge[0]], points_[edge[1]], position);
-        if (on.squared_distance >= best.squared_distance) continue;
-        best = on;
-        nearest = edge;
+    for (const auto& [start, way, squared_length, points] : rim_) {
+        const double along = ((x - start.x) * way.x + (y - start.y) * way.y) / squared_length;
+        const double t = std::min(std::max(along, 0.0), 1.0);
+        const double distance = squared_gap({start.x + way.x * t, start.y + way.y * t}, {x, y});
+        if (distance >= best.squared_distance) continue;
+        best = {t, distance};
+        nearest = points;
     }
-    return mix_of(nearest, std::array{1 - best.fraction, best.fraction});
+    share_out(nearest, {1 - best.fraction, best.fraction}, out);
 }
 
 }  // namespace lope

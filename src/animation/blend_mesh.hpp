@@ -34,21 +34,37 @@ public:
     /// There is at least one point, and no two are the same.
     explicit BlendMesh(std::vector<BlendPosition> points);
 
-    BlendMix mix(BlendPosition position) const;
+    void mix(double x, double y, BlendMix& out) const;
 
 private:
-    void join_edges();
-    void find_triangles();
+    using Edge = std::array<std::uint8_t, 2>;
+
+    /// Anticlockwise.
+    struct Triangle {
+        std::array<BlendPosition, 3> corners;
+        std::array<std::uint8_t, 3> points;
+    };
+
+    /// An edge that is not between two triangles.
+    struct RimEdge {
+        BlendPosition start;
+        BlendPosition way;
+        double squared_length;
+        Edge points;
+    };
+
+    std::vector<Edge> join_edges() const;
+    void find_triangles(std::span<const Edge> edges);
+    void find_rim(std::span<const Edge> edges);
     void index_triangles();
     static std::size_t strip_of(double from_corner);
-    BlendMix nearest_edge(BlendPosition position) const;
+    void mix_on_rim(double x, double y, BlendMix& out) const;
 
     /// Scaled so that both axes span 1, since their units may differ.
     std::vector<BlendPosition> points_;
     BlendPosition scale_;
-    std::vector<std::array<std::uint8_t, 2>> edges_;
-    /// Each is anticlockwise.
-    std::vector<std::array<std::uint8_t, 3>> triangles_;
+    std::vector<Triangle> triangles_;
+    std::vector<RimEdge> rim_;
 
     /// A bit for each triangle. The most points, 64, make fewer than 128.
     using TriangleSet = std::array<std::uint64_t, 2>;

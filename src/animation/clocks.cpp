@@ -14,24 +14,30 @@ constexpr int most_stretches = 4096;
 constexpr double slowest_rate = 1e-30;
 
 /// The seconds that a cycle of the state would take at a rate of 1, if all of it went as this stretch does.
-double period_in(const BoundState& state, const BlendMix& mix, const Stretch* stretch) {
-    double seconds = 0;
-    double total = 0;
-    for (const bool in_step : {true, false}) {
-        // Clips that are out of step give the period only if no other has weight.
-        for (const auto& [point, weight] : mix) {
-            const Timeline& timeline = state.timelines[point];
-            if (timeline.period == 0 || in_step != (timeline.phase_at == Timeline::in_step)) continue;
-            double laps = timeline.laps;
-            if (const std::vector<double>& knots = timeline.knots; stretch != nullptr && !knots.empty()) {
-                laps = (knots[stretch->index + 1] - knots[stretch->index]) / (stretch->end - stretch->start);
-            }
-            seconds += weight * timeline.period * laps;
-            total += weight;
+inline double period_in(const BoundState& state, const BlendMix& mix, const Stretch* stretch) {
+    struct Sum {
+        double seconds = 0;
+        double total = 0;
+    };
+    Sum in_step;
+    Sum others;
+    for (const auto& [point, weight] : mix) {
+        const Timeline& timeline = state.timelines[point];
+        if (timeline.period == 0) continue;
+        double laps = timeline.laps;
+        if (const std::vector<double>& knots = timeline.knots; stretch != nullptr && !knots.empty()) {
+            laps = (knots[stretch->index + 1] - knots[stretch->index]) / (stretch->end - stretch->start);
         }
-        if (total > 0) return seconds / total;
+        const double seconds = weight * timeline.period * laps;
+        if (timeline.phase_at == Timeline::in_step) {
+            in_step = {in_step.seconds + seconds, in_step.total + weight};
+        } else {
+            others = {others.seconds + seconds, others.total + weight};
+        }
     }
-    return 0;
+    // Clips that are out of step give the period only if no other has weight.
+    if (in_step.total > 0) return in_step.seconds / in_step.total;
+    return others.total > 0 ? others.seconds / others.total : 0;
 }
 
 double ground_speed(const BoundState& state, const BlendMix& mix) {
@@ -106,7 +112,15 @@ void move_group(const BoundLayer& layer, std::span<const Fade> fades, std::span<
     }
 }
 
-void add_weighted(RootMotion& sum, const RootMotion& motion, float weight) {
+/// The usual group: one fade, with no markers to stop at.
+void move_alone(const BoundState& state, FadeStep& step, double dt) {
+    const double seconds = period_in(state, step.mix, nullptr) / std::max(std::abs(step.rate), slowest_rate);
+    // A clip of no length is at its end at once.
+    const double cycles = seconds == 0 ? 1 : std::min(dt / seconds, most_cycles);
+    if (dt > 0) step.to += plays_backwards(state, step.rate) ? -cycles : cycles;
+}
+
+inline void add_weighted(RootMotion& sum, const RootMotion& motion, float weight) {
     sum.translation += motion.translation * weight;
     sum.yaw += motion.yaw * weight;
 }
@@ -159,16 +173,21 @@ void LayerRun::move_clocks(std::span<FadeStep> steps) {
             steer(state, machine_.started ? decay(state.control.half_life, context_.dt) : 0.0F);
         }
         FadeStep& step = steps[i];
-        step.mix = state.mix(state_);
+        state.mix(state_, step.mix);
         step.rate = play_rate(state, step.mix, parameters_);
         step.from = step.to = fade.phase;
     }
     choose_voices(steps);
     for (std::size_t first = 0, end = 0; first < steps.size(); first = end) {
         end = group_end(first);
-        if (state_of(slots_[first]).timelines.empty()) continue;
-        move_group(layer_, fades().subspan(first, end - first), steps.subspan(first, end - first),
-                   context_.dt);
+        const BoundState& state = state_of(slots_[first]);
+        if (state.timelines.empty()) continue;
+        const std::size_t count = end - first;
+        if (count == 1 && !state.has_knots && slots_[first].sync != Sync::markers) {
+            move_alone(state, steps[first], context_.dt);
+        } else {
+            move_group(layer_, fades().subspan(first, count), steps.subspan(first, count), context_.dt);
+        }
     }
     for (std::size_t i = 0; i < steps.size(); ++i) {
         Fade& fade = slots_[i];
@@ -183,14 +202,14 @@ void LayerRun::move_clocks(std::span<FadeStep> steps) {
     }
 }
 
-Pass LayerRun::pass_of(const Timeline& timeline, const FadeStep& step) const {
+inline Pass LayerRun::pass_of(const Timeline& timeline, const FadeStep& step) const {
     if (timeline.phase_at == Timeline::in_step) return {timeline.place(step.from), timeline.place(step.to)};
     const double from = state_at<StoredFloat>(state_, timeline.phase_at).value;
     if (timeline.period == 0) return {from, from};
     return {from, settle(from + std::min(context_.dt / timeline.period, most_cycles), Wrap::loop).place};
 }
 
-RootMotion LayerRun::play_fade(std::size_t index, FadeStep& step) {
+inline RootMotion LayerRun::play_fade(std::size_t index, FadeStep& step) {
     Fade& fade = slots_[index];
     const BoundState& state = state_of(fade);
     if (fade.voice != Fade::silent) fire(fade, pass_of(state.timelines[fade.voice], step));

@@ -135,6 +135,7 @@ private:
         if (from_any && is_unconditional(transition))
             fail(place, "from any state, it needs a condition or an exit time");
         check_sync(transition.fade.sync, from, to, place + ".sync");
+        const Gate gate(transition.conditions);
         if (to && from) {
             BoundState& source = bound_.states[*from];
             if (source.is_stepping_stone) {
@@ -142,11 +143,12 @@ private:
                     {"", prefix_ + place, "is never taken: an earlier one always holds"});
             }
             source.transitions.push_back(index);
+            source.gates.push_back(gate);
             source.is_stepping_stone = source.is_stepping_stone || is_unconditional(transition);
         } else if (to && from_any) {
             bound_.from_any_state.push_back(index);
+            bound_.gates.push_back({gate, transition.to_self ? SharedGate::no_state : *to});
         }
-        const Gate gate(transition.conditions);
         bound_.transitions.push_back(
             {std::move(transition), from.value_or(BoundTransition::from_any), to.value_or(0), gate});
     }
@@ -301,6 +303,7 @@ Result<std::shared_ptr<MachineDefinition>> compile_machine(StateMachineDescripti
     definition->inertia_layout = make_inertia_layout(definition->reference_pose.size());
     bind_layers(binder);
     if (!binder.errors.empty()) return std::move(binder.errors);
+    find_layer_parts(*definition);
     Result<std::shared_ptr<MachineDefinition>> result = std::move(definition);
     for (Error& warning : binder.warnings) result.warn(std::move(warning));
     return result;

@@ -6,6 +6,7 @@
 #include "animation/blend_mesh.hpp"
 #include "animation/gate.hpp"
 #include "animation/timeline.hpp"
+#include "pose/pose_parts.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -103,31 +104,35 @@ struct BoundWarp {
 };
 
 struct BoundState {
-    std::string name;
-    Key key;
-    ClipPlayback playback;
-    /// Never `as_clip`.
-    Wrap wrap = Wrap::clamp;
-    /// One for a clip, one for each point of a blend space, and none for a source or an empty state.
-    std::vector<Timeline> timelines;
-    /// In the state's own phase.
-    std::vector<PhaseMarker> markers;
+    // What each tick reads comes first, in few cache lines.
+    bool is_blend = false;
+    bool is_stepping_stone = false;
+    /// Whether it always gives a pose. A blend space with keys in only some clips does not.
+    bool is_solid = false;
     /// Whether its timelines have knots, which are at its markers.
     bool has_knots = false;
-
-    bool is_blend = false;
-    BlendControl control;
-    BlendMesh mesh;
-    std::shared_ptr<const MotionSource> source;
+    /// Never `as_clip`.
+    Wrap wrap = Wrap::clamp;
     /// A blend space's position, as two floats, or a source's Memory.
     std::uint32_t memory_at = 0;
     std::uint32_t memory_size = 0;
-
+    /// One for a clip, one for each point of a blend space, and none for a source or an empty state.
+    std::vector<Timeline> timelines;
+    std::shared_ptr<const MotionSource> source;
+    /// Of its transitions.
+    std::vector<Gate> gates;
+    /// In the state's own phase.
+    std::vector<PhaseMarker> markers;
     std::vector<BoundWarp> warps;
     /// In an additive layer, the pose that adds nothing.
     std::vector<JointTransform> reference;
+
+    ClipPlayback playback;
+    BlendControl control;
+    BlendMesh mesh;
     std::vector<std::uint16_t> transitions;
-    bool is_stepping_stone = false;
+    std::string name;
+    Key key;
 
     bool is_empty() const { return timelines.empty() && !source; }
     bool is_cycle() const { return wrap != Wrap::clamp; }
@@ -135,31 +140,60 @@ struct BoundState {
         return {state_at<StoredFloat>(state, memory_at).value,
                 state_at<StoredFloat>(state, memory_at + sizeof(StoredFloat)).value};
     }
-    BlendMix mix_at(BlendPosition at) const {
-        if (is_blend) return mesh.mix(at);
-        return {{BlendShare{0, 1}}, static_cast<std::uint8_t>(timelines.size())};
+    /// It writes in place: to copy a mix that has just been written stalls the CPU.
+    void mix_at(BlendPosition at, BlendMix& out) const {
+        if (is_blend) return mesh.mix(at.x, at.y, out);
+        out.shares[0] = {0, 1};
+        out.count = timelines.empty() ? 0 : 1;
     }
-    BlendMix mix(ConstState state) const { return mix_at(is_blend ? position(state) : BlendPosition{}); }
+    void mix(ConstState state, BlendMix& out) const {
+        mix_at(is_blend ? position(state) : BlendPosition{}, out);
+    }
+    BlendMix mix(ConstState state) const {
+        BlendMix out{};
+        mix(state, out);
+        return out;
+    }
+};
+
+/// Of a transition from any state.
+struct SharedGate {
+    static constexpr std::uint16_t no_state = 0xFFFF;
+
+    Gate gate;
+    /// The state that it leads to, unless it restarts that.
+    std::uint16_t idle_in = no_state;
 };
 
 struct BoundLayer {
-    std::string name;
-    Key key;
+    std::uint32_t head_at = 0;
+    std::uint32_t fades_at = 0;
+    std::vector<BoundState> states;
+    std::vector<SharedGate> gates;
     std::uint32_t index = 0;
-    LayerSettings settings;
     bool moves_root = false;
+    LayerSettings settings;
     /// For each joint, or empty.
     std::vector<float> mask;
-    std::vector<BoundState> states;
+    /// All that it can change, with its mask.
+    PoseParts parts;
     std::vector<BoundTransition> transitions;
     std::vector<std::uint16_t> from_any_state;
     std::uint16_t initial = 0;
     /// Of all its clips.
     std::vector<Key> curves;
+    std::string name;
+    Key key;
 
-    std::uint32_t head_at = 0;
-    std::uint32_t fades_at = 0;
-
+    /// Whether neither a state's own transitions nor those from any state can be taken. False promises
+    /// nothing.
+    bool is_held_in(std::uint16_t state, ConstState parameters) const {
+        bool is_held = true;
+        for (const SharedGate& each : gates)
+            is_held = is_held && (each.idle_in == state || each.gate.is_shut(parameters));
+        for (const Gate& gate : states[state].gates) is_held = is_held && gate.is_shut(parameters);
+        return is_held;
+    }
     const LayerHead& head(ConstState state) const { return state_at<LayerHead>(state, head_at); }
     std::span<const Fade> fades(ConstState state) const {
         return {&state_at<Fade>(state, fades_at), head(state).size};
@@ -172,6 +206,8 @@ struct MachineDefinition {
     std::vector<BoundLayer> layers;
     std::vector<JointTransform> reference_pose;
     bool has_sources = false;
+    /// Whether a tick needs to know where the character is: for a warp or a source.
+    bool needs_place = false;
 
     StateLayout layout;
     std::uint32_t parameters_at = 0;
@@ -185,6 +221,9 @@ struct MachineDefinition {
 /// With no model, it checks what it can, and the result is not for running.
 Result<std::shared_ptr<MachineDefinition>> compile_machine(StateMachineDescription description,
                                                            const Model* model, const Registry& registry);
+
+/// Sets each layer's `parts`, once all are bound.
+void find_layer_parts(MachineDefinition& definition);
 
 StateLayout make_inertia_layout(std::size_t joint_count);
 

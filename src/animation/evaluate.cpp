@@ -1,8 +1,9 @@
-#include <lope/pose/blend.hpp>
-
 #include "animation/definition.hpp"
+#include "core/prefetch.hpp"
+#include "pose/kernels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <cmath>
 
@@ -18,11 +19,14 @@ struct ShownPart {
     float time;
     float weight;
     /// A source's.
-    Moment memory;
+    const Moment* memory;
 
-    bool has_pose() const { return timeline == nullptr || timeline->clip.joint_count() > 0; }
+    bool has_pose() const { return timeline == nullptr || timeline->keys != nullptr; }
+    void pose(std::span<JointTransform> out) const {
+        timeline ? timeline->clip.sample(time, out) : state.source->pose(*memory, out);
+    }
     PlayingClip clip() const {
-        return timeline ? PlayingClip{&timeline->clip, time} : state.source->clip(memory);
+        return timeline ? PlayingClip{&timeline->clip, time} : state.source->clip(*memory);
     }
 };
 
@@ -43,16 +47,24 @@ float weight_of(const BoundLayer& layer, const Moment& moment) {
     return before + (layer.head(moment.state).weight - before) * moment.fraction;
 }
 
+/// A crowd plays more keys than the cache holds. `time` is within the clip.
+void prefetch_keys(const PackedKeys& keys, float time) {
+    const std::size_t row = keys.coarse.row_size();
+    if (row == 0 || !keys.keys_before.empty()) return;
+    const std::span<const std::int16_t> rest = std::span(keys.coarse.rows).subspan(keys.span_at(time) * row);
+    prefetch(rest.data(), std::min(rest.size(), 2 * row) * sizeof(std::int16_t));
+}
+
 /// `span` is the moment, or only its end for a fade that began then.
-template <typename Visit>
+template <bool Samples, typename Visit>
 void for_each_part_of(const BoundState& state, const Moment& span, double place, float weight,
                       const Visit& visit) {
     if (state.source) {
         const auto memory = [&](ConstState block) {
             return block.subspan(state.memory_at, state.memory_size);
         };
-        visit(
-            ShownPart{state, nullptr, 0, weight, {memory(span.previous), memory(span.state), span.fraction}});
+        const Moment own(memory(span.previous), memory(span.state), span.fraction);
+        visit(ShownPart{state, nullptr, 0, weight, &own});
         return;
     }
     BlendPosition position;
@@ -61,25 +73,35 @@ void for_each_part_of(const BoundState& state, const Moment& span, double place,
         const BlendPosition to = state.position(span.state);
         position = {from.x + (to.x - from.x) * span.fraction, from.y + (to.y - from.y) * span.fraction};
     }
-    for (const auto& [point, share] : state.mix_at(position)) {
-        const Timeline& timeline = state.timelines[point];
+    BlendMix mix;
+    state.mix_at(position, mix);
+    std::array<float, 3> times{};
+    for (std::size_t i = 0; i < mix.count; ++i) {
+        const Timeline& timeline = state.timelines[mix.shares[i].point];
         const double own = timeline.phase_at == Timeline::in_step
                                ? timeline.place(place)
                                : place_between(state_at<StoredFloat>(span.previous, timeline.phase_at).value,
                                                state_at<StoredFloat>(span.state, timeline.phase_at).value,
                                                span.fraction, true);
-        visit(ShownPart{state, &timeline, timeline.time(own), weight * share, ConstState()});
+        times[i] = timeline.time(own);
+        if (Samples && timeline.keys != nullptr && timeline.only_pose == nullptr && times[i] >= 0)
+            prefetch_keys(*timeline.keys, times[i]);
+    }
+    for (std::size_t i = 0; i < mix.count; ++i) {
+        const auto& [point, share] = mix.shares[i];
+        visit(ShownPart{state, &state.timelines[point], times[i], weight * share, nullptr});
     }
 }
 
 /// Visits what has weight in a layer. Empty states are left out, so the weights may sum to less than 1.
-template <typename Visit>
+/// `Samples` says that the visitor reads their keys.
+template <bool Samples = false, typename Visit>
 void for_each_part(const BoundLayer& layer, const Moment& moment, const Visit& visit) {
     const std::span<const Fade> fades = layer.fades(moment.state);
     if (moment.fraction == 1) {
         for (const Fade& fade : fades) {
             if (fade.weight > 0)
-                for_each_part_of(layer.states[fade.state], moment, fade.phase, fade.weight, visit);
+                for_each_part_of<Samples>(layer.states[fade.state], moment, fade.phase, fade.weight, visit);
         }
         return;
     }
@@ -98,11 +120,12 @@ void for_each_part(const BoundLayer& layer, const Moment& moment, const Visit& v
         if (weight <= 0) continue;
         const double place =
             place_between(fade.phase, later ? later->phase : fade.phase, moment.fraction, state.is_cycle());
-        for_each_part_of(state, later ? moment : Moment(moment.previous), place, weight, visit);
+        for_each_part_of<Samples>(state, later ? moment : Moment(moment.previous), place, weight, visit);
     }
     for (const Fade& fade : fades) {
         if (fade.weight * mix <= 0 || twin_in(earlier, fade) != nullptr) continue;
-        for_each_part_of(layer.states[fade.state], moment.state, fade.phase, fade.weight * mix, visit);
+        for_each_part_of<Samples>(layer.states[fade.state], moment.state, fade.phase, fade.weight * mix,
+                                  visit);
     }
 }
 
@@ -111,48 +134,65 @@ float whole_if_nearly(float weight) {
     return weight > 0.99999F ? 1.0F : weight;
 }
 
-/// Whether nothing below the layer shows. A blend space with keys in only some clips counts as if it had
-/// none.
+/// Whether nothing below the layer shows.
 bool hides_all(const BoundLayer& layer, const Moment& moment) {
     if (layer.settings.blend != LayerBlend::override || !layer.mask.empty() || weight_of(layer, moment) < 1)
         return false;
-    const auto is_solid = [&](const Fade& fade) {
-        const BoundState& state = layer.states[fade.state];
-        const auto has_keys = [](const Timeline& each) { return each.clip.joint_count() > 0; };
-        return fade.weight == 0 || (!state.is_empty() && std::ranges::all_of(state.timelines, has_keys));
+    const auto is_solid = [&](ConstState state) {
+        bool all = true;
+        for (const Fade& fade : layer.fades(state))
+            all = all && (fade.weight == 0 || layer.states[fade.state].is_solid);
+        return all;
     };
-    return std::ranges::all_of(layer.fades(moment.state), is_solid) &&
-           (moment.fraction == 1 || std::ranges::all_of(layer.fades(moment.previous), is_solid));
+    return is_solid(moment.state) && (moment.fraction == 1 || is_solid(moment.previous));
 }
 
-/// Writes the mean of what a layer plays, and returns how much of the layer that is.
-float pose_layer(const BoundLayer& layer, const Moment& moment, std::span<JointTransform> out,
-                 std::span<JointTransform> spare) {
+/// The mean of what a layer plays.
+struct LayerPose {
+    /// Null if nothing plays. Only the layer's parts are set.
+    const JointTransform* joints = nullptr;
+    /// How much of the layer that is.
+    float covered = 0;
+};
+
+/// The result is in `out`, or in a clip that holds one pose. If it is to be `whole`, it is all of `out`.
+LayerPose pose_layer(const BoundLayer& layer, const Moment& moment, bool whole, std::span<JointTransform> out,
+                     std::span<JointTransform> spare) {
     const bool is_additive = layer.settings.blend == LayerBlend::additive;
     // The clips of one state share a reference, and the mean of their differences is that of their mean.
     const std::span<const Fade> fades = layer.fades(moment.state);
     const bool is_one_state = fades.size() == 1 && moment.fraction == 1;
-    PoseMean mean(out);
-    float covered = 0;
-    int count = 0;
-    for_each_part(layer, moment, [&](const ShownPart& part) {
+    const auto difference = [&](const BoundState& state, const JointTransform* pose,
+                                std::span<JointTransform> room) {
+        subtract_poses({state.reference.data(), pose, room.data(), 1, &layer.parts});
+        return room.data();
+    };
+    LayerPose mean;
+    bool is_mixed = false;
+    for_each_part<true>(layer, moment, [&](const ShownPart& part) {
         if (!part.has_pose()) return;
-        // One pose alone is its own mean.
-        if (++count == 2) mean.add(out, covered);
-        const std::span<JointTransform> pose = count == 1 ? out : spare;
-        if (part.timeline) {
-            part.timeline->clip.sample(part.time, pose);
-        } else {
-            part.state.source->pose(part.memory, pose);
+        const bool is_first = mean.joints == nullptr;
+        const std::span<JointTransform> room = is_first ? out : spare;
+        const JointTransform* pose = part.timeline ? part.timeline->only_pose : nullptr;
+        if (pose == nullptr || (whole && is_first)) {
+            part.pose(room);
+            pose = room.data();
         }
-        if (is_additive && !is_one_state) difference(pose, part.state.reference, pose);
-        if (count > 1) mean.add(pose, part.weight);
-        covered += part.weight;
+        if (is_additive && !is_one_state) pose = difference(part.state, pose, room);
+        mean.covered += part.weight;
+        if (is_first) {
+            mean.joints = pose;
+        } else if (part.weight > 0) {
+            // A running mean, unlike a sum, keeps a value that all the poses share exact.
+            accumulate_poses({mean.joints, pose, out.data(), part.weight / mean.covered, &layer.parts});
+            mean.joints = out.data();
+            is_mixed = true;
+        }
     });
-    if (count > 1) mean.finish();
-    if (is_additive && is_one_state && count > 0)
-        difference(out, layer.states[fades[0].state].reference, out);
-    return whole_if_nearly(covered);
+    if (is_mixed) normalize_rotations({.out = out.data(), .parts = &layer.parts});
+    if (is_additive && is_one_state && mean.joints != nullptr)
+        mean.joints = difference(layer.states[fades[0].state], mean.joints, out);
+    return {mean.joints, whole_if_nearly(mean.covered)};
 }
 
 const ClipCurve* find_curve(const ShownPart& part, const Clip* clip, Key name) {
@@ -188,7 +228,7 @@ void StateMachine::pose(const Moment& moment, std::span<JointTransform> local,
     std::size_t next = layers.size();
     while (next > 0 && !hides_all(layers[next - 1], at)) --next;
     if (next > 0) {
-        pose_layer(layers[next - 1], at, local, spare);
+        pose_layer(layers[next - 1], at, true, local, spare);
     } else {
         std::ranges::copy(definition_->reference_pose, local.begin());
     }
@@ -196,14 +236,11 @@ void StateMachine::pose(const Moment& moment, std::span<JointTransform> local,
         // The usual upper layer, which waits in an empty state.
         const std::span<const Fade> fades = layer.fades(at.state);
         if (at.fraction == 1 && fades.size() == 1 && layer.states[fades[0].state].is_empty()) continue;
-        float weight = weight_of(layer, at);
-        if (weight > 0) weight *= pose_layer(layer, at, upper, spare);
+        const float weight = weight_of(layer, at);
         if (weight <= 0) continue;
-        if (layer.settings.blend == LayerBlend::additive) {
-            add_difference(local, upper, weight, local, layer.mask);
-        } else {
-            blend(local, upper, weight, local, layer.mask);
-        }
+        const LayerPose own = pose_layer(layer, at, false, upper, spare);
+        const PoseMix mix{local.data(), own.joints, local.data(), weight * own.covered, &layer.parts};
+        if (mix.weight > 0) layer.settings.blend == LayerBlend::additive ? add_poses(mix) : blend_poses(mix);
     }
 }
 

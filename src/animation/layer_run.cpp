@@ -73,7 +73,15 @@ void LayerRun::initialise() {
     if (is_stone) slots_[head_.size++] = {.state = layer_.initial, .serial = 1};
 }
 
-void LayerRun::advance(RootMotion& motion) {
+RootMotion LayerRun::advance_all(const MachineDefinition& definition, State state,
+                                 const AnimationContext& context) {
+    RootMotion motion;
+    for (const BoundLayer& layer : definition.layers)
+        LayerRun(definition, layer, state, context).advance(motion);
+    return motion;
+}
+
+inline void LayerRun::advance(RootMotion& motion) {
     const float wanted = wanted_weight(layer_.settings, parameters_);
     if (head_.weight != wanted) {
         const float keep = machine_.started ? decay(layer_.settings.weight_half_life, context_.dt) : 0.0F;
@@ -96,22 +104,14 @@ void LayerRun::advance(RootMotion& motion) {
         move_clocks(steps);
         play_fades(steps, motion);
     }
-    choose_transition(steps);
+    const bool asks_source = head_.is_fading() && lets_source_in(head_.interruption);
+    if (asks_source || context_.trace != nullptr || !layer_.is_held_in(top().state, parameters_))
+        choose_transition(steps);
     if (head_.size == 1 && !head_.is_fading()) return;
     // After the transition, so that it shows in the tick that takes it.
     move_weights();
     choose_voices({});
     retire();
-}
-
-std::size_t LayerRun::group_end(std::size_t first) const {
-    std::size_t end = first + 1;
-    while (end < head_.size && slots_[end].sync != Sync::none) ++end;
-    return end;
-}
-
-bool LayerRun::is_among(std::uint16_t state, std::size_t count) const {
-    return std::any_of(slots_, slots_ + count, [&](const Fade& fade) { return fade.state == state; });
 }
 
 void LayerRun::push(const Route& route, float phase) {

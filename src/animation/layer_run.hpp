@@ -2,6 +2,7 @@
 
 #include "animation/definition.hpp"
 
+#include <algorithm>
 #include <bitset>
 #include <cstdint>
 #include <span>
@@ -38,8 +39,9 @@ public:
 
     // layer_run.cpp
     void initialise();
-    /// One tick. It lays the layer's root motion over `motion`.
-    void advance(RootMotion& motion);
+    /// One tick of every layer.
+    static RootMotion advance_all(const MachineDefinition& definition, State state,
+                                  const AnimationContext& context);
 
     // transitions.cpp
     void take(std::uint16_t transition);
@@ -60,11 +62,19 @@ private:
     Fade& top() const { return slots_[head_.size - 1]; }
     const BoundState& state_of(const Fade& fade) const { return layer_.states[fade.state]; }
     /// The end of the run of fades that are in step with the one at `first`.
-    std::size_t group_end(std::size_t first) const;
+    std::size_t group_end(std::size_t first) const {
+        std::size_t end = first + 1;
+        while (end < head_.size && slots_[end].sync != Sync::none) ++end;
+        return end;
+    }
     /// Whether a state is in any of the first `count` fades.
-    bool is_among(std::uint16_t state, std::size_t count) const;
+    bool is_among(std::uint16_t state, std::size_t count) const {
+        return std::ranges::count(slots_, slots_ + count, state, &Fade::state) > 0;
+    }
 
     // layer_run.cpp: the stack and its weights.
+    /// It lays the layer's root motion over `motion`.
+    void advance(RootMotion& motion);
     void push(const Route& route, float phase);
     std::size_t spare_slot();
     void enter(Fade& fade, bool is_showing);

@@ -84,9 +84,7 @@ ConstState StateMachine::parameter_state(ConstState state) const {
 RootMotion StateMachine::advance(State state, const AnimationContext& context) const {
     AnimationContext checked = context;
     if (!(checked.dt > 0 && std::isfinite(checked.dt))) checked.dt = 0;
-    RootMotion motion;
-    for (const BoundLayer& layer : definition_->layers)
-        LayerRun(*definition_, layer, state, checked).advance(motion);
+    RootMotion motion = LayerRun::advance_all(*definition_, state, checked);
     state_at<MachineHead>(state, definition_->head_at).started = true;
     definition_->parameters.end_tick(parameter_state(state), checked.dt);
     return motion;

@@ -1,5 +1,7 @@
 #include "animation/timeline.hpp"
 
+#include "pose/root_keys.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -59,7 +61,9 @@ RootMotion repeated(RootMotion cycle, double count) {
 
 }  // namespace
 
-Timeline::Timeline(Clip new_clip, Wrap new_wrap, float rate) : clip(std::move(new_clip)), wrap(new_wrap) {
+Timeline::Timeline(Clip new_clip, Wrap new_wrap, float rate)
+    : wrap(new_wrap), keys(PackedKeys::of(new_clip)), clip(std::move(new_clip)) {
+    if (keys) only_pose = keys->only_pose();
     const ClipTiming& timing = clip.timing();
     const double ways = wrap == Wrap::ping_pong ? 2 : 1;
     period = ways * timing.duration / rate;
@@ -78,8 +82,7 @@ Timeline::Timeline(Clip new_clip, Wrap new_wrap, float rate) : clip(std::move(ne
     for (const ClipCurve& curve : timing.tracks.curves) curves.emplace_back(curve.name);
 }
 
-double Timeline::place(double state_place) const {
-    if (knots.empty()) return state_place;
+double Timeline::knotted_place(double state_place) const {
     const double whole = std::floor(state_place);
     const double steps = (state_place - whole) * static_cast<double>(knots.size() - 1);
     const std::size_t index = std::min(static_cast<std::size_t>(steps), knots.size() - 2);
@@ -89,38 +92,15 @@ double Timeline::place(double state_place) const {
     return whole * laps + static_cast<float>(within);
 }
 
-float Timeline::fraction(double at) const {
-    if (wrap == Wrap::clamp) return static_cast<float>(at);
-    const double phase = at - std::floor(at);
-    if (wrap == Wrap::loop) return static_cast<float>(phase);
-    return static_cast<float>(phase < 0.5 ? 2 * phase : 2 - 2 * phase);
-}
-
 RootMotion Timeline::root_motion(Pass pass) const {
     const ClipTiming& timing = clip.timing();
     const std::vector<RootKey>& root = timing.tracks.root;
     if (root.empty() || pass.from == pass.to) return {};
-    RootMotion motion = inverse(sample(root, time(pass.from)));
     const double cycles = wrap == Wrap::loop ? std::floor(pass.to) - std::floor(pass.from) : 0.0;
-    if (cycles != 0) {
-        const RootMotion cycle = compose(sample(root, timing.duration), inverse(sample(root, 0)));
-        motion = compose(motion, repeated(cycle, cycles));
-    }
+    if (cycles == 0) return root_motion_between(root, time(pass.from), time(pass.to));
+    const RootMotion cycle = compose(sample(root, timing.duration), inverse(sample(root, 0)));
+    const RootMotion motion = compose(inverse(sample(root, time(pass.from))), repeated(cycle, cycles));
     return compose(motion, sample(root, time(pass.to)));
-}
-
-Settled settle(double place, Wrap wrap, double direction) {
-    if (wrap == Wrap::clamp) {
-        auto phase = static_cast<float>(std::clamp(place, 0.0, 1.0));
-        if (direction > 0 && phase >= 1 - phase_margin) phase = 1;
-        if (phase < 1e-12F || (direction < 0 && phase <= phase_margin)) phase = 0;
-        return {phase, phase};
-    }
-    const double whole = std::floor(place);
-    const auto phase = static_cast<float>(place - whole);
-    if (phase >= 1) return {whole + 1, 0};
-    if (phase < 1e-12F) return {whole, 0};
-    return {whole + phase, phase};
 }
 
 Stretch stretch_at(std::span<const PhaseMarker> markers, double place, bool backwards) {

@@ -89,12 +89,6 @@ bool LayerRun::take_first(std::span<const std::uint16_t> list, double reached, s
 
 void LayerRun::choose_transition(std::span<const FadeStep> steps) {
     const std::vector<std::uint16_t>& own = state_of(top()).transitions;
-    const auto are_shut = [&](const std::vector<std::uint16_t>& list) {
-        return std::ranges::all_of(
-            list, [&](std::uint16_t index) { return layer_.transitions[index].gate.is_shut(parameters_); });
-    };
-    if (!head_.is_fading() && context_.trace == nullptr && are_shut(layer_.from_any_state) && are_shut(own))
-        return;
     const Interruption rule = head_.is_fading() ? head_.interruption : Interruption::destination;
     const auto take_from_source = [&] {
         const auto left = std::ranges::find(fades(), head_.source, &Fade::serial);

@@ -208,6 +208,11 @@ void LayerRun::choose_voice(std::span<Fade> group, std::span<const FadeStep> ste
 }
 
 void LayerRun::choose_voices(std::span<const FadeStep> steps) {
+    // Most often one state plays, and keeps the voice that it has.
+    if (const Fade& only = top(); steps.size() == 1 && !only.fresh) {
+        const bool is_heard = !only.muted && head_.weight > 0;
+        if (only.voice == (is_heard ? heaviest(steps[0].mix, only.voice) : Fade::silent)) return;
+    }
     for (std::size_t first = 0, end = 0; first < head_.size; first = end) {
         end = group_end(first);
         const std::span<Fade> group = fades().subspan(first, end - first);

@@ -1,5 +1,6 @@
 #include <lope/trajectory/path.hpp>
 
+#include "animation/definition.hpp"
 #include "character/change.hpp"
 #include "character/definition.hpp"
 #include "character/own_move.hpp"
@@ -28,8 +29,8 @@ const char* change_path(const Change& change, const PathFollower* follower, Stat
 /// for.
 template <typename Use>
 auto Character::Definition::animate(State state, const TickScene& scene, Trace* trace, const Use& use) const {
-    AnimationContext context{scene.dt,   placement(body_in(state)), scene.events,
-                             scene.tick, scene.character,           trace};
+    AnimationContext context{scene.dt, {}, scene.events, scene.tick, scene.character, trace};
+    if (MachineDefinition::of(*parts.animation).needs_place) context.place = placement(body_in(state));
     if (!parts.animation->has_sources()) return use(context);
     const Trajectory path = parts.trajectory->extract(trajectory.of(state), context.place);
     context.trajectory = &path;

@@ -12,7 +12,13 @@ PoseMix pose_mix(std::span<const JointTransform> from, std::span<const JointTran
                  std::span<JointTransform> out, std::span<const float> mask) {
     assert(from.size() >= out.size() && to.size() >= out.size());
     assert(mask.empty() || mask.size() >= out.size());
-    return {from.data(), to.data(), out.data(), out.size(), weight, mask.empty() ? nullptr : mask.data()};
+    return {from.data(),
+            to.data(),
+            out.data(),
+            weight,
+            nullptr,
+            out.size(),
+            mask.empty() ? nullptr : mask.data()};
 }
 
 }  // namespace
@@ -34,23 +40,13 @@ void PoseMean::add(std::span<const JointTransform> pose, float weight) {
 
 bool PoseMean::finish() {
     if (total_ == 0) return false;
-    normalize_rotations(out_);
+    normalize_rotations({.out = out_.data(), .count = out_.size()});
     return true;
 }
 
 void difference(std::span<const JointTransform> pose, std::span<const JointTransform> reference,
                 std::span<JointTransform> out) {
-    assert(pose.size() >= out.size() && reference.size() >= out.size());
-    for (std::size_t i = 0; i < out.size(); ++i) {
-        const JointTransform& from = reference[i];
-        Vector3f ratio = Vector3f::Ones();
-        for (int axis = 0; axis < 3; ++axis) {
-            // Most scales are not animated, and need no division.
-            if (from.scale[axis] != pose[i].scale[axis] && from.scale[axis] != 0)
-                ratio[axis] = pose[i].scale[axis] / from.scale[axis];
-        }
-        out[i] = {compose(inverse(from.rotation), pose[i].rotation), pose[i].position - from.position, ratio};
-    }
+    subtract_poses(pose_mix(reference, pose, 1, out, {}));
 }
 
 void add_difference(std::span<const JointTransform> base, std::span<const JointTransform> additive,

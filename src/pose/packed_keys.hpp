@@ -69,6 +69,11 @@ struct PackedKeys {
     void finish(std::span<const JointTransform> base);
     /// A pose that `finish` would make the same of.
     std::vector<JointTransform> base() const;
+    /// The whole of a clip in which nothing moves, for the kernels to read. Null for any other.
+    const JointTransform* only_pose() const {
+        const bool is_still = coarse.rows.empty() && exact.rows.empty();
+        return is_still ? reinterpret_cast<const JointTransform*>(first_pose.data()) : nullptr;
+    }
     std::size_t span_at(float time) const {
         return std::min<std::size_t>(static_cast<std::uint32_t>(time * spans_per_second), times.size() - 1);
     }

@@ -214,91 +214,137 @@ void sample_kernel(const PackedKeys& keys, float time, JointTransform* joints) {
     sample_channels(keys.exact, exact, pose);
 }
 
-// Mixing. A first pass finds how much of each rotation to take, with a joint in each lane. A second applies
-// that, a joint at a time. In one pass the CPU would spend most of its time waiting for square roots.
+// Mixing. Rotations go a run of joints at a time, and then positions and scales a joint at a time.
 
-/// The offsets of a run of joints. Lanes beyond the run repeat its last.
+enum class Mixing : std::uint8_t { blend, accumulate, add, subtract, normalize };
+
+/// The offsets of a run of neighbours. Lanes beyond the run repeat its last.
 struct JointRun {
+    std::size_t first;
     std::size_t count;
 
-    HWY_INLINE std::size_t joint(std::size_t lane) const { return std::min(lane, count - 1); }
+    HWY_INLINE std::size_t joint(std::size_t lane) const { return first + std::min(lane, count - 1); }
     HWY_INLINE std::size_t operator[](std::size_t lane) const { return joint(lane) * joint_floats; }
 };
 
-enum class Mixing : std::uint8_t { blend, accumulate, add };
+/// Undoes the order of `lows` and `highs`, so that `dots` and `scaled` have a run's joints in their own
+/// order.
+template <typename Offsets>
+struct InLanes {
+    Offsets at;
 
-constexpr std::size_t batch = 128;
-alignas(32) constexpr float identities[most_lanes] = {0, 0, 0, 1, 0, 0, 0, 1};
-
-/// For each joint of a batch, the factors on two quaternions that mix them.
-struct Shares {
-    alignas(32) float keep[batch];
-    alignas(32) float take[batch];
+    HWY_INLINE std::size_t operator[](std::size_t i) const {
+        constexpr std::array<std::size_t, most_lanes> swapped = {0, 1, 4, 5, 2, 3, 6, 7};
+        return at[width == 8 ? swapped[i] : i];
+    }
 };
 
+/// `take` has a lane for each joint.
 template <Mixing How>
-HWY_INLINE void find_shares(const PoseMix& mix, std::size_t first, JointRun run, Shares& shares) {
-    constexpr std::size_t high = width - 4;
-    const float* from = floats_of(mix.from + first);
-    const float* to = floats_of(mix.to + first);
-    const auto products = [&](std::size_t i) HWY_ATTR {
-        const Lanes start =
-            How == Mixing::add ? load(identities) : load_quads(from + run[i], from + run[high + i]);
-        return start * load_quads(to + run[i], to + run[high + i]);
-    };
-    const Lanes alike = sums(products(0), products(1), products(2), products(3));
-
-    Lanes take = splat(mix.weight);
-    if (mix.mask) {
-        alignas(32) float mask[width];
-        for (std::size_t lane = 0; lane < width; ++lane) mask[lane] = mix.mask[first + run.joint(lane)];
-        take = take * load(mask);
-    }
-    const Lanes keep = splat(1) - take;
+HWY_INLINE Rotations mixed(const Rotations& p, const Rotations& q, Lanes take) {
+    const Lanes alike = dots(p, q);
+    Lanes keep = splat(1) - take;
     // The length of a mix of unit quaternions follows from their dot product.
     const Lanes squares = (keep * keep + take * take) + (keep + keep) * take * flip(alike, alike);
-    const Lanes factor = How == Mixing::accumulate ? splat(1) : splat(1) / square_root(squares);
-    store(keep * factor, shares.keep + first % batch);
-    store(flip(take, alike) * factor, shares.take + first % batch);
+    take = flip(take, alike);
+    if constexpr (How != Mixing::accumulate) {
+        const Lanes factor = splat(1) / square_root(squares);
+        keep = keep * factor;
+        take = take * factor;
+    }
+    const Rotations kept = scaled(p, keep);
+    const Rotations taken = scaled(q, take);
+    return {kept.a + taken.a, kept.b + taken.b, kept.c + taken.c, kept.d + taken.d};
+}
+
+HWY_INLINE Rotations products(const Rotations& p, const Rotations& q) {
+    return {product(turn_of(p.a), q.a), product(turn_of(p.b), q.b), product(turn_of(p.c), q.c),
+            product(turn_of(p.d), q.d)};
+}
+
+HWY_INLINE Rotations inverses(const Rotations& q) {
+    static constexpr float signs[most_lanes] = {-1, -1, -1, 1, -1, -1, -1, 1};
+    return {flip(q.a, load(signs)), flip(q.b, load(signs)), flip(q.c, load(signs)), flip(q.d, load(signs))};
+}
+
+template <Mixing How, typename Offsets>
+HWY_INLINE void mix_rotations(const PoseMix& mix, Offsets run, Lanes take) {
+    const InLanes<Offsets> at{run};
+    float* out = floats_of(mix.out);
+    if constexpr (How == Mixing::normalize) {
+        const Rotations q = load_rotations(out, at);
+        store_rotations(scaled(q, inverse_root(dots(q, q))), out, at);
+    } else {
+        const Rotations p = load_rotations(floats_of(mix.from), at);
+        const Rotations q = load_rotations(floats_of(mix.to), at);
+        if constexpr (How == Mixing::subtract) {
+            store_rotations(products(inverses(p), q), out, at);
+        } else if constexpr (How == Mixing::add) {
+            static constexpr float identities[most_lanes] = {0, 0, 0, 1, 0, 0, 0, 1};
+            const Lanes none = load(identities);
+            store_rotations(products(p, mixed<How>({none, none, none, none}, q, take)), out, at);
+        } else {
+            store_rotations(mixed<How>(p, q, take), out, at);
+        }
+    }
+}
+
+/// The position and the scale of the joint at an offset.
+template <Mixing How>
+HWY_INLINE void mix_place(const PoseMix& mix, std::size_t at, Lanes weight) {
+    // Positions add and scales multiply, in one formula.
+    static constexpr float neutral[joint_floats] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0};
+    for (std::size_t field = position_float; field < joint_floats; field += width) {
+        const Lanes a = xyz(load(floats_of(mix.from) + at + field));
+        const Lanes b = xyz(load(floats_of(mix.to) + at + field));
+        const Lanes is_scale = load(neutral + field);
+        const Lanes is_position = splat(1) - is_scale;
+        float* out = floats_of(mix.out) + at + field;
+        if constexpr (How == Mixing::add) {
+            store(a + (b - is_scale) * weight * (a * is_scale + is_position), out);
+        } else if constexpr (How == Mixing::subtract) {
+            const Lanes unit = a * is_scale + is_position;
+            store(one_where_zero(b - a * is_position, unit) / one_where_zero(unit, unit), out);
+        } else {
+            store(between(a, b, weight), out);
+        }
+    }
 }
 
 template <Mixing How>
-HWY_INLINE void mix_joint(const float* from, const float* to, Lanes keep, Lanes take, Lanes weight,
-                          float* out) {
-    const Lanes start = load_quads(from, from);
-    const Lanes taken = load_quads(to, to) * take;
-    store_low(
-        How == Mixing::add ? product(turn_of(start), load(identities) * keep + taken) : start * keep + taken,
-        out);
-    for (std::size_t field = position_float; field < joint_floats; field += width) {
-        const Lanes a = xyz(load(from + field));
-        const Lanes b = xyz(load(to + field));
-        if constexpr (How == Mixing::add) {
-            // Positions add and scales multiply, in one formula.
-            static constexpr float neutral[joint_floats] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0};
-            const Lanes is_scale = load(neutral + field);
-            store(a + (b - is_scale) * weight * (a * is_scale + (splat(1) - is_scale)), out + field);
-        } else {
-            store(between(a, b, weight), out + field);
-        }
+HWY_INLINE void mix_parts(const PoseMix& mix) {
+    constexpr bool is_masked = How == Mixing::blend || How == Mixing::add;
+    const JointList& turning = mix.parts->rotations;
+    const Lanes weight = splat(mix.weight);
+    for (std::size_t i = 0; i < turning.count; i += width) {
+        mix_rotations<How>(mix, &turning.offsets[i], is_masked ? weight * load(&turning.mask[i]) : weight);
+    }
+    const JointList& moving = mix.parts->places;
+    for (std::size_t i = 0; How != Mixing::normalize && i < moving.count; ++i) {
+        mix_place<How>(mix, moving.offsets[i], is_masked ? weight * splat(moving.mask[i]) : weight);
+    }
+}
+
+template <Mixing How>
+HWY_INLINE void mix_run(const PoseMix& mix, JointRun run) {
+    const Lanes weight = splat(mix.weight);
+    alignas(32) float mask[width];
+    for (std::size_t lane = 0; mix.mask != nullptr && lane < width; ++lane)
+        mask[lane] = mix.mask[run.joint(lane)];
+    mix_rotations<How>(mix, run, mix.mask ? weight * load(mask) : weight);
+    for (std::size_t lane = 0; How != Mixing::normalize && lane < run.count; ++lane) {
+        mix_place<How>(mix, (run.first + lane) * joint_floats,
+                       mix.mask ? weight * splat(mask[lane]) : weight);
     }
 }
 
 /// It takes a copy of the job, which its stores then cannot alias.
 template <Mixing How>
 HWY_INLINE void mix_all(const PoseMix mix) {
-    for (std::size_t start = 0; start < mix.count; start += batch) {
-        const std::size_t end = std::min(start + batch, mix.count);
-        Shares shares;
-        std::size_t first = start;
-        for (; first + width <= end; first += width) find_shares<How>(mix, first, {width}, shares);
-        if (first < end) find_shares<How>(mix, first, {end - first}, shares);
-        for (std::size_t i = start; i < end; ++i) {
-            mix_joint<How>(floats_of(mix.from + i), floats_of(mix.to + i), splat(shares.keep[i - start]),
-                           splat(shares.take[i - start]),
-                           splat(mix.mask ? mix.weight * mix.mask[i] : mix.weight), floats_of(mix.out + i));
-        }
-    }
+    if (mix.parts) return mix_parts<How>(mix);
+    std::size_t first = 0;
+    for (; first + width <= mix.count; first += width) mix_run<How>(mix, {first, width});
+    if (first < mix.count) mix_run<How>(mix, {first, mix.count - first});
 }
 
 void blend_kernel(const PoseMix& mix) {
@@ -313,12 +359,12 @@ void add_kernel(const PoseMix& mix) {
     mix_all<Mixing::add>(mix);
 }
 
-void normalize_kernel(std::span<JointTransform> pose) {
-    for (std::size_t first = 0; first < pose.size(); first += width) {
-        const JointRun run{pose.size() - first};
-        const Rotations q = load_rotations(floats_of(&pose[first]), run);
-        store_rotations(scaled(q, inverse_root(dots(q, q))), floats_of(&pose[first]), run);
-    }
+void subtract_kernel(const PoseMix& mix) {
+    mix_all<Mixing::subtract>(mix);
+}
+
+void normalize_kernel(const PoseMix& mix) {
+    mix_all<Mixing::normalize>(mix);
 }
 
 // The hierarchy
@@ -390,6 +436,7 @@ HWY_EXPORT(sample_kernel);
 HWY_EXPORT(blend_kernel);
 HWY_EXPORT(accumulate_kernel);
 HWY_EXPORT(add_kernel);
+HWY_EXPORT(subtract_kernel);
 HWY_EXPORT(normalize_kernel);
 HWY_EXPORT(hierarchy_kernel);
 
@@ -409,8 +456,12 @@ void add_poses(const PoseMix& mix) {
     HWY_DYNAMIC_DISPATCH(add_kernel)(mix);
 }
 
-void normalize_rotations(std::span<JointTransform> pose) {
-    HWY_DYNAMIC_DISPATCH(normalize_kernel)(pose);
+void subtract_poses(const PoseMix& mix) {
+    HWY_DYNAMIC_DISPATCH(subtract_kernel)(mix);
+}
+
+void normalize_rotations(const PoseMix& mix) {
+    HWY_DYNAMIC_DISPATCH(normalize_kernel)(mix);
 }
 
 void compose_hierarchy(std::span<const std::uint16_t> schedule, const JointTransform* local,

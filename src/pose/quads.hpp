@@ -64,6 +64,11 @@ HWY_INLINE Lanes flip(Lanes lanes, Lanes signs) {
     return hn::Xor(lanes, hn::And(signs, splat(-0.0F)));
 }
 
+/// `lanes`, with a one wherever `test` is zero.
+HWY_INLINE Lanes one_where_zero(Lanes lanes, Lanes test) {
+    return hn::IfThenElse(test == splat(0), splat(1), lanes);
+}
+
 /// Zeroes the last float of each quad: in a position or a scale it is padding, which may hold any bits.
 HWY_INLINE Lanes xyz(Lanes lanes) {
     alignas(32) static constexpr std::int32_t keep[8] = {-1, -1, -1, 0, -1, -1, -1, 0};
@@ -165,6 +170,10 @@ inline Lanes sums(Lanes a, Lanes b, Lanes c, Lanes d) {
 
 inline Lanes larger(Lanes a, Lanes b) {
     return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z), std::max(a.w, b.w)};
+}
+
+inline Lanes one_where_zero(Lanes a, Lanes test) {
+    return {test.x == 0 ? 1 : a.x, test.y == 0 ? 1 : a.y, test.z == 0 ? 1 : a.z, test.w == 0 ? 1 : a.w};
 }
 
 inline Lanes flip(Lanes a, Lanes signs) {

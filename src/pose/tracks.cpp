@@ -1,6 +1,9 @@
 #include <lope/core/fields.hpp>
 #include <lope/pose/tracks.hpp>
 
+#include "core/sin_cos.hpp"
+#include "pose/root_keys.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,7 +22,7 @@ struct KeysAround {
 };
 
 template <typename T>
-KeysAround<T> keys_around(std::span<const T> keys, float time) {
+inline KeysAround<T> keys_around(std::span<const T> keys, float time) {
     const auto next =
         std::upper_bound(keys.begin(), keys.end(), time, [](float t, const T& key) { return t < key.time; });
     if (next == keys.begin()) return {keys.front(), keys.front()};
@@ -28,11 +31,17 @@ KeysAround<T> keys_around(std::span<const T> keys, float time) {
     return {before, *next, (time - before.time) / (next->time - before.time)};
 }
 
-Vector3f turned_by_yaw(const Vector3f& vector, float yaw) {
+inline Vector3f turned_by_yaw(const Vector3f& vector, float yaw) {
     if (yaw == 0) return vector;
-    const float sine = sin(yaw);
-    const float cosine = cos(yaw);
+    const auto [sine, cosine] = sin_cos(yaw);
     return {vector.x() * cosine + vector.z() * sine, vector.y(), vector.z() * cosine - vector.x() * sine};
+}
+
+inline RootMotion root_at(std::span<const RootKey> root, float time) {
+    const auto [before, after, fraction] = keys_around(root, time);
+    const RootMotion& a = before.motion;
+    const RootMotion& b = after.motion;
+    return {a.translation + (b.translation - a.translation) * fraction, a.yaw + (b.yaw - a.yaw) * fraction};
 }
 
 /// Reports the first faulty item of a list. `own_fault` gives what else is wrong with one, or null.
@@ -99,11 +108,11 @@ float sample(const ClipCurve& curve, float time) {
 }
 
 RootMotion sample(std::span<const RootKey> root, float time) {
-    if (root.empty()) return {};
-    const auto [before, after, fraction] = keys_around(root, time);
-    const RootMotion& a = before.motion;
-    const RootMotion& b = after.motion;
-    return {a.translation + (b.translation - a.translation) * fraction, a.yaw + (b.yaw - a.yaw) * fraction};
+    return root.empty() ? RootMotion() : root_at(root, time);
+}
+
+RootMotion root_motion_between(std::span<const RootKey> root, float from, float to) {
+    return compose(inverse(root_at(root, from)), root_at(root, to));
 }
 
 RootMotion compose(const RootMotion& first, const RootMotion& second) {

@@ -11,6 +11,16 @@ namespace {
 /// Of one update, so that their scratch memory stays in the cache however large the crowd is.
 constexpr std::size_t most_pieces = 32;
 
+void write_pose(const Character& character, ConstState state, std::span<JointTransform> pose,
+                std::span<JointTransform> memory) {
+    // Straight into its place, which saves a copy.
+    if (const std::optional<StateMachine>& machine = character.description().animation) {
+        machine->pose(character.animation_state(state), pose, memory);
+    } else {
+        std::ranges::copy(character.pose(state, memory), pose.begin());
+    }
+}
+
 }  // namespace
 
 std::uint32_t pose_interval(std::size_t characters) {
@@ -74,8 +84,7 @@ std::size_t Poses::update(const Simulation& simulation, JobSystem* jobs) {
                     entries_[due_[i + 1]].character.animation_state(SnapshotParts::block(now, due_[i + 1])));
             }
             Entry& entry = entries_[due_[i]];
-            std::ranges::copy(entry.character.pose(SnapshotParts::block(now, due_[i]), memory),
-                              entry.pose.begin());
+            write_pose(entry.character, SnapshotParts::block(now, due_[i]), entry.pose, memory);
             entry.tick = tick;
         }
     });

@@ -60,9 +60,14 @@ TEST_CASE("Inside a blend space the weights give back the position, and outside 
         for (int i = 0; i < 25; ++i) points.push_back({i % 5 * 2.0 - 4, std::floor(i / 5.0) * 2 - 4});
     }
     const BlendMesh mesh(points);
+    const auto mix = [&](BlendPosition at) {
+        BlendMix result{};
+        mesh.mix(at.x, at.y, result);
+        return result;
+    };
     const auto miss = [&](BlendPosition at, BlendPosition expected) {
         double total = 0;
-        for (const auto& [point, weight] : mesh.mix(at)) {
+        for (const auto& [point, weight] : mix(at)) {
             expected = {expected.x - points[point].x * weight, expected.y - points[point].y * weight};
             total += std::abs(weight);
         }
@@ -76,7 +81,7 @@ TEST_CASE("Inside a blend space the weights give back the position, and outside 
         worst = std::max(worst, miss(at, at));
     }
     CHECK(worst < 1e-5);
-    for (const BlendPosition& point : points) CHECK(mesh.mix(point).count == 1);
+    for (const BlendPosition& point : points) CHECK(mix(point).count == 1);
     CHECK(miss({9, 0}, {4, 0}) < 1e-4);
 }
 

@@ -202,6 +202,27 @@ TEST_CASE("A difference added to its reference gives the pose back") {
     CHECK(pose_gap(out, reference) < 1e-6);
 }
 
+TEST_CASE("A difference of any length is the turn, the offset and the ratio from its reference") {
+    for (std::uint32_t joints = 1; joints <= 18; ++joints) {
+        Dice dice(joints);
+        const Pose pose = dice.pose(joints);
+        Pose reference = dice.pose(joints);
+        reference.back().scale.y() = 0;
+        Pose due(joints + 1);
+        for (std::size_t i = 0; i < joints; ++i) {
+            due[i] = {reference[i].rotation.conjugate() * pose[i].rotation,
+                      pose[i].position - reference[i].position};
+            for (int axis = 0; axis < 3; ++axis) {
+                if (reference[i].scale[axis] != 0)
+                    due[i].scale[axis] = pose[i].scale[axis] / reference[i].scale[axis];
+            }
+        }
+        Pose out(joints + 1);
+        difference(pose, reference, std::span(out).first(joints));
+        CHECK(pose_gap(out, due) < 1e-6);
+    }
+}
+
 TEST_CASE("Half a difference turns half as far, in the joint's own space, where the mask allows") {
     const Quaternionf lean = axis_angle(Vector3f::UnitX(), 1);
     Pose additive(2, {Quaternionf(-turn_about_z(70).coeffs()), {5, 0, 0}, {6, 4, 2}});
