@@ -23,7 +23,7 @@ for package in "${packages[@]%>*}"; do
 done
 
 # Those packages need conda's own C++ run time, which is newer than Debian's.
-configure newest "-DCMAKE_PREFIX_PATH=$prefix" "-DCMAKE_EXE_LINKER_FLAGS=-L$prefix/lib"
+configure newest "-DCMAKE_PREFIX_PATH=$prefix" "-DCMAKE_EXE_LINKER_FLAGS=-L$prefix/lib -Wl,-rpath,$prefix/lib"
 for package in Eigen3 fmt nlohmann_json hwy Catch2; do
     grep -qF "${package}_DIR:PATH=$prefix/" "$root/build/newest/CMakeCache.txt" ||
         fail "CMake did not take $package from $prefix"
