@@ -18,6 +18,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
   set(carried
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/lope
     PRE_INCLUDE_REGEXES "^lib(lope|fmt|hwy|tinygltf|stb|Jolt|Bullet|LinearMath)" PRE_EXCLUDE_REGEXES .)
+  # An RPATH, unlike a RUNPATH, also serves what those libraries load.
+  set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
   install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET lope_libraries)
   # The loader would not find those outside the system's folders. The tarball carries the system's too.
   install(RUNTIME_DEPENDENCY_SET lope_libraries ${carried} POST_EXCLUDE_REGEXES "^(/usr)?/lib" /liblope)

@@ -11,6 +11,14 @@ if(TARGET lope_jolt)
   install(FILES cmake/jolt_notice.txt DESTINATION ${notices} RENAME jolt.txt COMPONENT tarball EXCLUDE_FROM_ALL)
 endif()
 
+if(CMAKE_STRIP AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # CPack strips only Lope's own files, and conda-forge's Jolt is nine tenths debugging information.
+  install(CODE "file(GLOB jolt \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_LIBDIR}/lope/libJolt*\")
+    if(jolt)
+      execute_process(COMMAND \"${CMAKE_STRIP}\" \${jolt} COMMAND_ERROR_IS_FATAL ANY)
+    endif()" COMPONENT tarball EXCLUDE_FROM_ALL)
+endif()
+
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME lope-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 string(TOLOWER ${CPACK_PACKAGE_FILE_NAME} CPACK_PACKAGE_FILE_NAME)
