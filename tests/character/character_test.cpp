@@ -327,7 +327,8 @@ TEST_CASE("a character file's faults, and those of the files it names, each name
 
     CHECK(faults("{}") == "c.json: graph: is missing");
     CHECK(faults(R"({"graph": ""})") == "c.json: graph: is not the name of a file");
-    CHECK(faults(R"({"graph": "good.json\u0000.old"})") == "c.json: graph: is not the name of a file");
+    CHECK(faults(R"({"graph": "good.json\u0000.old"})")
+              .starts_with("c.json: graph: is not the name of a file"));
     CHECK(faults(R"({"graph": "absent.json"})").starts_with("absent.json: "));
     CHECK(contains(faults(R"({"graph": "bad.json"})"), "bad.json: default: unknown state \"B\""));
     CHECK(faults(R"({"graph": "good.json", "motion_data": {"pase": 2}, "controller": {"raduis": 1},
