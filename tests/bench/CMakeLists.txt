@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(lope-bench ${sources})
 lope_configure(lope-bench)
-list(FILTER sources EXCLUDE REGEX "query_tape|_kernels")
+list(FILTER sources EXCLUDE REGEX "query_tape|readers_heap|_kernels")
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource_bench)
 target_link_libraries(lope-bench PRIVATE lope::io lope_mannequin lope_samples CLI11::CLI11 fmt::fmt)
 target_compile_definitions(lope-bench PRIVATE LOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
