@@ -102,18 +102,33 @@ Result<Puppet> Puppet::create(const Character& character) {
 
 const FieldTable& PuppetSettings::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(PuppetSettings, knock_down_speed, .unit = "m/s", .min = 0),
-        LOPE_FIELD(PuppetSettings, max_stray, .unit = "m", .min = 0.05F),
-        LOPE_FIELD(PuppetSettings, flinch_impulse, .unit = "N s", .min = 0.001F),
-        LOPE_FIELD(PuppetSettings, recover_time, .unit = "s", .min = 0, .max = 60),
-        LOPE_FIELD(PuppetSettings, falling_strength, .min = 0, .max = 1),
-        LOPE_FIELD(PuppetSettings, min_down_time, .unit = "s", .min = 0),
-        LOPE_FIELD(PuppetSettings, max_down_time, .unit = "s", .min = 0),
-        LOPE_FIELD(PuppetSettings, room_range, .unit = "m", .min = 0, .max = 20),
-        LOPE_FIELD(PuppetSettings, fallen),
-        LOPE_FIELD(PuppetSettings, get_up),
-        LOPE_FIELD(PuppetSettings, face_up),
-        LOPE_FIELD(PuppetSettings, face_down)};
+        LOPE_FIELD(PuppetSettings, knock_down_speed, .unit = "m/s", .min = 0,
+                   .help = "It falls when blows in quick succession come to its mass times this. While it "
+                           "rises, half does"),
+        LOPE_FIELD(PuppetSettings, max_stray, .unit = "m", .min = 0.05F,
+                   .help = "It also falls when its root is pushed this far from the animation"),
+        LOPE_FIELD(PuppetSettings, flinch_impulse, .unit = "N·s", .min = 0.001F,
+                   .help = "The blow that takes all the strength of the body that is hit. Less makes "
+                           "larger flinches"),
+        LOPE_FIELD(PuppetSettings, recover_time, .unit = "s", .min = 0, .max = 60,
+                   .help = "How long a flinch lasts"),
+        LOPE_FIELD(PuppetSettings, falling_strength, .min = 0, .max = 1,
+                   .help = "The drives' strength as it starts to fall. It fades away within a second"),
+        LOPE_FIELD(PuppetSettings, min_down_time, .unit = "s", .min = 0,
+                   .help = "After this it gets up as soon as it lies still"),
+        LOPE_FIELD(PuppetSettings, max_down_time, .unit = "s", .min = 0,
+                   .help = "After this it gets up, still or not"),
+        LOPE_FIELD(PuppetSettings, room_range, .unit = "m", .min = 0, .max = 20,
+                   .help = "How far it will drag itself to find room to stand. With none that near, it "
+                           "stays down"),
+        LOPE_FIELD(PuppetSettings, fallen, .help = "The switch that is on from the fall until it has risen"),
+        LOPE_FIELD(PuppetSettings, get_up,
+                   .help = "The int that chooses the get-up: 1 from face up, 2 from face down, and "
+                           "otherwise 0"),
+        LOPE_FIELD(PuppetSettings, face_up, .help = "The animation state that gets up from lying face up"),
+        LOPE_FIELD(PuppetSettings, face_down,
+                   .help = "The animation state that gets up from lying face down"),
+    };
     static constexpr auto table = make_table<PuppetSettings>(list);
     return table;
 }
@@ -127,7 +142,7 @@ const FieldTable& PuppetState::fields() {
                                      LOPE_FIELD(PuppetState, time, .unit = "s", .min = 0),
                                      LOPE_FIELD(PuppetState, calm_time, .unit = "s"),
                                      LOPE_FIELD(PuppetState, gather_time, .unit = "s", .min = 0),
-                                     LOPE_FIELD(PuppetState, shock, .unit = "N s", .min = 0),
+                                     LOPE_FIELD(PuppetState, shock, .unit = "N·s", .min = 0),
                                      LOPE_FIELD(PuppetState, weight, .min = 0, .max = 1),
                                      LOPE_FIELD(PuppetState, yaw, .unit = "rad"),
                                      LOPE_FIELD(PuppetState, phase, .choices = phases),

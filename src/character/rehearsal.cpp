@@ -162,8 +162,12 @@ void Rehearsal::predict(const SimulatedSettings& settings, std::span<TrajectoryP
 const FieldTable& SimulatedSettings::fields() {
     using S = SimulatedSettings;
     static constexpr Field list[] = {
-        LOPE_FIELD(S, step, .unit = "s", .min = 0, .max = 0.5F, .help = "Zero is the tick's own"),
-        LOPE_FIELD(S, keep_turning, .help = "Whether the look goes on turning as it did in this tick"),
+        LOPE_FIELD(S, step, .unit = "s", .min = 0, .max = 0.5F,
+                   .help = "The length of each predicted step. Zero is the tick's own. A longer one costs "
+                           "less, and sees a landing or a timer up to a step late"),
+        LOPE_FIELD(S, keep_turning,
+                   .help = "Whether the look goes on turning as it did in this tick. Turn it off for a "
+                           "mouse"),
         LOPE_FIELD(S, crowd, .help = "Whether other characters block it, as if they stood still"),
     };
     static constexpr auto table = make_table<S>(list);

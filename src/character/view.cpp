@@ -259,7 +259,7 @@ private:
 const FieldTable& ViewSettings::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(ViewSettings, correction_half_life, .unit = "s", .min = 0, .max = 10,
-                   .help = "How quickly a correction fades"),
+                   .help = "How quickly a correction fades. Zero shows it at once"),
         LOPE_FIELD(ViewSettings, max_correction, .unit = "m", .min = 0,
                    .help = "A larger correction is a cut"),
     };

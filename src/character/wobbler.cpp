@@ -250,16 +250,29 @@ bool Wobbler::is_hanging(const RagdollActor& actor) const {
 
 const FieldTable& WobblerSettings::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(WobblerSettings, balance_frequency, .unit = "Hz", .min = 0, .max = 1000),
-        LOPE_FIELD(WobblerSettings, max_balance_torque, .unit = "N m", .min = 0),
-        LOPE_FIELD(WobblerSettings, assist, .unit = "m/s^2", .min = 0),
-        LOPE_FIELD(WobblerSettings, lift, .unit = "m/s^2", .min = 0),
-        LOPE_FIELD(WobblerSettings, trunk_strength, .min = 0, .max = 1),
-        LOPE_FIELD(WobblerSettings, leg_strength, .min = 0, .max = 1),
-        LOPE_FIELD(WobblerSettings, arm_strength, .min = 0, .max = 1),
-        LOPE_FIELD(WobblerSettings, idle_arm_strength, .min = 0, .max = 1),
-        LOPE_FIELD(WobblerSettings, break_force, .unit = "N", .min = 0),
-        LOPE_FIELD(WobblerSettings, leash, .unit = "m", .min = 0)};
+        LOPE_FIELD(WobblerSettings, balance_frequency, .unit = "Hz", .min = 0, .max = 1000,
+                   .help = "Of the stabiliser that keeps it upright. Under about 1.5 it topples"),
+        LOPE_FIELD(WobblerSettings, max_balance_torque, .unit = "N·m", .min = 0,
+                   .help = "The most that the stabiliser applies"),
+        LOPE_FIELD(WobblerSettings, assist, .unit = "m/s²", .min = 0,
+                   .help = "The most that it is pushed after its capsule, while a foot is down. With "
+                           "none, only its feet move it"),
+        LOPE_FIELD(WobblerSettings, lift, .unit = "m/s²", .min = 0,
+                   .help = "The most that it is lifted while it has sunk over 5 cm below its capsule's "
+                           "pose, as when it trips"),
+        LOPE_FIELD(WobblerSettings, trunk_strength, .min = 0, .max = 1,
+                   .help = "Of the drives in the trunk and the head"),
+        LOPE_FIELD(WobblerSettings, leg_strength, .min = 0, .max = 1,
+                   .help = "Of the drives in the legs. Near 1 they fight the ground, and the body shakes"),
+        LOPE_FIELD(WobblerSettings, arm_strength, .min = 0, .max = 1,
+                   .help = "Of the drives in an arm that reaches"),
+        LOPE_FIELD(WobblerSettings, idle_arm_strength, .min = 0, .max = 1,
+                   .help = "Of the drives in an arm that does not"),
+        LOPE_FIELD(WobblerSettings, break_force, .unit = "N", .min = 0,
+                   .help = "The force that breaks a hand's grip"),
+        LOPE_FIELD(WobblerSettings, leash, .unit = "m", .min = 0,
+                   .help = "How far the capsule can lead the body before it is held back"),
+    };
     static constexpr auto table = make_table<WobblerSettings>(list);
     return table;
 }

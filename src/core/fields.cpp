@@ -137,8 +137,10 @@ const Field* first_faulty(const FieldTable& table, const void* object) {
 }
 
 const FieldTable& transform_fields() {
-    static constexpr Field list[] = {LOPE_FIELD(Transform, position, .unit = "m"),
-                                     LOPE_FIELD(Transform, rotation)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(Transform, position, .unit = "m", .help = "The translation"),
+        LOPE_FIELD(Transform, rotation, .help = "The rotation, as x, y, z and w"),
+    };
     static constexpr auto table = make_table<Transform>(list);
     return table;
 }

@@ -19,8 +19,9 @@ float yaw_of_axes(AimAxes axes, const MotionTick& tick) {
 const FieldTable& Aim::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(Aim, axes, .help = "What the direction turns with", .choices = aim_axes_names),
-        LOPE_FIELD(Aim, direction, .min = -1e6F, .max = 1e6F, .help = "Left, up and forward"),
-        LOPE_FIELD(Aim, from, .help = "A vector that takes the place of the direction"),
+        LOPE_FIELD(Aim, direction, .min = -1e6F, .max = 1e6F,
+                   .help = "Left, up and forward along those axes. Its length does not matter"),
+        LOPE_FIELD(Aim, from, .help = "A vector parameter that takes the place of the direction"),
     };
     static constexpr auto table = make_table<Aim>(list);
     return table;

@@ -173,8 +173,9 @@ private:
 
 const FieldTable& Selector::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(Selector, layers, .help = "A bit for each layer, of which it must be on one"),
-        LOPE_FIELD(Selector, surface, .min = -1, .help = "The surface that it must have"),
+        LOPE_FIELD(Selector, layers,
+                   .help = "A bit for each layer, of which the collider must be on one. Zero is not set"),
+        LOPE_FIELD(Selector, surface, .min = -1, .help = "The surface that it must have. -1 is not set"),
     };
     static constexpr auto table = make_table<Selector>(list);
     return table;
@@ -185,9 +186,9 @@ const FieldTable& LedgeProbe::fields() {
     static constexpr Field list[] = {
         LOPE_AMOUNT(S, min_height, "m", "The lowest ledge, from the feet"),
         LOPE_AMOUNT(S, max_height, "m", "The highest ledge, from the feet"),
-        LOPE_AMOUNT(S, reach, "m", "From the capsule to the wall"),
+        LOPE_AMOUNT(S, reach, "m", "The furthest that the wall may be from the capsule"),
         LOPE_FIELD(S, max_angle, .unit = "rad", .min = 0, .max = 90 * degree,
-                   .help = "Between the look and straight at the wall"),
+                   .help = "The most that the look may be from straight at the wall"),
         LOPE_AMOUNT(S, clearance, "m", "The room needed on top. Zero is the character's height"),
         LOPE_FIELD(S, walls, .help = "What can be climbed"),
     };

@@ -14,7 +14,8 @@ const FieldTable& RootMotionState::fields() {
                    .help = "What the predicted trajectory expects at full stick"),
         LOPE_FIELD(S, face, .help = "What the body turns towards", .choices = facing_names),
         LOPE_FIELD(S, face_target, .unit = world_place, .help = "The vector or transform to face"),
-        LOPE_FIELD(S, turn_speed, .unit = "rad/s", .min = 0, .max = fastest_turn, .help = "Zero is at once"),
+        LOPE_FIELD(S, turn_speed, .unit = "rad/s", .min = 0, .max = fastest_turn,
+                   .help = "The fastest that the body turns. Zero is at once"),
         LOPE_FIELD(S, fly, .help = "Follows the animation up and down too, with no gravity"),
     };
     static constexpr auto table = make_table<S>(list);
@@ -58,8 +59,10 @@ const FieldTable& RootMotionBehaviour::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(S, strength, .min = 0, .max = 1,
                    .help = "0 is the state's own move, and 1 the animation's"),
-        LOPE_FIELD(S, fade_in, .unit = "s", .min = 0, .max = 1000, .help = "From none to its strength"),
-        LOPE_FIELD(S, fade_out, .unit = "s", .min = 0, .max = 1000, .help = "Back to none, after the exit"),
+        LOPE_FIELD(S, fade_in, .unit = "s", .min = 0, .max = 1000,
+                   .help = "The time from none to its strength"),
+        LOPE_FIELD(S, fade_out, .unit = "s", .min = 0, .max = 1000,
+                   .help = "The time back to none. It goes on in whatever state comes next"),
         LOPE_FIELD(S, turn, .help = "Whether the turn is mixed too"),
     };
     static constexpr auto table = make_table<S>(list);

@@ -131,15 +131,18 @@ void BalanceModule::shift_origin(const Vector3f& offset) {
 }
 
 const FieldTable& BalanceSenses::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(BalanceSenses, centre_of_mass, .unit = "m"),
-                                     LOPE_FIELD(BalanceSenses, velocity, .unit = "m/s"),
-                                     LOPE_FIELD(BalanceSenses, grounded),
-                                     LOPE_FIELD(BalanceSenses, air_time, .unit = "s"),
-                                     LOPE_FIELD(BalanceSenses, tilt, .unit = "rad"),
-                                     LOPE_FIELD(BalanceSenses, ground),
-                                     LOPE_FIELD(BalanceSenses, ground_normal),
-                                     LOPE_FIELD(BalanceSenses, support, .unit = "m"),
-                                     LOPE_FIELD(BalanceSenses, margin, .unit = "m")};
+    static constexpr Field list[] = {
+        LOPE_FIELD(BalanceSenses, centre_of_mass, .unit = "m", .help = "In the world"),
+        LOPE_FIELD(BalanceSenses, velocity, .unit = "m/s", .help = "Of the centre of mass"),
+        LOPE_FIELD(BalanceSenses, grounded, .help = "A bit for each foot's body that is on the ground"),
+        LOPE_FIELD(BalanceSenses, air_time, .unit = "s", .help = "The time since a foot was on the ground"),
+        LOPE_FIELD(BalanceSenses, tilt, .unit = "rad", .help = "How far the body leans from up"),
+        LOPE_FIELD(BalanceSenses, ground, .help = "The collider that it last stood on"),
+        LOPE_FIELD(BalanceSenses, ground_normal, .help = "That ground's normal"),
+        LOPE_FIELD(BalanceSenses, support, .unit = "m", .help = "The middle of the grounded feet's contacts"),
+        LOPE_FIELD(BalanceSenses, margin, .unit = "m",
+                   .help = "How far the centre of mass is inside the outline round the grounded feet"),
+    };
     static constexpr auto table = make_table<BalanceSenses>(list);
     return table;
 }
@@ -147,17 +150,24 @@ const FieldTable& BalanceSenses::fields() {
 const FieldTable& BalanceModule::fields() {
     static constexpr const char* modes[] = {"none", "upright", "manual", "stabiliser", "frozen"};
     static constexpr Field list[] = {
-        LOPE_FIELD(BalanceModule, mode, .choices = modes),
-        LOPE_FIELD(BalanceModule, strength, .min = 0, .max = 1),
-        LOPE_FIELD(BalanceModule, frequency, .unit = "Hz", .min = 0, .max = 1000),
-        LOPE_FIELD(BalanceModule, damping_ratio, .min = 0, .max = 100),
-        LOPE_FIELD(BalanceModule, max_torque, .unit = "N m", .min = 0),
-        LOPE_FIELD(BalanceModule, max_turn_rate, .unit = "rad/s", .min = 0),
-        LOPE_FIELD(BalanceModule, torque, .unit = "N m"),
-        LOPE_FIELD(BalanceModule, feet),
-        LOPE_FIELD(BalanceModule, max_slope, .unit = "rad", .min = 0, .max = pi),
-        LOPE_FIELD(BalanceModule, sensed),
-        LOPE_FIELD(BalanceModule, up)};
+        LOPE_FIELD(BalanceModule, mode, .help = "How the root is held", .choices = modes),
+        LOPE_FIELD(BalanceModule, strength, .min = 0, .max = 1,
+                   .help = "Of the upright torque and the stabiliser"),
+        LOPE_FIELD(BalanceModule, frequency, .unit = "Hz", .min = 0, .max = 1000,
+                   .help = "On the inertia of the whole body. Under about 1.5 a standing human topples"),
+        LOPE_FIELD(BalanceModule, damping_ratio, .min = 0, .max = 100,
+                   .help = "At 1 it settles soonest without overshooting"),
+        LOPE_FIELD(BalanceModule, max_torque, .unit = "N·m", .min = 0, .help = "The most that it applies"),
+        LOPE_FIELD(BalanceModule, max_turn_rate, .unit = "rad/s", .min = 0,
+                   .help = "The fastest that a frozen root turns"),
+        LOPE_FIELD(BalanceModule, torque, .unit = "N·m",
+                   .help = "What the manual mode applies, in the world's axes"),
+        LOPE_FIELD(BalanceModule, feet, .help = "The part that senses the ground. By default, `feet`"),
+        LOPE_FIELD(BalanceModule, max_slope, .unit = "rad", .min = 0, .max = pi,
+                   .help = "Anything steeper is not ground"),
+        LOPE_FIELD(BalanceModule, sensed, .help = "Output: what it felt in the last step"),
+        LOPE_FIELD(BalanceModule, up, .help = "Output: against gravity"),
+    };
     static constexpr auto table = make_table<BalanceModule>(list);
     return table;
 }

@@ -81,24 +81,32 @@ void GripModule::shift_origin(const Vector3f& offset) {
 }
 
 const FieldTable& GripHand::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(GripHand, body),
-                                     LOPE_FIELD(GripHand, closed),
-                                     LOPE_FIELD(GripHand, takes_dynamic),
-                                     LOPE_FIELD(GripHand, takes_fixed),
-                                     LOPE_FIELD(GripHand, break_force, .unit = "N", .min = 0),
-                                     LOPE_FIELD(GripHand, holding),
-                                     LOPE_FIELD(GripHand, dynamic),
-                                     LOPE_FIELD(GripHand, slot),
-                                     LOPE_FIELD(GripHand, collider),
-                                     LOPE_FIELD(GripHand, force, .unit = "N"),
-                                     LOPE_FIELD(GripHand, anchor)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(GripHand, body,
+                   .help = "The body that grips. By default, the first two are `left_hand` and "
+                           "`right_hand`"),
+        LOPE_FIELD(GripHand, closed,
+                   .help = "Set it to hold the next thing that is touched, and clear it to let go"),
+        LOPE_FIELD(GripHand, takes_dynamic, .help = "Whether it holds colliders that forces move"),
+        LOPE_FIELD(GripHand, takes_fixed, .help = "Whether it holds static and kinematic colliders"),
+        LOPE_FIELD(GripHand, break_force, .unit = "N", .min = 0, .help = "The force that breaks the grip"),
+        LOPE_FIELD(GripHand, holding, .help = "Output: whether it holds something"),
+        LOPE_FIELD(GripHand, dynamic, .help = "Output: whether forces move what it holds"),
+        LOPE_FIELD(GripHand, slot, .help = "Output: its place among the tick's grips"),
+        LOPE_FIELD(GripHand, collider, .help = "Output: what it holds"),
+        LOPE_FIELD(GripHand, force, .unit = "N", .help = "Output: the smoothed force on the hand"),
+        LOPE_FIELD(GripHand, anchor, .help = "Output: where the body is held, in the collider's space"),
+    };
     static constexpr auto table = make_table<GripHand>(list);
     return table;
 }
 
 const FieldTable& GripModule::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(GripModule, hands),
-                                     LOPE_FIELD(GripModule, force_half_life, .unit = "s", .min = 0)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(GripModule, hands, .help = "Each can hold one thing"),
+        LOPE_FIELD(GripModule, force_half_life, .unit = "s", .min = 0,
+                   .help = "Smooths the force. With none, the jolt of a catch can break a grip"),
+    };
     static constexpr auto table = make_table<GripModule>(list);
     return table;
 }

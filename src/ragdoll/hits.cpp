@@ -64,12 +64,19 @@ void HitModule::sense(const RagdollSenses& senses) {
 }
 
 const FieldTable& HitModule::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(HitModule, full_impulse, .unit = "N s", .min = 0),
-                                     LOPE_FIELD(HitModule, spread, .min = 0, .max = 1),
-                                     LOPE_FIELD(HitModule, recover_time, .unit = "s", .min = 0),
-                                     LOPE_FIELD(HitModule, min_drive, .min = 0, .max = 1),
-                                     LOPE_FIELD(HitModule, min_contact_impulse, .unit = "N s", .min = 0),
-                                     LOPE_FIELD(HitModule, weakness, .min = 0, .max = 1)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(HitModule, full_impulse, .unit = "N·s", .min = 0,
+                   .help = "The blow that takes all the strength of the body that is hit"),
+        LOPE_FIELD(HitModule, spread, .min = 0, .max = 1,
+                   .help = "The share of a blow that passes each joint"),
+        LOPE_FIELD(HitModule, recover_time, .unit = "s", .min = 0,
+                   .help = "The time from no strength to full"),
+        LOPE_FIELD(HitModule, min_drive, .min = 0, .max = 1,
+                   .help = "The strength that is left to the drives. The pins keep none"),
+        LOPE_FIELD(HitModule, min_contact_impulse, .unit = "N·s", .min = 0,
+                   .help = "A dynamic collider's contact counts as a blow from this impulse up"),
+        LOPE_FIELD(HitModule, weakness, .min = 0, .max = 1, .help = "Output: how weak each body now is"),
+    };
     static constexpr auto table = make_table<HitModule>(list);
     return table;
 }

@@ -69,15 +69,23 @@ void PinModule::act(RagdollTick& tick) {
 }
 
 const FieldTable& PinModule::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(PinModule, weight, .min = 0, .max = 1),
-                                     LOPE_FIELD(PinModule, frequency, .unit = "Hz", .min = 0, .max = 1000),
-                                     LOPE_FIELD(PinModule, damping_ratio, .min = 0, .max = 100),
-                                     LOPE_FIELD(PinModule, max_acceleration, .unit = "m/s^2", .min = 0),
-                                     LOPE_FIELD(PinModule, max_return_speed, .unit = "m/s", .min = 0),
-                                     LOPE_FIELD(PinModule, carry, .min = 0, .max = 1),
-                                     LOPE_FIELD(PinModule, slack, .min = 0, .max = 1),
-                                     LOPE_FIELD(PinModule, last_velocity, .unit = "m/s"),
-                                     LOPE_FIELD(PinModule, has_velocity)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(PinModule, weight, .min = 0, .max = 1, .help = "Scales all the pins"),
+        LOPE_FIELD(PinModule, frequency, .unit = "Hz", .min = 0, .max = 1000,
+                   .help = "On the mass of the body, and of what hangs from it unpinned"),
+        LOPE_FIELD(PinModule, damping_ratio, .min = 0, .max = 100,
+                   .help = "At 1 it settles soonest without overshooting"),
+        LOPE_FIELD(PinModule, max_acceleration, .unit = "m/s²", .min = 0,
+                   .help = "The hardest that a pin pulls, along each axis"),
+        LOPE_FIELD(PinModule, max_return_speed, .unit = "m/s", .min = 0,
+                   .help = "A body that is far off closes in no faster than this"),
+        LOPE_FIELD(PinModule, carry, .min = 0, .max = 1,
+                   .help = "The share of the character's own acceleration that the bodies get at once"),
+        LOPE_FIELD(PinModule, slack, .min = 0, .max = 1, .help = "How much of each body's pin is taken away"),
+        LOPE_FIELD(PinModule, last_velocity, .unit = "m/s",
+                   .help = "Output: the character's velocity in the last tick"),
+        LOPE_FIELD(PinModule, has_velocity, .help = "Output: whether that is known"),
+    };
     static constexpr auto table = make_table<PinModule>(list);
     return table;
 }

@@ -97,30 +97,45 @@ void LookModule::shift_origin(const Vector3f& offset) {
 }
 
 const FieldTable& ReachGoal::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(ReachGoal, body), LOPE_FIELD(ReachGoal, target, .unit = "m"),
-                                     LOPE_FIELD(ReachGoal, weight, .min = 0, .max = 1),
-                                     LOPE_FIELD(ReachGoal, pole),
-                                     LOPE_FIELD(ReachGoal, faded, .min = 0, .max = 1)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(ReachGoal, body,
+                   .help = "The limb's last body. By default, the hands and then the feet, left first"),
+        LOPE_FIELD(ReachGoal, target, .unit = "m", .help = "Where that body's centre goes, in the world"),
+        LOPE_FIELD(ReachGoal, weight, .min = 0, .max = 1, .help = "How much of the way it goes"),
+        LOPE_FIELD(ReachGoal, pole,
+                   .help = "Where the elbow or the knee points. If zero, the limb swings by the least "
+                           "angle"),
+        LOPE_FIELD(ReachGoal, faded, .min = 0, .max = 1, .help = "Output: the weight so far"),
+    };
     static constexpr auto table = make_table<ReachGoal>(list);
     return table;
 }
 
 const FieldTable& ReachModule::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(ReachModule, limbs),
-                                     LOPE_FIELD(ReachModule, fade_time, .unit = "s", .min = 0)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(ReachModule, limbs, .help = "Each has a goal of its own"),
+        LOPE_FIELD(ReachModule, fade_time, .unit = "s", .min = 0,
+                   .help = "The time for a weight to go from 0 to 1, or back"),
+    };
     static constexpr auto table = make_table<ReachModule>(list);
     return table;
 }
 
 const FieldTable& LookModule::fields() {
-    static constexpr Field list[] = {LOPE_FIELD(LookModule, target, .unit = "m"),
-                                     LOPE_FIELD(LookModule, weight, .min = 0, .max = 1),
-                                     LOPE_FIELD(LookModule, body),
-                                     LOPE_FIELD(LookModule, parent_share, .min = 0, .max = 1),
-                                     LOPE_FIELD(LookModule, max_yaw, .unit = "rad", .min = 0, .max = pi),
-                                     LOPE_FIELD(LookModule, max_pitch, .unit = "rad", .min = 0, .max = pi),
-                                     LOPE_FIELD(LookModule, fade_time, .unit = "s", .min = 0),
-                                     LOPE_FIELD(LookModule, faded, .min = 0, .max = 1)};
+    static constexpr Field list[] = {
+        LOPE_FIELD(LookModule, target, .unit = "m", .help = "What it looks at, in the world"),
+        LOPE_FIELD(LookModule, weight, .min = 0, .max = 1, .help = "How much of the way it turns"),
+        LOPE_FIELD(LookModule, body, .help = "The body that turns. By default, `head`"),
+        LOPE_FIELD(LookModule, parent_share, .min = 0, .max = 1,
+                   .help = "The share of the turn that the body's parent takes"),
+        LOPE_FIELD(LookModule, max_yaw, .unit = "rad", .min = 0, .max = pi,
+                   .help = "The most that each of the two turns to the side"),
+        LOPE_FIELD(LookModule, max_pitch, .unit = "rad", .min = 0, .max = pi,
+                   .help = "The most that each of the two turns up or down"),
+        LOPE_FIELD(LookModule, fade_time, .unit = "s", .min = 0,
+                   .help = "The time for the weight to go from 0 to 1, or back"),
+        LOPE_FIELD(LookModule, faded, .min = 0, .max = 1, .help = "Output: the weight so far"),
+    };
     static constexpr auto table = make_table<LookModule>(list);
     return table;
 }

@@ -248,9 +248,13 @@ private:
 
 const FieldTable& HistorySettings::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(HistorySettings, ticks, .min = 1, .max = 65536, .help = "How far back it can go"),
-        LOPE_FIELD(HistorySettings, keep_unlisted, .help = "Whether an authority may leave characters out"),
-        LOPE_FIELD(HistorySettings, rewind_ragdolls, .help = "Whether the host rewinds its physics"),
+        LOPE_FIELD(HistorySettings, ticks, .min = 1, .max = 65536,
+                   .help = "How many ticks it can go back. They must cover the longest round trip"),
+        LOPE_FIELD(HistorySettings, keep_unlisted,
+                   .help = "Whether characters that the authority leaves out stay"),
+        LOPE_FIELD(HistorySettings, rewind_ragdolls,
+                   .help = "Whether a rollback takes the ragdolls' memory back too, for a host that "
+                           "rewinds its physics"),
     };
     static constexpr auto table = make_table<HistorySettings>(list);
     return table;

@@ -5,10 +5,11 @@ namespace lope {
 const FieldTable& PacketSettings::fields() {
     static constexpr const char* form_names[] = {"exact", "light"};
     static constexpr Field list[] = {
-        LOPE_FIELD(PacketSettings, form, .choices = form_names),
+        LOPE_FIELD(PacketSettings, form, .help = "Every bit, or only what it takes to draw a character",
+                   .choices = form_names),
         LOPE_FIELD(PacketSettings, window, .min = 1, .max = 4096,
                    .help = "How many packets back an acknowledgement is still of use"),
-        LOPE_FIELD(PacketSettings, max_characters, .min = 1, .max = 65536, .help = "In one packet"),
+        LOPE_FIELD(PacketSettings, max_characters, .min = 1, .max = 65536, .help = "The most in one packet"),
     };
     static constexpr auto table = make_table<PacketSettings>(list);
     return table;

@@ -36,9 +36,13 @@ const FieldTable& SimulationSettings::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(SimulationSettings, dt, .unit = "s", .min = 1e-4F, .max = 1,
                    .help = "The length of a tick"),
-        LOPE_FIELD(SimulationSettings, max_characters, .min = 1, .max = 1e6F),
-        LOPE_FIELD(SimulationSettings, max_changes, .max = 1024, .help = "For one character in one tick"),
-        LOPE_FIELD(SimulationSettings, max_events, .max = 1e7F, .help = "For all characters in one tick"),
+        LOPE_FIELD(SimulationSettings, max_characters, .min = 1, .max = 1e6F,
+                   .help = "Beyond this, `add` refuses"),
+        LOPE_FIELD(SimulationSettings, max_changes, .max = 1024,
+                   .help = "For one character in one tick. Beyond this, `queue` returns false"),
+        LOPE_FIELD(SimulationSettings, max_events, .max = 1e7F,
+                   .help = "For all characters in one tick. The tick's report counts those that are "
+                           "dropped"),
         LOPE_FIELD(SimulationSettings, crowd, .help = "Whether characters block each other"),
     };
     static constexpr auto table = make_table<SimulationSettings>(list);

@@ -57,18 +57,23 @@ PathWalker walker_of(const PathSettings& settings, const PathProgress& progress,
 const FieldTable& PathSettings::fields() {
     using S = PathSettings;
     static constexpr Field list[] = {
-        LOPE_FIELD(S, speed, .unit = "m/s", .min = 0.01F, .max = 1000, .help = "On the straight"),
+        LOPE_FIELD(S, speed, .unit = "m/s", .min = 0.01F, .max = 1000,
+                   .help = "The speed on the straight, or the state's own if that is less"),
         LOPE_FIELD(S, acceleration, .unit = "m/s²", .min = 0.01F, .max = 1000,
-                   .help = "In speeding up and in turning"),
+                   .help = "In speeding up and in turning. Keep it under the controller's"),
         LOPE_FIELD(S, braking, .unit = "m/s²", .min = 0.01F, .max = 1000,
-                   .help = "Ahead of a corner or the end"),
+                   .help = "Ahead of a corner or the end. More than the acceleration counts as that"),
         LOPE_FIELD(S, corner, .unit = "m", .min = 0, .max = 1000,
-                   .help = "The furthest from a corner that its turn may begin"),
-        LOPE_FIELD(S, tolerance, .unit = "m", .min = 0.001F, .max = 1000, .help = "How near counts as there"),
+                   .help = "The furthest from a corner that its turn may begin. It slows down to keep "
+                           "within that"),
+        LOPE_FIELD(S, tolerance, .unit = "m", .min = 0.001F, .max = 1000,
+                   .help = "How near to a waypoint counts as there"),
         LOPE_FIELD(S, turn_half_life, .unit = "s", .min = 0, .max = 10,
                    .help = "How quickly the predicted facing turns"),
         LOPE_FIELD(S, capacity, .min = 1, .max = 256, .help = "How many waypoints can be ahead"),
-        LOPE_FIELD(S, face, .help = "As the motion state wishes now, its travel, or its look to strafe",
+        LOPE_FIELD(S, face,
+                   .help = "The predicted facing: as the motion state wishes, the way of travel, or the "
+                           "look, to strafe",
                    .choices = trajectory_facing_names),
     };
     static constexpr auto table = make_table<S>(list);

@@ -68,7 +68,8 @@ const FieldTable& SpringSettings::fields() {
         LOPE_FIELD(SpringSettings, turn_half_life, .unit = "s", .min = 0, .max = 10,
                    .help = "How quickly the predicted facing becomes the wished one"),
         LOPE_FIELD(SpringSettings, face,
-                   .help = "As the motion state wishes, its travel, or its look to strafe",
+                   .help = "The predicted facing: as the motion state wishes, the way of travel, or the "
+                           "look, to strafe",
                    .choices = trajectory_facing_names),
     };
     static constexpr auto table = make_table<SpringSettings>(list);

@@ -24,7 +24,10 @@ const FieldTable& SetHeightBehaviour::fields() {
     using S = SetHeightBehaviour;
     static constexpr Field list[] = {
         LOPE_FIELD(S, height, .unit = "m", .min = 0.02F, .max = 100, .help = "From the feet to the top"),
-        LOPE_FIELD(S, anchor, .help = "The end that stays put in the air", .choices = height_anchor_names),
+        LOPE_FIELD(S, anchor,
+                   .help = "The end that stays put in the air: the head tucks the legs up. On the ground "
+                           "it is the feet",
+                   .choices = height_anchor_names),
     };
     static constexpr auto table = make_table<S>(list);
     return table;
@@ -42,8 +45,9 @@ void SetHeightBehaviour::exit(MotionTick& tick) const {
 
 const FieldTable& AddForceBehaviour::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(AddForceBehaviour, force, .unit = "N", .min = -1e5F, .max = 1e5F, .help = "How hard"),
-        LOPE_FIELD(AddForceBehaviour, aim, .help = "Which way"),
+        LOPE_FIELD(AddForceBehaviour, force, .unit = "N", .min = -1e5F, .max = 1e5F,
+                   .help = "How hard it pushes"),
+        LOPE_FIELD(AddForceBehaviour, aim, .help = "Which way it pushes"),
     };
     static constexpr auto table = make_table<AddForceBehaviour>(list);
     return table;
@@ -61,10 +65,12 @@ const FieldTable& ChangeVelocityBehaviour::fields() {
     using S = ChangeVelocityBehaviour;
     static constexpr Field list[] = {
         LOPE_FIELD(S, keep_level, .min = 0, .max = 1, .help = "The share of the level velocity that is kept"),
-        LOPE_FIELD(S, keep_vertical, .min = 0, .max = 1, .help = "The same, up and down"),
-        LOPE_FIELD(S, add, .unit = "m/s", .min = -1000, .max = 1000, .help = "Added after that"),
+        LOPE_FIELD(S, keep_vertical, .min = 0, .max = 1,
+                   .help = "The share of the vertical velocity that is kept"),
+        LOPE_FIELD(S, add, .unit = "m/s", .min = -1000, .max = 1000, .help = "The speed that is then added"),
         LOPE_FIELD(S, aim, .help = "Which way it is added"),
-        LOPE_FIELD(S, when, .help = "On each update, the numbers are per second", .choices = when_names),
+        LOPE_FIELD(S, when, .help = "When it acts. On each update, the numbers are per second",
+                   .choices = when_names),
     };
     static constexpr auto table = make_table<S>(list);
     return table;
@@ -98,11 +104,14 @@ const FieldTable& ConstrainLookBehaviour::Memory::fields() {
 const FieldTable& ConstrainLookBehaviour::fields() {
     using S = ConstrainLookBehaviour;
     static constexpr Field list[] = {
-        LOPE_FIELD(S, yaw, .unit = "rad", .min = 0, .max = pi, .help = "How far it may turn to either side"),
-        LOPE_FIELD(S, around, .help = "What the yaw is measured from", .choices = around_names),
+        LOPE_FIELD(S, yaw, .unit = "rad", .min = 0, .max = pi,
+                   .help = "How far the look may turn to either side"),
+        LOPE_FIELD(S, around,
+                   .help = "What the yaw is measured from: the body, or the look as it was on entry",
+                   .choices = around_names),
         LOPE_FIELD(S, direction, .help = "A vector to measure the yaw from instead"),
-        LOPE_FIELD(S, min_pitch, .unit = "rad", .min = -pi / 2, .max = pi / 2, .help = "The lowest"),
-        LOPE_FIELD(S, max_pitch, .unit = "rad", .min = -pi / 2, .max = pi / 2, .help = "The highest"),
+        LOPE_FIELD(S, min_pitch, .unit = "rad", .min = -pi / 2, .max = pi / 2, .help = "The lowest look"),
+        LOPE_FIELD(S, max_pitch, .unit = "rad", .min = -pi / 2, .max = pi / 2, .help = "The highest look"),
         LOPE_FIELD(S, speed, .unit = "rad/s", .min = 0, .max = 1e4F,
                    .help = "How fast a look outside the limits is drawn in; zero is at once"),
     };

@@ -113,8 +113,9 @@ const FieldTable& LandingBehaviour::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(S, min_impact, .unit = "m/s", .min = 0, .help = "A softer landing is not reported"),
         LOPE_FIELD(S, impact, .help = "The float that takes the speed at which it met the ground"),
-        LOPE_FIELD(S, fall_distance, .help = "The float that takes how far it fell"),
-        LOPE_FIELD(S, event, .help = "The event to raise"),
+        LOPE_FIELD(S, fall_distance,
+                   .help = "The float that takes how far it fell, from where it last began to fall"),
+        LOPE_FIELD(S, event, .help = "The event to raise. Its value is the impact"),
     };
     static constexpr auto table = make_table<S>(list);
     return table;

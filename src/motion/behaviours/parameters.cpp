@@ -84,7 +84,8 @@ void raise_parameter(MotionTick& tick, const ParameterName& event, float value, 
 
 const FieldTable& SetBehaviour::fields() {
     static constexpr Field list[] = {
-        LOPE_FIELD(SetBehaviour, parameter, .help = "The parameter to set"),
+        LOPE_FIELD(SetBehaviour, parameter,
+                   .help = "The parameter to set. A transform takes the body's place and facing"),
         LOPE_FIELD(SetBehaviour, value, .help = "For a float, an int, a switch or a trigger"),
         LOPE_FIELD(SetBehaviour, vector, .help = "For a vector"),
         LOPE_FIELD(SetBehaviour, from, .help = "A parameter to copy instead"),
@@ -131,8 +132,9 @@ void SetBehaviour::exit(MotionTick& tick) const {
 const FieldTable& ModifyBehaviour::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(ModifyBehaviour, parameter, .help = "The parameter to change"),
-        LOPE_FIELD(ModifyBehaviour, multiply, .help = "Comes first; per second on each update"),
-        LOPE_FIELD(ModifyBehaviour, add, .help = "Per second on each update"),
+        LOPE_FIELD(ModifyBehaviour, multiply,
+                   .help = "The factor, which comes first. On each update it is per second"),
+        LOPE_FIELD(ModifyBehaviour, add, .help = "What is then added. On each update it is per second"),
         LOPE_WHEN(ModifyBehaviour),
     };
     static constexpr auto table = make_table<ModifyBehaviour>(list);
@@ -175,8 +177,8 @@ void ModifyBehaviour::act(MotionTick& tick) const {
 const FieldTable& ClampBehaviour::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(ClampBehaviour, parameter, .help = "The parameter to limit"),
-        LOPE_FIELD(ClampBehaviour, min, .help = "The least"),
-        LOPE_FIELD(ClampBehaviour, max, .help = "The most"),
+        LOPE_FIELD(ClampBehaviour, min, .help = "The least that it may be"),
+        LOPE_FIELD(ClampBehaviour, max, .help = "The most that it may be"),
         LOPE_WHEN(ClampBehaviour),
     };
     static constexpr auto table = make_table<ClampBehaviour>(list);

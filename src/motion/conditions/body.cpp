@@ -94,7 +94,8 @@ const FieldTable& VelocityCondition::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(S, is, .help = "How it must compare", .choices = compare_names),
         LOPE_FIELD(S, value, .unit = "m/s", .help = "What it is compared with"),
-        LOPE_FIELD(S, part, .help = "Which part of the velocity", .choices = velocity_part_names),
+        LOPE_FIELD(S, part, .help = "Which part of the velocity. Forward and right are the body's",
+                   .choices = velocity_part_names),
     };
     static constexpr auto table = make_table<S>(list);
     return table;
@@ -133,9 +134,12 @@ std::string StickCondition::explain(const MotionTick& tick) const {
 const FieldTable& StickDirectionCondition::fields() {
     using S = StickDirectionCondition;
     static constexpr Field list[] = {
-        LOPE_FIELD(S, direction, .unit = "rad", .min = -pi, .max = pi, .help = "Left of forward"),
-        LOPE_FIELD(S, within, .unit = "rad", .min = 0, .max = pi, .help = "To either side"),
-        LOPE_FIELD(S, min_size, .min = 0, .max = 1, .help = "A stick pushed no further points nowhere"),
+        LOPE_FIELD(S, direction, .unit = "rad", .min = -pi, .max = pi,
+                   .help = "The direction, to the left of the look"),
+        LOPE_FIELD(S, within, .unit = "rad", .min = 0, .max = pi,
+                   .help = "How far to either side of it the stick may point"),
+        LOPE_FIELD(S, min_size, .min = 0, .max = 1,
+                   .help = "A stick that is pushed no further than this points nowhere"),
         LOPE_FIELD(S, from_body, .help = "Takes the body's facing for forward, and not the look"),
         LOPE_FIELD(S, is, .help = "False asks the opposite"),
     };

@@ -66,7 +66,7 @@ bool stores_hit(const CastCondition& self) {
 const FieldTable& HeadroomCondition::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(HeadroomCondition, height, .unit = "m", .min = 0, .max = 100,
-                   .help = "From the feet; zero is the standing height"),
+                   .help = "The height to grow to. Zero is the standing height"),
         LOPE_FIELD(HeadroomCondition, is, .help = "False asks the opposite"),
     };
     static constexpr auto table = make_table<HeadroomCondition>(list);
@@ -86,13 +86,18 @@ const FieldTable& CastCondition::fields() {
     using S = CastCondition;
     static constexpr Field list[] = {
         LOPE_FIELD(S, shape, .help = "What is cast", .choices = cast_form_names),
-        LOPE_FIELD(S, aim, .help = "Which way"),
-        LOPE_FIELD(S, distance, .unit = "m", .min = 0, .max = 10000, .help = "How far"),
-        LOPE_FIELD(S, start, .min = -10, .max = 10, .help = "Where it starts: 0 is the feet, and 1 the top"),
-        LOPE_FIELD(S, radius, .unit = "m", .min = 0, .max = 50, .help = "Zero is the character's own"),
-        LOPE_FIELD(S, min_slope, .unit = "rad", .min = 0, .max = pi, .help = "A flatter face is a miss"),
-        LOPE_FIELD(S, max_slope, .unit = "rad", .min = 0, .max = pi, .help = "A steeper face is a miss"),
-        LOPE_FIELD(S, layers, .help = "A bit for each layer that it sees"),
+        LOPE_FIELD(S, aim, .help = "Which way it goes"),
+        LOPE_FIELD(S, distance, .unit = "m", .min = 0, .max = 10000, .help = "How far it goes"),
+        LOPE_FIELD(S, start, .min = -10, .max = 10,
+                   .help = "Where a ray or a sphere starts: 0 is the feet, and 1 the top"),
+        LOPE_FIELD(S, radius, .unit = "m", .min = 0, .max = 50,
+                   .help = "Of a sphere or a capsule. Zero is the character's own"),
+        LOPE_FIELD(S, min_slope, .unit = "rad", .min = 0, .max = pi,
+                   .help = "A first hit on a flatter face is a miss"),
+        LOPE_FIELD(S, max_slope, .unit = "rad", .min = 0, .max = pi,
+                   .help = "A first hit on a steeper face is a miss. A wall's slope is 90°"),
+        LOPE_FIELD(S, layers,
+                   .help = "A bit for each layer that it sees, of those that the character collides with"),
         LOPE_FIELD(S, triggers, .help = "Whether it hits triggers too"),
         LOPE_FIELD(S, is, .help = "False asks the opposite"),
         LOPE_FIELD(S, hit_point, .unit = world_place, .help = "The vector that takes the point hit"),

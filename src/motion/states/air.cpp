@@ -29,9 +29,11 @@ Errors check_air(const FallState& air, const Parameters& parameters) {
 
 const FieldTable& FallState::fields() {
     static constexpr Field list[] = {
-        LOPE_AMOUNT(FallState, speed, "m/s", "The level speed that the stick can build up"),
-        LOPE_AMOUNT(FallState, acceleration, "m/s²", "Zero takes the controller's"),
-        LOPE_AMOUNT(FallState, friction, "m/s²", "Zero takes the controller's"),
+        LOPE_AMOUNT(FallState, speed, "m/s",
+                    "The level speed that the stick can build up. A faster take-off keeps its own"),
+        LOPE_AMOUNT(FallState, acceleration, "m/s²",
+                    "How fast the stick's velocity is taken up. Zero takes the controller's"),
+        LOPE_AMOUNT(FallState, friction, "m/s²", "How fast it is lost. Zero takes the controller's"),
         LOPE_SHARE(FallState, control, "Multiplies the acceleration and the friction"),
     };
     return LOPE_FLAT_TABLE(FallState, list, handling);
@@ -61,7 +63,7 @@ void FallState::steer(MotionTick& tick) const {
 const FieldTable& JumpState::fields() {
     using S = JumpState;
     static constexpr Field list[] = {
-        LOPE_AMOUNT(S, height, "m", "How far the feet rise"),
+        LOPE_AMOUNT(S, height, "m", "How far the feet rise, if the air has no drag"),
         LOPE_FIELD(S, hold, .help = "The switch that must stay on for the full height"),
         LOPE_DIVISOR(S, min_height, "m", "How far they rise if it is never on"),
         LOPE_AMOUNT(S, leap, "m/s", "The least speed at which it leaves the way that the stick points"),
@@ -124,7 +126,7 @@ const FieldTable& ImpulseState::fields() {
     using S = ImpulseState;
     static constexpr Field list[] = {
         LOPE_FIELD(S, aim, .help = "Which way it is thrown"),
-        LOPE_AMOUNT(S, speed, "m/s", "How fast"),
+        LOPE_AMOUNT(S, speed, "m/s", "How fast it is thrown"),
         LOPE_FIELD(S, replace, .help = "Whether it loses the velocity that it had"),
         LOPE_FIELD(S, air, .help = "How it is steered on the way up"),
     };
@@ -154,8 +156,8 @@ const FieldTable& BoostPadState::fields() {
     using S = BoostPadState;
     static constexpr Field list[] = {
         LOPE_FIELD(S, pad, .help = "Which colliders are pads"),
-        LOPE_AMOUNT(S, up, "m/s", "Along the pad's own +Y"),
-        LOPE_AMOUNT(S, forward, "m/s", "Along the pad's own +Z"),
+        LOPE_AMOUNT(S, up, "m/s", "The throw along the pad's own +Y"),
+        LOPE_AMOUNT(S, forward, "m/s", "The throw along the pad's own +Z"),
         LOPE_FIELD(S, replace, .help = "Whether it loses the velocity that it had"),
         LOPE_FIELD(S, air, .help = "How it is steered on the way up"),
     };
@@ -197,14 +199,15 @@ void BoostPadState::update(MotionTick& tick) {
 const FieldTable& JetpackState::fields() {
     using S = JetpackState;
     static constexpr Field list[] = {
-        LOPE_AMOUNT(S, thrust, "m/s²", "Upwards, against gravity"),
+        LOPE_AMOUNT(S, thrust, "m/s²", "The upward acceleration, against which gravity still pulls"),
         LOPE_AMOUNT(S, max_rise, "m/s", "The upward speed at which the thrust eases off"),
         LOPE_FIELD(S, fire, .help = "The switch that fires it. With none, it always fires"),
         LOPE_FIELD(S, fuel, .help = "The float that holds the fuel. With none, it never runs out"),
         LOPE_AMOUNT(S, burn, "1/s", "The fuel used while it fires"),
         LOPE_AMOUNT(S, refuel, "1/s", "The fuel regained while it does not"),
         LOPE_FIELD(S, capacity, .min = 0, .max = 1e6F, .help = "The most that it refuels to"),
-        LOPE_FIELD(S, min_fuel, .min = 0, .max = 1e6F, .help = "It takes more than this to enter"),
+        LOPE_FIELD(S, min_fuel, .min = 0, .max = 1e6F,
+                   .help = "It refuses entry with no more fuel than this"),
         LOPE_FIELD(S, air, .help = "How it is steered"),
     };
     static constexpr auto table = make_table<S>(list);

@@ -120,8 +120,10 @@ const FieldTable& MantleState::Memory::fields() {
 const FieldTable& MantleState::fields() {
     using S = MantleState;
     static constexpr Field list[] = {
-        LOPE_DIVISOR(S, speed, "m/s", "The height and the way across, over the time that it takes"),
-        LOPE_AMOUNT(S, exit_speed, "m/s", "What it leaves at, with the stick held onwards"),
+        LOPE_DIVISOR(S, speed, "m/s",
+                     "Its path takes as long as going straight up, and then straight on, would at "
+                     "this speed"),
+        LOPE_AMOUNT(S, exit_speed, "m/s", "The speed that it leaves at, with the stick held onwards"),
         LOPE_FIELD(S, target, .help = "The transform that takes where the feet will end up"),
         LOPE_FIELD(S, root_motion, .help = "Whether it follows the animation, while that has root motion"),
         LOPE_AMOUNT(S, timeout, "s", "The longest that it follows the animation"),
@@ -221,8 +223,8 @@ const FieldTable& LadderState::fields() {
     using S = LadderState;
     static constexpr Field list[] = {
         LOPE_FIELD(S, ladder, .help = "Which colliders are ladders"),
-        LOPE_AMOUNT(S, speed, "m/s", "Upwards"),
-        LOPE_AMOUNT(S, down_speed, "m/s", "Downwards"),
+        LOPE_AMOUNT(S, speed, "m/s", "How fast it climbs"),
+        LOPE_AMOUNT(S, down_speed, "m/s", "How fast it descends"),
         LOPE_FIELD(S, look_down, .unit = "rad", .min = 0, .max = 90 * degree,
                    .help = "With the look further down, the stick works the other way round"),
     };

@@ -43,7 +43,7 @@ private:
 
 const FieldTable& SpeedCurve::fields() {
     static constexpr Field list[] = {
-        LOPE_AMOUNT(SpeedCurve, start, "", "The speed at first, relative to the other two"),
+        LOPE_AMOUNT(SpeedCurve, start, "", "The speed at first"),
         LOPE_DIVISOR(SpeedCurve, peak, "", "The speed on the way"),
         LOPE_AMOUNT(SpeedCurve, end, "", "The speed at the end"),
         LOPE_SHARE(SpeedCurve, peak_at, "The share of the time at which the speed is `peak`"),
@@ -61,9 +61,10 @@ const FieldTable& DashState::Memory::fields() {
 const FieldTable& DashState::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(DashState, aim, .help = "Which way it goes"),
-        LOPE_AMOUNT(DashState, distance, "m", "How far"),
+        LOPE_AMOUNT(DashState, distance, "m", "How far it goes"),
         LOPE_DIVISOR(DashState, duration, "s", "How long it takes"),
-        LOPE_FIELD(DashState, curve, .help = "How its speed goes"),
+        LOPE_FIELD(DashState, curve,
+                   .help = "How its speed changes on the way. Only the ratios of the three speeds matter"),
     };
     return LOPE_FLAT_TABLE(DashState, list, handling);
 }

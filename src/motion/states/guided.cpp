@@ -52,12 +52,13 @@ const FieldTable& GrappleState::Memory::fields() {
 const FieldTable& GrappleState::fields() {
     using S = GrappleState;
     static constexpr Field list[] = {
-        LOPE_FIELD(S, anchor, .unit = world_place, .help = "The vector or transform that it hangs from"),
+        LOPE_FIELD(S, anchor, .unit = world_place,
+                   .help = "The vector or transform that it hangs from, which a cast can set"),
         LOPE_DIVISOR(S, min_length, "m", "The shortest that the rope gets"),
         LOPE_AMOUNT(S, max_length, "m", "The furthest anchor that it reaches"),
         LOPE_AMOUNT(S, reel, "m/s", "How fast the rope is wound in"),
         LOPE_AMOUNT(S, max_speed, "m/s", "Beyond this, it gains no more speed"),
-        LOPE_AMOUNT(S, control, "m/s²", "From the stick"),
+        LOPE_AMOUNT(S, control, "m/s²", "The acceleration that the stick gives"),
         LOPE_AMOUNT(S, drag, "1/s", "The share of the speed lost a second"),
     };
     return LOPE_FLAT_TABLE(S, list, handling);
@@ -135,7 +136,7 @@ const FieldTable& MoveToState::fields() {
         LOPE_FIELD(S, target, .unit = world_place, .help = "The vector or transform that it goes to"),
         LOPE_FIELD(S, align, .help = "Whether it faces as the target does"),
         LOPE_AMOUNT(S, speed, "m/s", "The fastest that it goes"),
-        LOPE_DIVISOR(S, acceleration, "m/s²", "Both speeding up and slowing down"),
+        LOPE_DIVISOR(S, acceleration, "m/s²", "How fast it speeds up and slows down"),
         LOPE_FIELD(S, tolerance, .unit = "m", .min = 0.001F, .max = 1000, .help = "How near counts as there"),
     };
     return LOPE_FLAT_TABLE(S, list, handling);

@@ -22,13 +22,14 @@ float share_of_speed(const Vector2f& stick, float strafe, float reverse) {
 const FieldTable& MoveState::fields() {
     using S = MoveState;
     static constexpr Field list[] = {
-        LOPE_AMOUNT(S, speed, "m/s", "At full stick"),
-        LOPE_AMOUNT(S, run_speed, "m/s", "At full stick, while running"),
+        LOPE_AMOUNT(S, speed, "m/s", "The speed at full stick"),
+        LOPE_AMOUNT(S, run_speed, "m/s", "The speed at full stick, while running"),
         LOPE_FIELD(S, run, .help = "The switch that makes it run"),
         LOPE_FIELD(S, strafe, .min = 0, .max = 10, .help = "The share of the speed to the side"),
         LOPE_FIELD(S, reverse, .min = 0, .max = 10, .help = "The share of the speed backwards"),
-        LOPE_AMOUNT(S, acceleration, "m/s²", "Zero takes the controller's"),
-        LOPE_AMOUNT(S, friction, "m/s²", "Zero takes the controller's"),
+        LOPE_AMOUNT(S, acceleration, "m/s²",
+                    "How fast the stick's velocity is taken up. Zero takes the controller's"),
+        LOPE_AMOUNT(S, friction, "m/s²", "How fast it is lost. Zero takes the controller's"),
     };
     return LOPE_FLAT_TABLE(S, list, handling);
 }

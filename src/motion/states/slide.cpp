@@ -146,13 +146,14 @@ const FieldTable& SlideState::Memory::fields() {
 const FieldTable& SlideState::fields() {
     using S = SlideState;
     static constexpr Field list[] = {
-        LOPE_AMOUNT(S, friction, "", "The coefficient: it speeds up on slopes whose tangent is more"),
+        LOPE_AMOUNT(S, friction, "",
+                    "The coefficient of friction. It speeds up on slopes whose tangent is more"),
         LOPE_AMOUNT(S, drag, "1/s", "The share of the speed lost a second"),
-        LOPE_AMOUNT(S, boost, "m/s", "Gained on entry"),
+        LOPE_AMOUNT(S, boost, "m/s", "The speed that it gains on entry"),
         LOPE_AMOUNT(S, boost_limit, "m/s", "The most that the boost brings it to"),
         LOPE_AMOUNT(S, steering, "rad/s", "How fast the stick turns it"),
-        LOPE_AMOUNT(S, brake, "m/s²", "From a stick held against its way"),
-        LOPE_AMOUNT(S, stop_speed, "m/s", "It completes below this"),
+        LOPE_AMOUNT(S, brake, "m/s²", "How fast a stick that is held against its way slows it"),
+        LOPE_AMOUNT(S, stop_speed, "m/s", "It completes below this, unless a slope is speeding it up"),
     };
     return LOPE_FLAT_TABLE(S, list, handling);
 }
@@ -181,8 +182,8 @@ void SlideState::exit(MotionTick& tick, Memory& memory) {
 
 const FieldTable& SkiState::fields() {
     static constexpr Field list[] = {
-        LOPE_AMOUNT(SkiState, push, "m/s²", "From the stick, at low speed"),
-        LOPE_AMOUNT(SkiState, push_speed, "m/s", "The most that this brings it to"),
+        LOPE_AMOUNT(SkiState, push, "m/s²", "The acceleration that the stick gives at low speed"),
+        LOPE_AMOUNT(SkiState, push_speed, "m/s", "The most that the stick brings it to"),
     };
     return LOPE_FLAT_TABLE(SkiState, list, slide);
 }
@@ -205,9 +206,9 @@ void SkiState::exit(MotionTick& tick, Memory& memory) {
 
 const FieldTable& SteepSlideState::fields() {
     static constexpr Field list[] = {
-        LOPE_AMOUNT(SteepSlideState, friction, "", "The coefficient"),
-        LOPE_AMOUNT(SteepSlideState, speed, "m/s", "Across the face, by the stick"),
-        LOPE_AMOUNT(SteepSlideState, acceleration, "m/s²", "Across the face"),
+        LOPE_AMOUNT(SteepSlideState, friction, "", "The coefficient of friction"),
+        LOPE_AMOUNT(SteepSlideState, speed, "m/s", "How fast the stick steers it across the face"),
+        LOPE_AMOUNT(SteepSlideState, acceleration, "m/s²", "How fast that speed is taken up"),
     };
     return LOPE_FLAT_TABLE(SteepSlideState, list, handling);
 }

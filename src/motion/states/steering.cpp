@@ -41,12 +41,17 @@ const FieldTable& Handling::fields() {
     using S = Handling;
     static constexpr Field list[] = {
         LOPE_FIELD(S, face, .help = "What the body turns towards", .choices = facing_names),
-        LOPE_FIELD(S, face_target, .unit = world_place, .help = "The vector or transform that it faces"),
-        LOPE_FIELD(S, turn_speed, .unit = "rad/s", .min = 0, .max = fastest_turn, .help = "Zero is at once"),
-        LOPE_FIELD(S, gravity_scale, .min = -100, .max = 100, .help = "Multiplies the controller's gravity"),
+        LOPE_FIELD(S, face_target, .unit = world_place,
+                   .help = "The vector or transform that it faces, if `face` is `target`"),
+        LOPE_FIELD(S, turn_speed, .unit = "rad/s", .min = 0, .max = fastest_turn,
+                   .help = "The fastest that the body turns. Zero is at once"),
+        LOPE_FIELD(S, gravity_scale, .min = -100, .max = 100,
+                   .help = "Multiplies the controller's gravity. Below zero it lifts"),
         LOPE_FIELD(S, snap, .help = "Whether it keeps to the ground down slopes and stairs"),
-        LOPE_FIELD(S, ride, .help = "Whether it moves with what it stands on or holds on to"),
-        LOPE_FIELD(S, external, .help = "Whether pushes from game code and behaviours act"),
+        LOPE_FIELD(S, ride,
+                   .help = "Whether it moves with the ground, or with the wall, ledge, ladder, water or "
+                           "anchor that it uses"),
+        LOPE_FIELD(S, external, .help = "Whether pushes from game code and behaviours act on it"),
     };
     static constexpr auto table = make_table<S>(list);
     return table;

@@ -31,9 +31,9 @@ void drift_with_water(MotionTick& tick, const Selector& water, const Handling& h
 const FieldTable& FlyState::fields() {
     using S = FlyState;
     static constexpr Field list[] = {
-        LOPE_AMOUNT(S, speed, "m/s", "At full stick"),
-        LOPE_AMOUNT(S, acceleration, "m/s²", "Towards that speed"),
-        LOPE_AMOUNT(S, friction, "m/s²", "Back to rest"),
+        LOPE_AMOUNT(S, speed, "m/s", "The speed at full stick"),
+        LOPE_AMOUNT(S, acceleration, "m/s²", "How fast that speed is taken up"),
+        LOPE_AMOUNT(S, friction, "m/s²", "How fast it comes back to rest"),
         LOPE_AMOUNT(S, drag, "1/s", "How quickly pushes and falls die away"),
         LOPE_FIELD(S, pitch, .help = "Whether forward follows the pitch of the look"),
         LOPE_FIELD(S, rise, .help = "The switch that takes it up"),
@@ -67,7 +67,7 @@ void FlyState::steer(MotionTick& tick) const {
 const FieldTable& DiveState::fields() {
     static constexpr Field list[] = {
         LOPE_FIELD(DiveState, water, .help = "Which triggers are water"),
-        LOPE_AMOUNT(DiveState, depth, "m", "With the feet no deeper, it is at the surface"),
+        LOPE_AMOUNT(DiveState, depth, "m", "With the feet no deeper than this, it is at the surface"),
     };
     return LOPE_FLAT_TABLE(DiveState, list, stroke);
 }
@@ -104,9 +104,9 @@ const FieldTable& SurfaceSwimState::fields() {
         LOPE_FIELD(S, water, .help = "Which triggers are water"),
         LOPE_DIVISOR(S, depth, "m", "How far under the surface the feet float"),
         LOPE_DIVISOR(S, half_life, "s", "How quickly it comes to that depth"),
-        LOPE_AMOUNT(S, speed, "m/s", "At full stick"),
-        LOPE_AMOUNT(S, acceleration, "m/s²", "Towards that speed"),
-        LOPE_AMOUNT(S, friction, "m/s²", "Back to rest"),
+        LOPE_AMOUNT(S, speed, "m/s", "The speed at full stick"),
+        LOPE_AMOUNT(S, acceleration, "m/s²", "How fast that speed is taken up"),
+        LOPE_AMOUNT(S, friction, "m/s²", "How fast it comes back to rest"),
         LOPE_AMOUNT(S, drag, "1/s", "How quickly level pushes die away"),
     };
     return LOPE_FLAT_TABLE(S, list, handling);

@@ -73,12 +73,12 @@ const FieldTable& WallRunState::fields() {
     using S = WallRunState;
     static constexpr Field list[] = {
         LOPE_FIELD(S, walls, .help = "What can be run along"),
-        LOPE_AMOUNT(S, reach, "m", "From the capsule to the wall"),
-        LOPE_AMOUNT(S, min_speed, "m/s", "The speed along the wall that entry takes"),
+        LOPE_AMOUNT(S, reach, "m", "The furthest that the wall may be from the capsule"),
+        LOPE_AMOUNT(S, min_speed, "m/s", "The speed along the wall that it needs to enter"),
         LOPE_AMOUNT(S, max_fall, "m/s", "The fastest fall that it can catch"),
-        LOPE_AMOUNT(S, speed, "m/s", "What the stick brings it to"),
-        LOPE_AMOUNT(S, acceleration, "m/s²", "With the stick"),
-        LOPE_AMOUNT(S, friction, "m/s²", "Without the stick"),
+        LOPE_AMOUNT(S, speed, "m/s", "The speed that the stick brings it to"),
+        LOPE_AMOUNT(S, acceleration, "m/s²", "How fast it gains speed with the stick"),
+        LOPE_AMOUNT(S, friction, "m/s²", "How fast it loses speed without the stick"),
         LOPE_AMOUNT(S, lift, "m/s", "The upward speed that it starts with"),
         LOPE_AMOUNT(S, duration, "s", "The longest that it lasts"),
         LOPE_FIELD(S, repeat, .help = "Whether it may use one wall again before it lands"),
@@ -157,9 +157,9 @@ const FieldTable& WallPushOffState::fields() {
     using S = WallPushOffState;
     static constexpr Field list[] = {
         LOPE_FIELD(S, walls, .help = "What can be pushed off from"),
-        LOPE_AMOUNT(S, reach, "m", "From the capsule to the wall"),
+        LOPE_AMOUNT(S, reach, "m", "The furthest that the wall may be from the capsule"),
         LOPE_AMOUNT(S, height, "m", "How far the feet rise"),
-        LOPE_AMOUNT(S, away, "m/s", "From the wall"),
+        LOPE_AMOUNT(S, away, "m/s", "The speed at which it leaves the wall"),
         LOPE_AMOUNT(S, lock, "s", "For how long the stick does nothing"),
         LOPE_FIELD(S, repeat, .help = "Whether it may use one wall again before it lands"),
         LOPE_FIELD(S, air, .help = "How it is steered on the way up"),
