@@ -11,15 +11,12 @@
 #include <cstdio>
 
 namespace lope::cli {
-namespace {
 
 Status print_whole(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
         return success;
     return Error{"standard output", "cannot write", "it is closed, or full"};
 }
-
-}  // namespace
 
 void print_warnings(const Errors& warnings) {
     for (Error warning : warnings) {

@@ -22,6 +22,8 @@ Status check(const FileOptions& options);
 Status graph(const FileOptions& options);
 Status schema(const FileOptions& options);
 
+/// To standard output.
+Status print_whole(std::string_view text);
 void print_warnings(const Errors& warnings);
 
 }  // namespace lope::cli

@@ -2,6 +2,7 @@
 
 #include "files.hpp"
 #include "inspect.hpp"
+#include "reference.hpp"
 #include "replay.hpp"
 #include "run.hpp"
 
@@ -64,6 +65,7 @@ int run_command(int argc, char** argv) {
     schema->add_option("KIND", files.kind)
         ->required()
         ->check(CLI::IsMember({"graph", "animation", "character", "matching", "rig"}));
+    CLI::App* reference = app.add_subcommand("reference", "Print every built-in type and its settings");
     for (CLI::App* command : {run, check, graph}) {
         command
             ->add_option("--data", command == run ? options.data : files.data, "Where characters' models are")
@@ -81,6 +83,7 @@ int run_command(int argc, char** argv) {
         if (*check) return lope::cli::check(files);
         if (*graph) return lope::cli::graph(files);
         if (*schema) return lope::cli::schema(files);
+        if (*reference) return lope::cli::print_reference();
         return lope::cli::run(options);
     }();
     if (status) return 0;

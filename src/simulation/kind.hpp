@@ -100,7 +100,7 @@ Kind exact_kind(const Character& character);
 /// The same for a file. It names its states, and differs from that of an equal definition with another name.
 Kind stored_kind(const Character& character);
 Kind exact_kind(Group group, const FieldTable& table);
-/// What a remote character is drawn from. docs/rollback.md lists its fields and their steps.
+/// What a remote character is drawn from. docs/networking.md lists its fields and their steps.
 Kind light_kind(const Character& character);
 
 /// The kinds that one stream of images uses.

@@ -70,6 +70,14 @@ lope_add_docs_test(links-planted ${CMAKE_COMMAND} -DROOT=${planted} ${links})
 lope_expect_output(links-planted "README.md:3: there is no docs/lost.md" "README.md:4: docs/code.md has no heading #renamed"
   "no link to docs/unlisted.md" "core.hpp: there is no docs/gone.md" "Faults found: 4\n")
 
+if(TARGET lope-cli)
+  set(reference ${CMAKE_COMMAND} -DLOPE=$<TARGET_FILE:lope-cli>)
+  set(script -P ${CMAKE_CURRENT_SOURCE_DIR}/reference.cmake)
+  lope_add_docs_test(reference ${reference} -DPAGE=${PROJECT_SOURCE_DIR}/docs/reference.md ${script})
+  lope_add_docs_test(reference-planted ${reference} -DPAGE=${planted}/stale.txt ${script})
+  lope_expect_output(reference-planted "stale.txt is stale. Renew it" "Faults found: 1\n")
+endif()
+
 lope_add_program(lope-test-docs .)
 lope_optimise_less(lope-test-docs 0)
 target_link_libraries(lope-test-docs PRIVATE lope_test_support lope_mannequin)

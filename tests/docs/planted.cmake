@@ -47,3 +47,9 @@ int sum() {
 @renamed@
 ]=])
 lope_plant_page(context/gone.in "")
+
+# The reference, but for one default.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/reference.md)
+file(READ ${PROJECT_SOURCE_DIR}/docs/reference.md reference_page)
+string(REPLACE "| 9.81 |" "| 9.8 |" reference_page "${reference_page}")
+lope_plant_page(stale.txt "${reference_page}")

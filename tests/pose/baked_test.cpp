@@ -46,7 +46,7 @@ Model sample_model() {
     return model;
 }
 
-// The container, written again from docs/clips.md.
+// The container, written again from docs/layouts.md.
 
 std::string little_endian(std::size_t value) {
     std::string bytes;

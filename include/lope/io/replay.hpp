@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <vector>
 
-// Replays as files. docs/rollback.md gives the format.
+// Replays as files. docs/layouts.md gives the format.
 namespace lope {
 
 /// Plays a scenario of whole characters, and writes its replay, whole or not at all. Returns how many ticks

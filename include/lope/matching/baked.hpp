@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-// docs/matching-data.md gives the format.
+// docs/layouts.md gives the format.
 namespace lope {
 
 /// The database as one file's bytes, which are the same on every machine. The file is also a baked model, of

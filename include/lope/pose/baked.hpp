@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-// docs/clips.md gives the format.
+// docs/layouts.md gives the format.
 namespace lope {
 
 /// The model as one file's bytes, which are the same on every machine. It refuses a model whose reference

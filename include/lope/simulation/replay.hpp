@@ -12,7 +12,7 @@
 
 namespace lope {
 
-/// What a replay says of itself, such as which level it needs. docs/rollback.md lists those that `lope
+/// What a replay says of itself, such as which level it needs. docs/simulation.md lists those that `lope
 /// replay` reads.
 struct ReplayNote {
     std::string name;
