@@ -107,7 +107,8 @@ const char* body_fault(const ControllerState& body) {
     // A push can be the sum of several inputs.
     constexpr float fastest = 1000 * largest_input;
     if (!in_range(body.position) || !is_within(body.position_remainder, 1000)) return "position";
-    if (!in_range(body.ground.point)) return "point";
+    // From the edge of the range, it may stand on something just beyond.
+    if (!is_within(body.ground.point, 2 * farthest)) return "point";
     for (const Vector3f& each :
          {body.kinematic_velocity, body.dynamic_velocity, body.velocity, body.ground.velocity}) {
         if (!is_within(each, fastest)) return "velocity";

@@ -4,6 +4,7 @@
 #include "controller/posture.hpp"
 #include "controller/prefetch.hpp"
 #include "controller/refuse.hpp"
+#include "controller/stance.hpp"
 #include "controller/sweep.hpp"
 #include "controller/velocity.hpp"
 
@@ -46,9 +47,8 @@ public:
         next.some();
         const Vector3f start = solver_.capsule.centre;
         const Vector3f unhindered = solver_.kinematic + solver_.dynamic;
-        if (plain_ && pipeline_.empty() && state_.triggers.size == 0 && is_one_step(solver_, way)) {
-            // Most ticks: nothing to watch for on the way.
-            take_step(solver_, way);
+        if (has_nothing_to_watch_for(way)) {
+            take_plain_step(way);
         } else {
             TriggerSense triggers;
             sweep(solver_, way, pipeline_, triggers, report_);
@@ -64,6 +64,23 @@ public:
     }
 
 private:
+    /// True in most ticks. It asks of the very box that `sweep` would, or the cache could change the answer.
+    bool has_nothing_to_watch_for(const Way& way) {
+        return plain_ && pipeline_.empty() && state_.triggers.size == 0 && is_one_step(solver_, way) &&
+               solver_.world.is_plain(swept(standing_reach(solver_), way.carry + way.steer + way.rest));
+    }
+
+    void take_plain_step(const Way& way) {
+        const Vector3f start = solver_.capsule.centre;
+        take_step(solver_, way);
+        if (length_squared(solver_.capsule.centre - start) <= solver_.stride * solver_.stride) return;
+        // A climb, or a way out of something, may have gone beyond that box.
+        TriggerSense triggers;
+        sense_step(solver_, start, triggers);
+        report_triggers(solver_, triggers, state_);
+        report_.overflow = report_.overflow || triggers.overflow;
+    }
+
     /// What the input does before the character looks at the world.
     void change_posture() {
         const ControllerInput& input = plan_.input;
@@ -92,6 +109,8 @@ private:
         solver_.skin = skin;
         // The longest chord of the skin that misses the capsule.
         solver_.stride = std::min(2 * std::sqrt(skin * (2 * radius + skin)), (radius + skin) / 2);
+        if (const float rise = 0.8F * tallest_rise(solver_.capsule); solver_.stride * solver_.steepest > rise)
+            solver_.stride = rise / solver_.steepest;
         solver_.step_height = std::max(settings_.step_height, smallest_step);
         solver_.placed = !state_.grounded && state_.ground.air_time == 0;
         solver_.was_crushed = state_.crushed;

@@ -16,9 +16,15 @@ static inline Vector3f without_dust(const Vector3f& v) {
 static inline void displace(ControllerState& state, const Vector3f& move) {
     const Vector3f sum = state.position_remainder + move;
     const Vector3f position = state.position + sum;
-    if (!(length_squared(position) < 4 * farthest * farthest)) return;
-    state.position_remainder = without_dust(sum - (position - state.position));
-    state.position = position;
+    if (in_range(position)) {
+        state.position_remainder = without_dust(sum - (position - state.position));
+        state.position = position;
+    } else if (is_finite(position)) {
+        // One who falls for ever stops at the edge, since no snapshot could hold a place beyond it.
+        state.position_remainder = Vector3f::Zero();
+        state.position =
+            position.cwiseMax(Vector3f::Constant(-farthest)).cwiseMin(Vector3f::Constant(farthest));
+    }
 }
 
 /// The frame depends on the state alone, and changes seldom, so geometry cached in it stays good.

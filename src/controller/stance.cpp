@@ -163,9 +163,12 @@ Stance stand(Solver& solver, const Vector3f& move, const Constraints& constraint
     const float lowest = from.y() - (solver.snap ? slope : height_tolerance);
     const float deepest = last.base - solver.step_height - height_tolerance;
     const float climb = std::max(solver.step_height, std::min(rise, slope) + smallest_step);
+    const float tallest = tallest_rise(solver.capsule);
+    const float highest =
+        std::min(last.base + climb + height_tolerance / 2, from.y() - solver.capsule.radius + tallest);
     const Vector3f place = from + move;
     const Drop drop{solver.at({place.x(), solver.snap ? std::min(lowest, deepest) : lowest, place.z()}),
-                    last.base + climb + height_tolerance / 2, from.y() + slope, solver.walkable};
+                    highest, from.y() + std::min(slope, tallest), solver.walkable};
     const Landing landing = solver.world.land(drop);
     const Contact& floor = landing.walkable;
     const Contact& steep = landing.steep;

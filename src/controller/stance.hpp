@@ -1,10 +1,17 @@
 #pragma once
 
+#include "controller/limits.hpp"
 #include "controller/solver.hpp"
 
 // A grounded capsule's height comes from lowering its bottom sphere onto what is there, which makes slopes,
 // stairs and snapping one operation.
 namespace lope {
+
+/// The most that one step may rise. Triangles have two sides, so a higher one could end on top of a ceiling,
+/// and a ceiling that moves may already be half the radius into the capsule.
+static inline float tallest_rise(const Upright& capsule) {
+    return std::max(capsule.span + 1.4F * capsule.radius, smallest_step);
+}
 
 /// Metres by which heights may differ and still count as the same.
 inline constexpr float height_tolerance = 2e-3F;

@@ -23,13 +23,26 @@ Way take_share(Way& way, float share) {
     return part;
 }
 
+/// Around the capsule, here and where it was.
+Aabb path_from(const Solver& solver, const Vector3f& from) {
+    return merged(reach_of(solver.at(from)), reach_of(solver.capsule));
+}
+
+/// Samples the way that the capsule has just come, as far as its end or just short of that.
+void sample_way(const Solver& solver, const Vector3f& from, bool with_end, TriggerSense& triggers) {
+    const Vector3f move = solver.capsule.centre - from;
+    const int samples = static_cast<int>(length(move) / solver.capsule.radius) + 1;
+    for (int i = 1; i < samples + (with_end ? 1 : 0); ++i)
+        triggers.sample(solver, from + move * (static_cast<float>(i) / static_cast<float>(samples)));
+}
+
 class Sweep {
 public:
     Sweep(Solver& solver, Way way, const Pipeline& pipeline, TriggerSense& triggers, MoveReport& report)
         : solver_(solver), way_(std::move(way)), pipeline_(pipeline), triggers_(triggers), report_(report) {}
 
     void run() {
-        const Vector3f start = solver_.capsule.centre;
+        start_ = solver_.capsule.centre;
         survey();
         while (time_ < 1) {
             const int steps = count_steps();
@@ -38,7 +51,7 @@ public:
         }
         if (!senses_) return;
         triggers_.sample(solver_, solver_.capsule.centre);
-        triggers_.sweep_movers(solver_, start);
+        triggers_.sweep_movers(solver_, start_);
     }
 
 private:
@@ -50,6 +63,7 @@ private:
             report_.overflow = true;
         }
         const Aabb box = swept(standing_reach(solver_), way_.carry + way_.steer + way_.rest);
+        surveyed_ = box;
         if (solver_.world.is_plain(box)) return;
         const std::optional<float> fastest = fastest_mover(solver_, box, way_.carry);
         solver_.movers = solver_.movers || fastest.has_value();
@@ -128,12 +142,12 @@ private:
 
     void after_move(const Vector3f& from, const Way& part) {
         if (solver_.scene.debug) explain_step(solver_, from, part.carry + part.steer + part.rest);
-        if (!senses_) return;
-        const Vector3f move = solver_.capsule.centre - from;
-        const int samples = static_cast<int>(length(move) / solver_.capsule.radius) + 1;
-        for (int i = 1; i < samples + (time_ < 1 ? 1 : 0); ++i) {
-            triggers_.sample(solver_, from + move * (static_cast<float>(i) / static_cast<float>(samples)));
+        if (!senses_) {
+            // A slide, a push or a way out of something can leave what was surveyed.
+            const Aabb path = merged(path_from(solver_, from), path_from(solver_, start_));
+            senses_ = !encloses(surveyed_, path) && triggers_near(solver_, path);
         }
+        if (senses_) sample_way(solver_, from, time_ < 1, triggers_);
     }
 
     void tell_processors() {
@@ -160,6 +174,8 @@ private:
     TriggerSense& triggers_;
     MoveReport& report_;
 
+    Vector3f start_ = Vector3f::Zero();
+    Aabb surveyed_;
     /// How much of the tick has gone.
     float time_ = 0;
     float mover_distance_ = 0;
@@ -178,6 +194,13 @@ std::span<const Touch> WorldTouches::of(const Solver& solver) {
         return Touch{touch.collider, world_point(frame, touch.point), out_of(frame, touch.normal)};
     });
     return {list, solver.touches.size};
+}
+
+void sense_step(Solver& solver, const Vector3f& from, TriggerSense& triggers) {
+    if (!triggers_near(solver, path_from(solver, from))) return;
+    sample_way(solver, from, false, triggers);
+    triggers.sample(solver, solver.capsule.centre);
+    triggers.sweep_movers(solver, from);
 }
 
 void sweep(Solver& solver, const Way& way, const Pipeline& pipeline, TriggerSense& triggers,

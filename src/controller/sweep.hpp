@@ -44,6 +44,9 @@ static inline void take_step(Solver& solver, const Way& way) {
     }
 }
 
+/// Finds the triggers that `sweep` would have, for a tick's only step.
+void sense_step(Solver& solver, const Vector3f& from, TriggerSense& triggers);
+
 /// Makes a whole tick's move, step by step.
 void sweep(Solver& solver, const Way& way, const Pipeline& pipeline, TriggerSense& triggers,
            MoveReport& report);

@@ -171,4 +171,15 @@ TEST_CASE("an identity covers which matching database is searched") {
     CHECK(must(Character::create(parts)).identity() != stroller().identity());
 }
 
+TEST_CASE("one who falls for ever stops at the edge of the range, and can still be saved and loaded") {
+    const World nothing;
+    Simulation simulation = must(Simulation::create());
+    must(simulation.add(0, shooter(), {0, -1e7F + 10, 0}));
+    for (int tick = 0; tick < 180; ++tick) simulation.tick(nothing);
+    CHECK(shooter().body(simulation.state(0)).position.y() == -1e7F);
+    Snapshot snapshot;
+    simulation.save(snapshot);
+    CHECK(must(read_snapshot(must(write_snapshot(snapshot)), shooters())).hash() == snapshot.hash());
+}
+
 }  // namespace lope::test
