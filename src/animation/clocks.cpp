@@ -12,6 +12,8 @@ constexpr double most_cycles = 1024;
 constexpr int most_stretches = 4096;
 /// A paused state takes so long that its phase stays put, but periods can still be averaged.
 constexpr double slowest_rate = 1e-30;
+/// m. A warp ignores a target that is further, so that its sums stay finite.
+constexpr float farthest_target = 1e9F;
 
 /// The seconds that a cycle of the state would take at a rate of 1, if all of it went as this stretch does.
 inline double period_in(const BoundState& state, const BlendMix& mix, const Stretch* stretch) {
@@ -285,7 +287,9 @@ void LayerRun::warp(const BoundWarp& warp, const FadeStep& step, RootMotion& mot
     const RootMotion rest = timeline.root_motion({step.to, cycle + settings.to});
     const Transform target =
         compose(inverse(context_.place), get_transform(parameters_, settings.target.handle));
-    if (!is_finite(target.position) || !is_finite(target.rotation)) return;
+    if (!(length_squared(target.position) <= farthest_target * farthest_target) ||
+        !is_finite(target.rotation))
+        return;
 
     RootMotion turned = motion;
     if (settings.yaw) {

@@ -2,6 +2,7 @@
 #include <lope/pose/tracks.hpp>
 
 #include "core/sin_cos.hpp"
+#include "pose/packed_keys.hpp"
 #include "pose/root_keys.hpp"
 
 #include <fmt/format.h>
@@ -42,6 +43,15 @@ inline RootMotion root_at(std::span<const RootKey> root, float time) {
     const RootMotion& a = before.motion;
     const RootMotion& b = after.motion;
     return {a.translation + (b.translation - a.translation) * fraction, a.yaw + (b.yaw - a.yaw) * fraction};
+}
+
+/// Larger values would not stay finite when they are blended, or summed over many cycles.
+const char* track_value_fault(std::initializer_list<float> values) {
+    for (const float value : values) {
+        if (!std::isfinite(value)) return "is not finite";
+        if (std::abs(value) > largest_key_value) return "is over 1e9";
+    }
+    return nullptr;
 }
 
 /// Reports the first faulty item of a list. `own_fault` gives what else is wrong with one, or null.
@@ -93,10 +103,11 @@ Errors check_tracks(const ClipTracks& tracks, float duration) {
         if (curve.keys.empty()) errors.push_back({"", place, "has no keys"});
         if (!names.insert(curve.name).second) errors.push_back({"", place, "is declared twice"});
         check_track(curve.keys, place, duration, errors,
-                    [](const CurveKey& key) { return std::isfinite(key.value) ? nullptr : "is not finite"; });
+                    [](const CurveKey& key) { return track_value_fault({key.value}); });
     }
     check_track(tracks.root, "root", duration, errors, [](const RootKey& key) {
-        return is_finite(key.motion.translation) && std::isfinite(key.motion.yaw) ? nullptr : "is not finite";
+        const Vector3f& place = key.motion.translation;
+        return track_value_fault({place.x(), place.y(), place.z(), key.motion.yaw});
     });
     return errors;
 }

@@ -240,6 +240,10 @@ TEST_CASE("Faulty tracks are refused by their place") {
     CHECK(contains(refused({.curves = {{"k", {{0, 1}}}, {"k", {{0, 1}}}}}), "curves.k: is declared twice"));
     CHECK(contains(refused({.curves = {{"k", {{0, std::nanf("")}}}}}), "curves.k[0]: is not finite"));
     CHECK(contains(refused({.root = steady(1, Vector3f::Zero(), std::nanf(""))}), "root[1]: is not finite"));
+    // The difference of two such keys, or the sum of two such cycles, is no float.
+    CHECK(contains(refused({.curves = {{"k", {{0, -3e38F}}}}}), "curves.k[0]: is over 1e9"));
+    CHECK(contains(refused({.root = steady(1, {0, 3e38F, 0})}), "root[1]: is over 1e9"));
+    CHECK(contains(refused({.root = steady(1, Vector3f::Zero(), 3e38F)}), "root[1]: is over 1e9"));
 }
 
 }  // namespace lope::test

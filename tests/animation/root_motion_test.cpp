@@ -186,4 +186,11 @@ TEST_CASE("A warp in a loop arrives in the tick that wraps") {
     CHECK(distance(player.placement.position, {1, 0, 2.2F}) < 1e-4F);
 }
 
+TEST_CASE("A warp ignores a target that is too far away to reckon with") {
+    Player player(layer_of({{.name = "a", .warps = {{"goal"}}}}), model_of({travelling("a", 1, {0, 0, 1})}));
+    aim_at(player, {{3e38F, 0, -3e38F}});
+    player.tick(4, 0.3F);
+    CHECK(distance(player.placement.position, {0, 0, 1.2F}) < 1e-4F);
+}
+
 }  // namespace lope::test
