@@ -220,6 +220,19 @@ Errors check_takes(const MatchingDescription& description, const MatchingBody& b
     return errors;
 }
 
+/// A matcher may jump into or out of a range in any tick, so it raises none.
+void warn_of_ranges(const MatchingDescription& description, Result<MatchingDatabase>& database) {
+    for (std::size_t i = 0; i < description.takes.size(); ++i) {
+        const std::vector<ClipEvent>& events = description.takes[i].clip.tracks.events;
+        const auto ranged =
+            std::ranges::find_if(events, [](const ClipEvent& each) { return each.duration > 0; });
+        if (ranged == events.end()) continue;
+        database.warn(
+            {"", fmt::format("takes[{}]", i),
+             fmt::format(R"(its ranged event "{}" will not fire; a curve can say the same)", ranged->name)});
+    }
+}
+
 }  // namespace
 
 std::uint32_t count_frames(float duration, bool loop, float frame_rate) {
@@ -261,6 +274,7 @@ Result<MatchingDatabase> MatchingDatabase::create(const MatchingDescription& des
     }
     if (progress) progress("the index", static_cast<float>(takes_share));
     Result<MatchingDatabase> database = builder.finish();
+    if (database) warn_of_ranges(description, database);
     if (progress && database) progress("done", 1);
     return database;
 }

@@ -215,6 +215,25 @@ TEST_CASE("A matcher raises its clip's events once in each lap") {
     CHECK(matched.machine.name_of(Key("left_step").hash) == "left_step");
 }
 
+TEST_CASE("A take's ranged events do not fire, which building warns of, and its curves are read") {
+    MatchingDescription takes = no_takes();
+    takes.takes = {named_take("walk", mannequin_clip("walk"))};
+    CHECK(MatchingDatabase::create(takes).warnings().empty());
+    takes.takes[0].clip.tracks.events = {{"guard", 0.1F, 0.5F}};
+    takes.takes[0].clip.tracks.curves.push_back({"guard", {{0, 0.25F}}});
+    CHECK(contains(to_string(MatchingDatabase::create(takes).warnings()),
+                   R"(takes[0]: its ranged event "guard" will not fire)"));
+
+    Matched matched(takes);
+    const Trajectory path = going({0, 0, 1.4F});
+    std::array<Event, 64> storage;
+    EventBuffer raised(storage);
+    for (int tick = 0; tick < 120; ++tick)
+        matched.machine.advance(matched.state, {.events = &raised, .trajectory = &path});
+    CHECK(std::ranges::count(raised.events(), Key("guard").hash, &Event::subject) == 0);
+    CHECK(matched.machine.curve(matched.state, "guard") == 0.25F);
+}
+
 TEST_CASE("A matcher rolls back, allocates nothing, and ticks the same with no joint keys") {
     const Model model = model_of(idle_and_walk());
     Model keyless = model;
