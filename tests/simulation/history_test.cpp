@@ -366,4 +366,33 @@ TEST_CASE("a steady history allocates nothing") {
     CHECK(arena.simulation.last_tick() == 120);
 }
 
+TEST_CASE("a rollback sees the colliders that there are now, in all of its ticks") {
+    Arena arena(0);
+    must(arena.simulation.add(0, shooter(), {5, 2, 0}));
+    idle(arena, 50);
+    REQUIRE(arena.body(0).position.y() == within(0, 0.02));
+    // A shelf 1 m up, which the fall had already passed.
+    must(arena.world.add(Shape::box({2, 0.2F, 2}), {.id = 9, .pose = {{5, 0.9F, 0}}}));
+    must(arena.history.roll_back(arena.simulation, arena.world, 50));
+    CHECK(arena.body(0).position.y() == within(1, 0.02));
+    arena.world.remove(9);
+    must(arena.history.roll_back(arena.simulation, arena.world, 50));
+    CHECK(arena.body(0).position.y() == within(0, 0.02));
+}
+
+TEST_CASE("a collider that is placed from far away, and not added, appears on its own tick in a rollback") {
+    Arena arena(0);
+    must(arena.world.add(Shape::box({2, 0.2F, 2}), {.id = 9, .pose = {{5, -1000, 0}}}));
+    must(arena.simulation.add(0, shooter(), {5, 4, 0}));
+    // A fall of 4 m ends in tick 55. The shelf comes 2.5 m up, when the character is beneath it.
+    idle(arena, 58);
+    arena.world.place(9, {{5, 2.4F, 0}});
+    idle(arena, 2);
+    const std::uint64_t hash = arena.simulation.hash();
+    must(arena.history.roll_back(arena.simulation, arena.world, 60));
+    CHECK(arena.simulation.hash() == hash);
+    CHECK(arena.body(0).position.y() == within(0, 0.02));
+    CHECK(arena.world.find(9)->pose.position.y() == 2.4F);
+}
+
 }  // namespace lope::test
