@@ -91,6 +91,7 @@ lacks_package() {
     case $1 in
     *jolt*) found='^Jolt_DIR:[A-Z]*=/' ;;
     *bullet*) found='^lope_bullet_package_FOUND:INTERNAL=1' ;;
+    *tests/properties/*) found='^rapidcheck_DIR:[A-Z]*=/' ;;
     *gltf*) found='^TinyGLTF_DIR:[A-Z]*=/' ;;
     examples/sandbox/*) found='^lope_sandbox_packages_FOUND:INTERNAL=1' ;;
     */network/*) found='^lope_enet_package_FOUND:INTERNAL=1' ;;

@@ -5,7 +5,7 @@
 build_packages=(
     ninja-build ccache pkg-config
     libeigen3-dev libfmt-dev nlohmann-json3-dev libhwy-dev libtinygltf-dev libbullet-dev
-    libcli11-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libnanoflann-dev catch2
+    libcli11-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libnanoflann-dev catch2 librapidcheck-dev
 )
 # OpenGL in a window and off screen. Mesa's own drivers draw where there is no graphics card.
 drawing_packages=(libgl1 libegl1 libglx-mesa0 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
