@@ -142,13 +142,15 @@ Result<std::optional<MatchingDatabase>> load_database_if_modelled(const std::fil
         read_description_file(path, {sources.model, sources.data_folder, part_of_progress(0, 0.25F)});
     if (!description) return description.errors();
     std::optional<MatchingDatabase> database;
+    Errors warnings = description.warnings();
     if (description->skeleton.size() > 0) {
         const Result<MatchingDatabase> built =
             MatchingDatabase::create(*description, part_of_progress(0.25F, 0.75F));
         if (!built) return located(built.errors(), name);
         database = *built;
+        warnings.insert(warnings.end(), built.warnings().begin(), built.warnings().end());
     }
-    return with_warnings(std::move(database), description.warnings(), name);
+    return with_warnings(std::move(database), warnings, name);
 }
 
 Result<MatchingDatabase> load_database(const std::filesystem::path& path, const DatabaseSources& sources) {
