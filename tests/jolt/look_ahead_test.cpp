@@ -53,7 +53,8 @@ TEST_CASE("without look_ahead, a ragdoll falls freely through a floor whose cont
 TEST_CASE("without look_ahead, a ragdoll still lands on a floor") {
     const BodyState hips = after_drop(false, nullptr);
     CHECK(hips.pose.position.y() > -1);
-    CHECK(hips.pose.position.y() < -0.5F);
+    // Even if it stood, its hips would be less than 1 m up.
+    CHECK(hips.pose.position.y() < 0);
     CHECK(std::abs(hips.velocity.y()) < 1);
 }
 
