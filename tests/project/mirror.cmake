@@ -17,7 +17,7 @@ list(SORT modules)
 # Programs, and tests of the whole, are not modules.
 file(GLOB examples RELATIVE "${ROOT}/examples" "${ROOT}/examples/*")
 list(REMOVE_ITEM modules cli examples ${examples} bench docs formats fuzz gauntlet host package physics project
-  properties support threads)
+  properties samples support threads)
 
 foreach(module IN LISTS modules)
   foreach(tree IN LISTS trees)
