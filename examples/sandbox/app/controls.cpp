@@ -6,8 +6,6 @@
 namespace lope::sandbox {
 namespace {
 
-constexpr std::string_view shipped_graphs[] = {"sandbox", "shooter", "parkour", "third_person"};
-
 void choose_next_graph(Workshop& workshop) {
     const auto at =
         std::ranges::find(shipped_graphs, workshop.file().stem().string()) - std::begin(shipped_graphs);

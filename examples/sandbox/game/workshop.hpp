@@ -10,6 +10,9 @@
 
 namespace lope::sandbox {
 
+/// The characters among the assets that the course is built for.
+inline constexpr std::string_view shipped_graphs[] = {"sandbox", "shooter", "parkour", "third_person"};
+
 /// The character as its files and the designer's edits have it. Whatever goes wrong leaves the last good one.
 class Workshop {
 public:

@@ -54,7 +54,8 @@ void show_graph_menu(Workshop& workshop) {
     label("Graph", side_indent);
     if (!ImGui::BeginCombo("##graph", workshop.file().stem().string().c_str())) return;
     bool listed = false;
-    for (const std::string name : {"sandbox", "shooter", "parkour", "third_person"}) {
+    for (const std::string_view graph : shipped_graphs) {
+        const std::string name(graph);
         const std::filesystem::path file = workshop.assets() / (name + ".json");
         listed = listed || file == first_file;
         if (ImGui::Selectable(name.c_str(), file == workshop.file())) workshop.choose(name);

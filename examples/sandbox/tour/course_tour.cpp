@@ -101,12 +101,12 @@ std::optional<Errors> play_step(Game& game, Screen& screen, Album& album, const 
 
 bool takes_course_tour(const Game& game) {
     const Workshop& workshop = game.workshop();
-    const auto is_loaded = [&](const char* name) {
+    const auto is_loaded = [&](std::string_view name) {
         std::error_code ignored;
-        return std::filesystem::equivalent(workshop.file(), workshop.assets() / name, ignored);
+        return std::filesystem::equivalent(workshop.file(), workshop.assets() / (std::string(name) + ".json"),
+                                           ignored);
     };
-    constexpr const char* files[] = {"sandbox.json", "parkour.json", "shooter.json", "third_person.json"};
-    return !game.level().stations.empty() && std::ranges::any_of(files, is_loaded);
+    return !game.level().stations.empty() && std::ranges::any_of(shipped_graphs, is_loaded);
 }
 
 Status play_course_tour(Game& game, Screen& screen, const TourOptions& options) {
