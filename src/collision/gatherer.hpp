@@ -9,24 +9,24 @@
 namespace lope {
 
 /// Where a query is worked out: near its origin, so that large coordinates do not matter.
-struct Frame {
+struct LocalFrame {
     Transform place;
     bool turned = false;
 
-    Frame() = default;
-    Frame(const Vector3f& origin, const Quaternionf& rotation)
+    LocalFrame() = default;
+    LocalFrame(const Vector3f& origin, const Quaternionf& rotation)
         : place{origin, rotation}, turned(!is_identity(rotation)) {}
 };
 
-static inline Vector3f into(const Frame& frame, const Vector3f& vector) {
+static inline Vector3f into(const LocalFrame& frame, const Vector3f& vector) {
     return frame.turned ? rotate(inverse(frame.place.rotation), vector) : vector;
 }
 
-static inline Vector3f out_of(const Frame& frame, const Vector3f& vector) {
+static inline Vector3f out_of(const LocalFrame& frame, const Vector3f& vector) {
     return frame.turned ? rotate(frame.place.rotation, vector) : vector;
 }
 
-static inline Vector3f world_point(const Frame& frame, const Vector3f& point) {
+static inline Vector3f world_point(const LocalFrame& frame, const Vector3f& point) {
     return frame.place.position + out_of(frame, point);
 }
 
@@ -34,7 +34,7 @@ static inline Vector3f world_point(const Frame& frame, const Vector3f& point) {
 class Gatherer : public ShapeSink {
 public:
     /// `region` is in the frame. With no `storage`, only colliders and solids are reported.
-    Gatherer(const Frame& frame, Region region, std::span<Packet> storage)
+    Gatherer(const LocalFrame& frame, Region region, std::span<Packet> storage)
         : frame_(frame), region_(std::move(region)), storage_(storage) {}
 
     /// How far through the tick moving colliders are taken.
@@ -76,7 +76,7 @@ private:
     void store(const Vector3f& a, const Vector3f& b, const Vector3f& c, float radius);
     void probe_solid(std::span<const Vector3f> vertices, std::span<const Triangle> triangles);
 
-    const Frame& frame_;
+    const LocalFrame& frame_;
     Region region_;
     std::span<Packet> storage_;
     std::size_t count_ = 0;

@@ -10,7 +10,7 @@ namespace {
 
 /// A capsule, and the frame in which it is upright at the origin.
 struct Stood {
-    Frame frame;
+    LocalFrame frame;
     Upright capsule;
 };
 
@@ -57,7 +57,7 @@ private:
 
     void finish_collider() {
         if (!best) return;
-        const Frame& frame = stood_.frame;
+        const LocalFrame& frame = stood_.frame;
         found(
             {best.value, world_point(frame, best.point), out_of(frame, best.normal), best.collider, surface_},
             best.feature == Feature::round ? out_of(frame, best.normal) : out_of(frame, best.face));

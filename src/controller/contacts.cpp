@@ -17,7 +17,7 @@ void emit(const Solver& solver, Key type, std::uint32_t subject, float value = 0
 void emit(const Solver& solver, Key type, const Touches::Entry& touch, float value = 0) {
     const TickScene& scene = solver.scene;
     if (!scene.events) return;
-    const Frame& frame = solver.world.frame();
+    const LocalFrame& frame = solver.world.frame();
     scene.events->push({type, scene.tick, scene.character, touch.collider, value,
                         world_point(frame, touch.point), out_of(frame, touch.normal)});
 }
@@ -32,7 +32,7 @@ Touches::Entry touch_with(const Solver& solver, ColliderId id) {
                          [&](const Touches::Entry& touch) { return touch.collider == id; });
 }
 
-Capsule world_capsule(const Frame& frame, const Upright& capsule) {
+Capsule world_capsule(const LocalFrame& frame, const Upright& capsule) {
     return {world_point(frame, capsule.centre),
             world_point(frame, capsule.centre + Vector3f(0, capsule.span, 0)), capsule.radius};
 }
@@ -88,14 +88,14 @@ bool meets_collider(const Solver& solver, ColliderId id, const Upright& capsule,
         bool accepts(const Collider& collider) const override { return collider.id == id; }
     } only;
     only.id = id;
-    const Frame& frame = solver.world.frame();
+    const LocalFrame& frame = solver.world.frame();
     const Query query{solver.scene.tick, {.custom = &only}, true};
     return cast_capsule(solver.scene.world, world_capsule(frame, capsule), out_of(frame, move), query)
         .has_value();
 }
 
 void TriggerSense::sweep_movers(Solver& solver, const Vector3f& start) {
-    const Frame& frame = solver.world.frame();
+    const LocalFrame& frame = solver.world.frame();
     const Aabb box = merged(reach_of(solver.at(start)), reach_of(solver.capsule));
     solver.world.each_collider(box, [&](const Nearby& nearby) {
         if (!nearby.collider.trigger || !moves_near(nearby, frame, box)) return;

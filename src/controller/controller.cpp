@@ -97,7 +97,7 @@ private:
     }
 
     void begin() {
-        const Frame frame = frame_of(state_);
+        const LocalFrame frame = frame_of(state_);
         Filter filter = scene_.filter;
         filter.layers &= settings_.collides_with;
         solver_.world.begin(scene_.world, scene_.tick, frame, filter,
@@ -146,7 +146,7 @@ private:
     /// Advances the velocities, and returns the way that they would take the character.
     Way integrate() {
         const ControllerInput& input = plan_.input;
-        const Frame& frame = solver_.world.frame();
+        const LocalFrame& frame = solver_.world.frame();
         const float dt = scene_.dt;
         solver_.snap = input.snap;
         solver_.flies = input.fly;
@@ -191,7 +191,7 @@ private:
         const Vector3f any =
             input.kinematic_change.cwiseAbs() + input.dynamic_change.cwiseAbs() + input.thrust.cwiseAbs();
         if (length_squared(any) < 1e-20F) return;
-        const Frame& frame = solver_.world.frame();
+        const LocalFrame& frame = solver_.world.frame();
         solver_.kinematic = without_dust(solver_.kinematic + into(frame, input.kinematic_change));
         solver_.dynamic = without_dust(solver_.dynamic + into(frame, input.dynamic_change));
         acceleration += without_dust(into(frame, input.thrust));
@@ -244,7 +244,7 @@ private:
 
     /// Writes the solver's result into the state.
     void arrive(const Vector3f& start, const Vector3f& carry) {
-        const Frame& frame = solver_.world.frame();
+        const LocalFrame& frame = solver_.world.frame();
         const float per_second = 1 / scene_.dt;
         Vector3f move = solver_.capsule.centre - start;
         state_.velocity = without_dust(out_of(frame, move - solver_.recovered) * per_second);
@@ -276,7 +276,7 @@ private:
     }
 
     void update_ground() {
-        const Footing& footing = solver_.footing;
+        const Foothold& footing = solver_.footing;
         state_.support = footing.support;
         state_.grounded = solver_.grounded();
         if (!state_.grounded) {
@@ -284,7 +284,7 @@ private:
             state_.step_base = 0;
             return;
         }
-        const Frame& frame = solver_.world.frame();
+        const LocalFrame& frame = solver_.world.frame();
         const Vector3f feet = solver_.capsule.centre - Vector3f(0, state_.radius, 0);
         std::optional<std::uint32_t> surface = solver_.world.lone_surface(footing.collider);
         if (!surface) {

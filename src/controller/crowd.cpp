@@ -206,7 +206,7 @@ void CrowdGrid::each_in(const Aabb& box, const Visit& visit) const {
     }
 }
 
-void CrowdGrid::find_fences(const CrowdMember& me, const Frame& frame, float distance, float dt,
+void CrowdGrid::find_fences(const CrowdMember& me, const LocalFrame& frame, float distance, float dt,
                             Fences& fences) const {
     const float range = distance + parting_speed * dt;
     const Vector3f reach = extent_of(me) + extent_ + Vector3f::Constant(2 * range + largest_claim);

@@ -58,7 +58,7 @@ public:
     void build();
 
     /// The fences that can matter to `me` on a move of `distance`, the tightest first.
-    void find_fences(const CrowdMember& me, const Frame& frame, float distance, float dt,
+    void find_fences(const CrowdMember& me, const LocalFrame& frame, float distance, float dt,
                      Fences& fences) const;
 
 private:

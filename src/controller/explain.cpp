@@ -23,7 +23,7 @@ void write_note(const TickScene& scene, fmt::format_string<Arguments...> format,
 
 void explain(const Solver& solver, const char* what, const Contact& contact) {
     constexpr const char* features[] = {"a face", "an edge", "the curve", "the inside"};
-    const Frame& frame = solver.world.frame();
+    const LocalFrame& frame = solver.world.frame();
     const Vector3f point = world_point(frame, contact.point);
     const Vector3f normal = out_of(frame, contact.normal);
     draw_arrow(*solver.scene.debug, point, normal * 0.3F, contact_colour);
@@ -36,7 +36,7 @@ void explain(const Solver& solver, const char* what, const Contact& contact) {
 void explain_step(const Solver& solver, const Vector3f& from, const Vector3f& wished) {
     constexpr const char* supports[] = {"in the air", "on a face", "on an edge", "wedged"};
     DebugDraw& debug = *solver.scene.debug;
-    const Frame& frame = solver.world.frame();
+    const LocalFrame& frame = solver.world.frame();
     const Upright& capsule = solver.capsule;
     const Vector3f start = world_point(frame, from);
     const Vector3f wish = out_of(frame, wished);

@@ -55,7 +55,7 @@ Slide slide(Solver& solver, Pass pass, Vector3f wished, const Vector3f& steer, C
 }
 
 /// The footing that the planes give, if the way down between them is no steeper than ground may be.
-std::optional<Footing> wedge_of(const Solver& solver, const Constraints& constraints, const Vector3f& move) {
+std::optional<Foothold> wedge_of(const Solver& solver, const Constraints& constraints, const Vector3f& move) {
     Planes cone;
     const Touches::Entry* flattest = nullptr;
     for (std::size_t i = 0; i < constraints.planes.size(); ++i) {
@@ -69,8 +69,8 @@ std::optional<Footing> wedge_of(const Solver& solver, const Constraints& constra
     const Vector3f down(0, -1, 0);
     const Vector3f normal = normalized(Vector3f(cone.nearest(down).value_or(Vector3f::Zero()) - down));
     if (normal.y() < solver.walkable) return std::nullopt;
-    return Footing{Support::wedge, flattest->collider, flattest->point,
-                   normal,         flattest->normal,   flattest->point.y()};
+    return Foothold{Support::wedge, flattest->collider, flattest->point,
+                    normal,         flattest->normal,   flattest->point.y()};
 }
 
 /// Nobody stays balanced on another's head.
@@ -90,7 +90,7 @@ Slide::End try_slide(Solver& solver, Pass pass, const Vector3f& wished, const Ve
     solver.capsule.centre += result.move;
     if (constraints.planes.size() == 0) return result.end;
 
-    std::optional<Footing> wedge =
+    std::optional<Foothold> wedge =
         pass == Pass::steer ? std::nullopt : wedge_of(solver, constraints, result.move);
     if (wedge && !comes_down_on(solver, wedge->collider, wedge->point)) wedge.reset();
     const bool stands = result.ground && stand_here(solver, result.ground);
@@ -127,7 +127,7 @@ void fly(Solver& solver, const Vector3f& carry, const Vector3f& steer, const Vec
 bool settle_in_wedge(Solver& solver, const Vector3f& down, float depth) {
     Constraints constraints;
     const Slide result = slide(solver, Pass::rest, down * depth, Vector3f::Zero(), constraints);
-    const std::optional<Footing> wedge =
+    const std::optional<Foothold> wedge =
         result.end == Slide::End::moved ? wedge_of(solver, constraints, result.move) : std::nullopt;
     if (!wedge) return false;
     solver.capsule.centre += result.move;

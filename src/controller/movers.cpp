@@ -3,7 +3,7 @@
 namespace lope {
 namespace {
 
-Vector3f spin_of(const Nearby& mover, const Frame& frame) {
+Vector3f spin_of(const Nearby& mover, const LocalFrame& frame) {
     if (mover.motion.from.rotation.coeffs() == mover.collider.pose.rotation.coeffs()) return Vector3f::Zero();
     return into(frame, to_rotation_vector(
                            compose(mover.collider.pose.rotation, inverse(mover.motion.from.rotation))));
@@ -12,7 +12,7 @@ Vector3f spin_of(const Nearby& mover, const Frame& frame) {
 }  // namespace
 
 // From the change of pose, not from a velocity, so that a rider neither lags nor spirals outwards.
-Vector3f carried_by(const Nearby& mover, const Frame& frame, const Vector3f& point, bool arrived) {
+Vector3f carried_by(const Nearby& mover, const LocalFrame& frame, const Vector3f& point, bool arrived) {
     const Transform& from = arrived ? mover.collider.pose : mover.motion.from;
     const Transform& to = arrived ? mover.motion.from : mover.collider.pose;
     Vector3d move = widen(to.position) - widen(from.position);
@@ -23,13 +23,13 @@ Vector3f carried_by(const Nearby& mover, const Frame& frame, const Vector3f& poi
     return into(frame, narrow(arrived ? Vector3d(-move) : move));
 }
 
-bool moves_near(const Nearby& nearby, const Frame& frame, const Aabb& box) {
+bool moves_near(const Nearby& nearby, const LocalFrame& frame, const Aabb& box) {
     return nearby.moves && overlaps(bounds_of(nearby.collider, nearby.motion), transformed(frame.place, box));
 }
 
 Body find_body(Solver& solver, ColliderId id, const Vector3f& point, bool arrived) {
     Body body;
-    const Frame& frame = solver.world.frame();
+    const LocalFrame& frame = solver.world.frame();
     const Aabb box = grown(reach_of(solver.capsule), 0.02F);
     solver.world.each_collider(box, [&](const Nearby& nearby) {
         if (nearby.collider.id != id) return;
@@ -52,7 +52,7 @@ Vector3f relative_velocity(Solver& solver, ColliderId id, const Vector3f& point)
 
 std::optional<float> fastest_mover(Solver& solver, const Aabb& box, const Vector3f& carry) {
     std::optional<float> fastest;
-    const Frame& frame = solver.world.frame();
+    const LocalFrame& frame = solver.world.frame();
     solver.world.each_collider(box, [&](const Nearby& nearby) {
         if (nearby.collider.trigger || !moves_near(nearby, frame, box)) return;
         const float turn = length(spin_of(nearby, frame));

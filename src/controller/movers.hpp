@@ -16,10 +16,10 @@ struct Body {
 };
 
 /// Whether a collider moves within reach of a box. The answer does not depend on how much a world gathers.
-bool moves_near(const Nearby& nearby, const Frame& frame, const Aabb& box);
+bool moves_near(const Nearby& nearby, const LocalFrame& frame, const Aabb& box);
 
 /// How far a mover takes a point, which is given at the start of the tick or, if `arrived`, at its end.
-Vector3f carried_by(const Nearby& mover, const Frame& frame, const Vector3f& point, bool arrived);
+Vector3f carried_by(const Nearby& mover, const LocalFrame& frame, const Vector3f& point, bool arrived);
 
 /// Looks up a collider that the capsule touches. The rest is as for `carried_by`.
 Body find_body(Solver& solver, ColliderId id, const Vector3f& point, bool arrived);

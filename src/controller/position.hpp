@@ -28,14 +28,14 @@ static inline void displace(ControllerState& state, const Vector3f& move) {
 }
 
 /// The frame depends on the state alone, and changes seldom, so geometry cached in it stays good.
-static inline Frame frame_of(const ControllerState& state) {
+static inline LocalFrame frame_of(const ControllerState& state) {
     // Adding this rounds a float to a multiple of 32.
     const Vector3f rounder = Vector3f::Constant(402653184.0F);
     const Vector3f rounded = state.position + rounder;
     return {rounded - rounder, state.frame};
 }
 
-static inline Vector3f feet_in(const Frame& frame, const ControllerState& state) {
+static inline Vector3f feet_in(const LocalFrame& frame, const ControllerState& state) {
     return into(frame, (state.position - frame.place.position) + state.position_remainder);
 }
 

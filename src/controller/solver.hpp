@@ -20,7 +20,7 @@ inline constexpr float hover = 3e-4F;
 inline constexpr int most_rounds = 10;
 
 /// What a character is standing on, or was last.
-struct Footing {
+struct Foothold {
     Support support = Support::none;
     ColliderId collider = no_collider;
     Vector3f point;
@@ -72,7 +72,7 @@ struct Solver {
     bool placed = false;
     bool was_crushed = false;
 
-    Footing footing;
+    Foothold footing;
     /// Walls and floors take away the parts that go into them.
     Vector3f kinematic;
     Vector3f dynamic;

@@ -79,7 +79,7 @@ float depth_below(const Solver& solver, const Contact& steep, float height) {
 bool holds_on(Solver& solver, const Drop& drop, const Landing& landing, const Vector3f& move,
               const Constraints& constraints) {
     const Contact& steep = landing.steep;
-    const Footing& last = solver.footing;
+    const Foothold& last = solver.footing;
     const float step = solver.step_height + height_tolerance;
     if (steep.point.y() < last.base - step) return false;
     Contact floor = landing.walkable;
@@ -122,7 +122,7 @@ std::optional<Stance> stair_beside(Solver& solver, Drop drop, const Contact* wal
     drop.treads_only = true;
     const Landing landing = solver.world.land(drop);
     const Contact& tread = highest_of(landing);
-    const Footing& last = solver.footing;
+    const Foothold& last = solver.footing;
     if (!tread || tread.point.y() < last.base - solver.step_height - height_tolerance) return std::nullopt;
     const bool edge = tread.feature == Feature::edge;
     if (wall && !crosses(edge ? tread.normal : last.normal, wall->normal)) return std::nullopt;
@@ -156,7 +156,7 @@ Stance stance_against(Solver& solver, const Drop& drop, const Landing& landing, 
 
 Stance stand(Solver& solver, const Vector3f& move, const Constraints& constraints) {
     const Vector3f from = solver.capsule.centre;
-    const Footing& last = solver.footing;
+    const Foothold& last = solver.footing;
     const float run = length(move);
     const float rise = last.support == Support::edge ? 0 : dot(gradient_of(last.normal), move);
     const float slope = run * solver.steepest + height_tolerance;

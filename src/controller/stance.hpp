@@ -19,7 +19,7 @@ inline constexpr float height_tolerance = 2e-3F;
 /// How the capsule would stand at one place.
 struct Stance {
     Vector3f centre;
-    Footing footing;
+    Foothold footing;
     /// False if it is known to overlap nothing.
     bool may_overlap = false;
     bool over_steep = false;
@@ -32,7 +32,7 @@ static inline Vector3f gradient_of(const Vector3f& normal) {
     return level_part(normal) * (-1 / std::max(normal.y(), 0.05F));
 }
 
-static inline Footing footing_on(const Contact& contact, float base) {
+static inline Foothold footing_on(const Contact& contact, float base) {
     const Support support = contact.feature == Feature::edge ? Support::edge : Support::face;
     return {support, contact.collider, contact.point, contact.normal, contact.face, base};
 }

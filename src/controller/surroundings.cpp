@@ -81,8 +81,8 @@ private:
     const Consume& consumer_;
 };
 
-void Surroundings::begin(const CollisionWorld& world, Tick tick, const Frame& frame, const Filter& filter,
-                         const Vector3f& heading, bool lasting) {
+void Surroundings::begin(const CollisionWorld& world, Tick tick, const LocalFrame& frame,
+                         const Filter& filter, const Vector3f& heading, bool lasting) {
     const bool by_layers = filter.ignore.empty() && filter.custom == nullptr;
     const bool same_filter = by_layers && by_layers_ && filter.layers == filter_.layers;
     const bool same_up = frame.place.rotation.coeffs() == frame_.place.rotation.coeffs();

@@ -26,7 +26,7 @@ public:
     static constexpr std::size_t most_excluded = 4;
 
     /// Starts a tick. `heading` is roughly how far it will go; `lasting` says that this object outlives it.
-    void begin(const CollisionWorld& world, Tick tick, const Frame& frame, const Filter& filter,
+    void begin(const CollisionWorld& world, Tick tick, const LocalFrame& frame, const Filter& filter,
                const Vector3f& heading, bool lasting);
 
     /// How much of this object, from its start, a tick reads.
@@ -67,7 +67,7 @@ public:
         }
     }
 
-    const Frame& frame() const { return frame_; }
+    const LocalFrame& frame() const { return frame_; }
     const Filter& filter() const { return filter_; }
 
 private:
@@ -109,7 +109,7 @@ private:
     const CollisionWorld* world_ = nullptr;
     Tick tick_ = 0;
     float time_ = 1;
-    Frame frame_;
+    LocalFrame frame_;
     Filter filter_;
     Vector3f heading_;
     /// Metres gathered beyond what is asked for. It adapts to how fine the geometry is.

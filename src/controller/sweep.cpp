@@ -151,7 +151,7 @@ private:
     }
 
     void tell_processors() {
-        const Frame& frame = solver_.world.frame();
+        const LocalFrame& frame = solver_.world.frame();
         const Vector3f feet = solver_.capsule.centre - Vector3f(0, solver_.capsule.radius - solver_.skin, 0);
         const Vector3f remaining = out_of(frame, way_.steer + way_.rest);
         WorldTouches touches;
@@ -189,7 +189,7 @@ private:
 }  // namespace
 
 std::span<const Touch> WorldTouches::of(const Solver& solver) {
-    const Frame& frame = solver.world.frame();
+    const LocalFrame& frame = solver.world.frame();
     std::transform(solver.touches.begin(), solver.touches.end(), list, [&](const Touches::Entry& touch) {
         return Touch{touch.collider, world_point(frame, touch.point), out_of(frame, touch.normal)};
     });

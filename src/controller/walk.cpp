@@ -5,14 +5,14 @@
 namespace lope {
 namespace {
 
-bool on_stairs(const Footing& last, const Footing& next) {
+bool on_stairs(const Foothold& last, const Foothold& next) {
     return last.support == Support::edge || next.support == Support::edge;
 }
 
 /// Adds the upright plane that takes a capsule out of a contact as it follows the ground.
 bool add_wall(const Solver& solver, const Stance& stance, const Contact& contact, const Vector3f& move,
               Constraints& constraints) {
-    const Footing& last = solver.footing;
+    const Foothold& last = solver.footing;
     const bool loose = stance.footing.support == Support::none;
     const bool follows = loose ? last.support == Support::wedge
                                : stance.footing.normal.y() >= solver.walkable || contact.normal.y() < 0;
@@ -63,7 +63,7 @@ Contact obstacle_at(Solver& solver, const Stance& stance) {
 }
 
 void take_stance(Solver& solver, const Stance& stance, const Vector3f& from, const Vector3f& move) {
-    const Footing last = solver.footing;
+    const Foothold last = solver.footing;
     solver.capsule.centre = stance.centre;
     solver.footing = stance.footing;
     const float run = length(move);
@@ -98,7 +98,7 @@ bool pushed_by_mover(Solver& solver, const Constraints& constraints) {
 
 /// The level normal of the steep edge that a step starts or ends on. Zero if there is none.
 Vector3f stair_normal(const Solver& solver, const Stance& stance) {
-    for (const Footing* footing : {&stance.footing, &solver.footing}) {
+    for (const Foothold* footing : {&stance.footing, &solver.footing}) {
         if (footing->support == Support::edge && footing->normal.y() < std::max(solver.walkable, 0.85F))
             return normalized(level_part(footing->normal));
     }
@@ -145,7 +145,7 @@ void keep_stair(const Solver& solver, const Stance& stance, const Contact& wall,
 /// Whether a wall has stopped it on its way up a step. To slide back would only start the climb again.
 bool is_barred_halfway(const Solver& solver, const Stance& stance, const Vector3f& move,
                        const Vector3f& wished) {
-    const Footing& last = solver.footing;
+    const Foothold& last = solver.footing;
     if (stance.footing.support != Support::none || !stance.over_steep || last.support != Support::edge ||
         last.normal.y() >= solver.walkable || solver.movers)
         return false;
@@ -248,7 +248,7 @@ void walk(Solver& solver, const Vector3f& carry, const Vector3f& move) {
 }
 
 bool stand_here(Solver& solver, const Contact& ground) {
-    const Footing last = solver.footing;
+    const Foothold last = solver.footing;
     solver.footing = footing_on(ground, ground.point.y());
     const bool snap = std::exchange(solver.snap, true);
     const Stance stance = stand(solver, Vector3f::Zero(), Constraints());

@@ -38,6 +38,11 @@ lope_add_rule(maths_sources
   PLANTED -DROOT=${planted}
   FINDS "maths.cpp:2: .norm" "maths.cpp:3: AngleAxis" "maths.cpp:4: Matrix3f" "maths.cpp:5: MulAdd")
 
+lope_add_rule(type_names
+  REAL -DROOT=${PROJECT_SOURCE_DIR}
+  PLANTED -DROOT=${planted}/types
+  FINDS "src/twin.hpp defines lope::Frame, as does include/frame.hpp")
+
 lope_add_rule(host_macros
   REAL -DROOT=${PROJECT_SOURCE_DIR}
   PLANTED -DROOT=${planted}/macros

@@ -31,6 +31,19 @@ lope_plant(headers/include/lope/core/fine.hpp "#include <cstddef>\nstd::size_t c
 lope_plant(headers/include/lope/core/incomplete.hpp "std::size_t count();")
 lope_plant(headers/include/lope/core/throws.hpp "inline void refuse() { throw 1; }")
 
+lope_plant(types/include/frame.hpp "namespace lope {\nstruct Frame {};\n}  // namespace lope")
+lope_plant(types/src/twin.hpp "namespace lope {\nclass Frame final : Base {};\n}  // namespace lope")
+lope_plant(types/src/fine.cpp [[
+namespace lope {
+struct Frame;
+namespace {
+struct Frame {};
+}  // namespace
+namespace jolt {
+struct Frame {};
+}  // namespace jolt
+}  // namespace lope]])
+
 lope_plant(macros/include/fine.hpp [[
 float max = (std::max)(farthest, soft_max(1));  // Not max(near, far).
 const char* help = "How far it goes";]])

@@ -1,0 +1,27 @@
+# No two types of the libraries have one name. Each would compile, and the linker would then take one's inline
+# functions for the other's.
+cmake_minimum_required(VERSION 3.21)
+include(${CMAKE_CURRENT_LIST_DIR}/rule.cmake)
+
+set(definition "^(class|struct|union|enum class|enum) (LOPE_[A-Z_]+ |alignas\\([^)]*\\) )?([A-Za-z0-9_]+)( final)?( : [^;]*)? {")
+
+find_sources(files include src)
+foreach(path IN LISTS files)
+  file(STRINGS "${ROOT}/${path}" lines REGEX "^namespace .*{$|^}  // namespace|${definition}")
+  set(scope "")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "^namespace ([^ ]*) ?{")
+      list(APPEND scope "${CMAKE_MATCH_1}/")
+    elseif(line MATCHES "^}  // namespace")
+      list(POP_BACK scope)
+    elseif(NOT "/" IN_LIST scope AND line MATCHES "${definition}")
+      string(REPLACE "/;" "::" name "${scope};${CMAKE_MATCH_3}")
+      string(MAKE_C_IDENTIFIER "${name}" key)
+      if(DEFINED home_of_${key} AND NOT home_of_${key} STREQUAL path)
+        fault("${path} defines ${name}, as does ${home_of_${key}}")
+      endif()
+      set(home_of_${key} "${path}")
+    endif()
+  endforeach()
+endforeach()
+verdict("${files}")
