@@ -2,6 +2,8 @@
 
 #include <lope/collision/collision_world.hpp>
 
+#include "core/internal.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -65,6 +67,6 @@ static inline bool is_identity(const Quaternionf& rotation) {
 }
 
 /// Around a box that has been moved, with room for rounding.
-Aabb transformed(const Transform& transform, const Aabb& box);
+LOPE_INTERNAL Aabb transformed(const Transform& transform, const Aabb& box);
 
 }  // namespace lope

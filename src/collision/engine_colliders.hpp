@@ -3,6 +3,7 @@
 #include <lope/core/error.hpp>
 
 #include "collision/box_tree.hpp"
+#include "core/internal.hpp"
 
 #include <optional>
 #include <unordered_map>
@@ -24,18 +25,18 @@ public:
         std::uint32_t hint = 0;  ///< The adapter's own.
     };
 
-    Status describe(Handle handle, const Collider& collider);
-    void forget(Handle handle);
+    LOPE_INTERNAL Status describe(Handle handle, const Collider& collider);
+    LOPE_INTERNAL void forget(Handle handle);
     /// The host's description, or the default with an id made from the engine's `number`.
-    Collider description(Handle handle, std::uint32_t number) const;
+    LOPE_INTERNAL Collider description(Handle handle, std::uint32_t number) const;
     /// Only for described bodies.
-    std::optional<Handle> handle_of(ColliderId id) const;
+    LOPE_INTERNAL std::optional<Handle> handle_of(ColliderId id) const;
 
     /// Between these two, `add_mover` lists all that move in `tick`.
-    void begin_movers(Tick tick);
-    void add_mover(const Mover& mover);
-    void end_movers();
-    bool moves(Handle handle, Tick tick) const;
+    LOPE_INTERNAL void begin_movers(Tick tick);
+    LOPE_INTERNAL void add_mover(const Mover& mover);
+    LOPE_INTERNAL void end_movers();
+    LOPE_INTERNAL bool moves(Handle handle, Tick tick) const;
 
     template <typename Visit>
     void visit_movers(const Aabb& bounds, Tick tick, const Visit& visit) const {
@@ -62,6 +63,6 @@ struct Ring {
 inline constexpr std::size_t most_rings = 14;
 
 /// Adds a convex solid with 32 sides, whose corners lie on the rings. They run from the bottom to the top.
-void add_round_solid(ShapeSink& sink, const Transform& place, std::span<const Ring> rings);
+LOPE_INTERNAL void add_round_solid(ShapeSink& sink, const Transform& place, std::span<const Ring> rings);
 
 }  // namespace lope

@@ -2,6 +2,8 @@
 
 #include <lope/core/fields.hpp>
 
+#include "core/internal.hpp"
+
 #include <string>
 #include <string_view>
 
@@ -17,19 +19,19 @@ inline void* element(const Field& field, void* object, std::uint32_t index = 0) 
 }
 
 /// How many floats one element of this type consists of; zero for other types.
-std::uint32_t float_count(FieldType type);
-bool is_integer(FieldType type);
+LOPE_INTERNAL std::uint32_t float_count(FieldType type);
+LOPE_INTERNAL bool is_integer(FieldType type);
 /// Whether files hold the field in degrees.
-bool is_angle(const Field& field);
+LOPE_INTERNAL bool is_angle(const Field& field);
 
 /// The value of an integer, boolean, key or choice.
-std::int64_t read_integer(const Field& field, const void* value);
+LOPE_INTERNAL std::int64_t read_integer(const Field& field, const void* value);
 
 /// "name", "path.name" or "path.name[index]".
-std::string field_path(std::string_view path, const Field& field, std::uint32_t index);
+LOPE_INTERNAL std::string field_path(std::string_view path, const Field& field, std::uint32_t index);
 
 /// Why one element is not allowed, or nothing. `scale` converts the numbers that the message quotes.
-std::string value_fault(const Field& field, const void* value, float scale = 1);
+LOPE_INTERNAL std::string value_fault(const Field& field, const void* value, float scale = 1);
 
 /// The first field, at any depth, of which `value_fault` would complain, or null. It allocates nothing.
 const Field* first_faulty(const FieldTable& table, const void* object);

@@ -2,6 +2,7 @@
 
 #include <lope/matching/database.hpp>
 
+#include "core/internal.hpp"
 #include "matching/index.hpp"
 
 #include <cmath>
@@ -39,7 +40,7 @@ struct MatchingData {
 };
 
 /// Whether a baked file is sound, and has a database's section.
-bool holds_database(std::span<const std::byte> bytes);
+LOPE_INTERNAL bool holds_database(std::span<const std::byte> bytes);
 
 /// How many frames a clip has. A loop's end is its start, so it has no frame there.
 std::uint32_t count_frames(float duration, bool loop, float frame_rate);

@@ -2,6 +2,8 @@
 
 #include <lope/pose/clip.hpp>
 
+#include "core/internal.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -81,7 +83,7 @@ struct PackedKeys {
 
     /// Null for a clip with no keys.
     static const PackedKeys* of(const Clip& clip) { return clip.keys_.get(); }
-    static void give(PackedKeys keys, Clip& clip);
+    LOPE_INTERNAL static void give(PackedKeys keys, Clip& clip);
 };
 
 /// The keys must be valid, and poses of the skeleton.

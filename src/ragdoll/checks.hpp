@@ -2,12 +2,14 @@
 
 #include <lope/ragdoll/rig.hpp>
 
+#include "core/internal.hpp"
+
 namespace lope {
 
 /// How errors name a body.
-std::string body_place(std::string_view name);
+LOPE_INTERNAL std::string body_place(std::string_view name);
 
 /// Every fault that shows without a skeleton.
-Errors check_definition(const RigDescription& description);
+LOPE_INTERNAL Errors check_definition(const RigDescription& description);
 
 }  // namespace lope

@@ -2,6 +2,8 @@
 
 #include <lope/ragdoll/rig.hpp>
 
+#include "core/internal.hpp"
+
 // A joint's limits as a constraint solver needs them. Axes are in the joint's `parent_frame`.
 namespace lope {
 
@@ -12,10 +14,10 @@ struct JointStop {
 };
 
 /// One for each end of the twist's range.
-std::array<JointStop, 2> twist_stops(const JointLimits& limits, const SwingTwist& parts);
+LOPE_INTERNAL std::array<JointStop, 2> twist_stops(const JointLimits& limits, const SwingTwist& parts);
 /// What `swing_stop` needs of the limits.
-Vector3f swing_radii(const JointLimits& limits);
+LOPE_INTERNAL Vector3f swing_radii(const JointLimits& limits);
 /// Along the outward normal of the cone's ellipse.
-JointStop swing_stop(const Vector3f& radii, const Quaternionf& swing);
+LOPE_INTERNAL JointStop swing_stop(const Vector3f& radii, const Quaternionf& swing);
 
 }  // namespace lope

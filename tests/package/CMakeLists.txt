@@ -38,5 +38,16 @@ if(TARGET lope-cli)
   set_tests_properties(package-installed package-tarball PROPERTIES RESOURCE_LOCK install)
 endif()
 
+set(host_files $<JOIN:$<TARGET_OBJECTS:lope-host-plain>,|>|$<TARGET_FILE:lope_mannequin>)
+if(hwy_FOUND)
+  string(APPEND host_files |$<TARGET_FILE:hwy::hwy>)
+endif()
+lope_add_package_test(subdirectory HOST_FILES=${host_files})
 lope_add_package_test(fetched)
-set_tests_properties(package-fetched PROPERTIES COST 1000 TIMEOUT 3600)
+# Each compiles the libraries again, so they start first.
+set_tests_properties(package-subdirectory package-fetched PROPERTIES COST 1000 TIMEOUT 3600)
+
+lope_add_package_test(exports LIBRARIES=${CMAKE_CURRENT_BINARY_DIR}/subdirectory/parent/libraries
+  "EIGEN_FOLDERS=$<JOIN:$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>,|>")
+set_tests_properties(package-subdirectory PROPERTIES FIXTURES_SETUP shared_libraries)
+set_tests_properties(package-exports PROPERTIES FIXTURES_REQUIRED shared_libraries)

@@ -28,16 +28,16 @@ struct PathSettings {
 /// Steers through waypoints, and predicts that it will: it rounds corners, and brakes to stop at the last. A
 /// character's waypoints are in its state, so they roll back. Their heights are ignored. With none, it is a
 /// spring.
-class PathFollower final : public TrajectoryGenerator {
+class LOPE_API PathFollower final : public TrajectoryGenerator {
 public:
     /// Appends a point in the world. False, and nothing changes, if it is not finite or there is no room.
-    LOPE_API bool add_waypoint(State state, const Vector3f& point) const;
-    LOPE_API void clear_path(State state) const;
+    bool add_waypoint(State state, const Vector3f& point) const;
+    void clear_path(State state) const;
     /// Keeps the waypoints, and sets out for them anew from the character's next place and velocity. Call it
     /// after a teleport.
-    LOPE_API void restart(State state) const;
+    void restart(State state) const;
     /// Those that are still ahead, nearest first. Each makes room as it is passed.
-    LOPE_API std::span<const Vector3f> waypoints(ConstState state) const;
+    std::span<const Vector3f> waypoints(ConstState state) const;
 
     Record settings() const override { return settings_; }
     bool steers() const override { return true; }
