@@ -4,6 +4,7 @@
 #include <lope/trajectory/spring.hpp>
 
 #include "character/definition.hpp"
+#include "character/figure.hpp"
 #include "character/identity.hpp"
 #include "character/rehearsal.hpp"
 #include "character/soundness.hpp"
@@ -19,23 +20,9 @@ namespace {
 
 StateLayout ragdoll_layout(const CharacterDescription& parts) {
     StateLayout layout = parts.ragdoll->layout();
-    for (const RagdollBehaviour& behaviour : parts.behaviours) layout.add(behaviour.name, behaviour.layout);
+    for (const RagdollBehaviour& behaviour : parts.ragdoll_behaviours)
+        layout.add(behaviour.name, behaviour.layout);
     return layout;
-}
-
-Errors check_figure(const CharacterDescription& parts) {
-    const std::size_t joints = parts.model ? parts.model->skeleton.size() : 0;
-    Errors errors;
-    const auto check = [&](const char* place, std::size_t count) {
-        if (count == joints) return;
-        errors.push_back({"", place,
-                          parts.model ? fmt::format("is for {} joints, but the model has {}", count, joints)
-                                      : "needs a model"});
-    };
-    if (parts.model) check("model.reference_pose", parts.model->reference_pose.size());
-    if (parts.animation) check("animation", parts.animation->joint_count());
-    if (parts.ragdoll) check("ragdoll", parts.ragdoll->skeleton().size());
-    return errors;
 }
 
 }  // namespace
@@ -84,7 +71,9 @@ Result<Character> Character::create(CharacterDescription description) {
 
     Character character;
     character.definition_ = std::make_shared<const Definition>(std::move(self));
-    return character;
+    Result<Character> made = character;
+    for (Error& warning : figure_warnings(character.description())) made.warn(std::move(warning));
+    return made;
 }
 
 const CharacterDescription& Character::description() const {

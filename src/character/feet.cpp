@@ -87,23 +87,20 @@ Result<FootRig> make_foot_rig(const Model& model) {
 
 Result<FootRig> make_foot_rig(const Model& model, FootSettings settings) {
     const Skeleton& skeleton = model.skeleton;
-    const bool whole = model.reference_pose.size() == skeleton.size();
-    if (whole && (is_unnamed(settings.left) || is_unnamed(settings.right))) {
-        std::vector<JointTransform> reference(skeleton.size());
-        local_to_model(skeleton, model.reference_pose, reference);
-        const Result<HumanoidRoles> roles = find_roles(skeleton, reference, {});
-        if (!roles) {
+    if (is_unnamed(settings.left) || is_unnamed(settings.right)) {
+        const Result<std::array<LimbJoints, 2>> legs = find_legs(skeleton);
+        if (!legs) {
             return Error{
                 "", is_unnamed(settings.left) ? "left" : "right",
                 "name the hip, the knee and the ankle, since the skeleton is not a known humanoid (" +
-                    roles.errors().front().message() + ")"};
+                    legs.errors().front().message() + ")"};
         }
         for (std::size_t side = 0; side < 2; ++side) {
             LegNames& leg = side == 0 ? settings.left : settings.right;
             if (!is_unnamed(leg)) continue;
-            leg.hip = skeleton.joints()[roles->legs[side][0]].name;
-            leg.knee = skeleton.joints()[roles->legs[side][1]].name;
-            leg.ankle = skeleton.joints()[roles->legs[side][2]].name;
+            leg.hip = skeleton.joints()[(*legs)[side][0]].name;
+            leg.knee = skeleton.joints()[(*legs)[side][1]].name;
+            leg.ankle = skeleton.joints()[(*legs)[side][2]].name;
         }
     }
     for (LegNames* leg : {&settings.left, &settings.right}) {

@@ -89,10 +89,13 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
 
     ControllerInput input;
     const char* refused = nullptr;
+    Key refused_name;
     for (const Change& change : changes) {
         const char* fault = change.type == ChangeType::play ? self.play(change, state, scene, hooks.trace)
                                                             : self.apply(change, state, input);
-        if (!refused) refused = fault;
+        if (refused != nullptr || fault == nullptr) continue;
+        refused = fault;
+        refused_name = change.name;
     }
 
     const std::optional<Controller> varied = self.own_settings.controller(self.settings.of(state));
@@ -133,6 +136,7 @@ MoveReport Character::tick(State state, const Command& command, std::span<const 
 
     self.end_trajectory(state, wish, input, scene.dt);
     if (refused) report.refused = refused;
+    report.name = refused_name;
     return report;
 }
 

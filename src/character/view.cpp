@@ -276,10 +276,15 @@ Result<CharacterView> CharacterView::create(const Character& character, const Vi
         return Error{"", "feet",
                      fmt::format("is for {} joints, but the model has {}", feet->joint_count(), joints)};
     }
+    std::string no_feet;
     if (model && !feet) {
-        if (const Result<FootRig> found = make_foot_rig(*model)) feet = *found;
+        const Result<FootRig> found = make_foot_rig(*model);
+        if (found) feet = *found;
+        no_feet = to_string(found.errors());
     }
-    return CharacterView(std::make_unique<Data>(character, settings, std::move(feet)));
+    Result<CharacterView> view = CharacterView(std::make_unique<Data>(character, settings, std::move(feet)));
+    if (!no_feet.empty()) view.warn({"", "feet", "they will not be placed: " + no_feet});
+    return view;
 }
 
 CharacterView::CharacterView(std::unique_ptr<Data> data) : data_(std::move(data)) {}

@@ -20,6 +20,12 @@ Aabb transformed(const Transform& transform, const Aabb& box) {
     return grown({turned.min + transform.position, turned.max + transform.position}, rounding);
 }
 
+Aabb convert(const AxisConverter& converter, const Aabb& box) {
+    const Vector3f one = converter.vector(box.min);
+    const Vector3f other = converter.vector(box.max);
+    return {one.cwiseMin(other), one.cwiseMax(other)};
+}
+
 Aabb bounds_of(const Region& region) {
     return swept(region.box, region.sweep);
 }

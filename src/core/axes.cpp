@@ -80,8 +80,8 @@ Vector3f AxisConverter::direction(const Vector3f& direction) const {
     return {along(0), along(1), along(2)};
 }
 
-Vector3f AxisConverter::point(const Vector3f& point) const {
-    const Vector3f turned = direction(point);
+Vector3f AxisConverter::vector(const Vector3f& vector) const {
+    const Vector3f turned = direction(vector);
     return {length(turned.x()), length(turned.y()), length(turned.z())};
 }
 
@@ -100,7 +100,7 @@ Quaternionf AxisConverter::rotation(const Quaternionf& rotation) const {
 }
 
 Transform AxisConverter::transform(const Transform& transform) const {
-    return {point(transform.position), rotation(transform.rotation)};
+    return {vector(transform.position), rotation(transform.rotation)};
 }
 
 }  // namespace lope

@@ -116,8 +116,10 @@ Result<Character> load_character(const std::filesystem::path& path, CharacterSou
     if (wobbler) add_wobbler(description, *wobbler);
     Result<Character> character = Character::create(std::move(description));
     if (!character) return located(character.errors(), file->name());
-    for (Error& warning : located(std::move(warnings), file->name())) character.warn(std::move(warning));
-    return character;
+    warnings.insert(warnings.end(), character.warnings().begin(), character.warnings().end());
+    Result<Character> loaded = *std::move(character);
+    for (Error& warning : located(std::move(warnings), file->name())) loaded.warn(std::move(warning));
+    return loaded;
 }
 
 }  // namespace lope

@@ -1,5 +1,7 @@
 #include "io/file.hpp"
 
+#include <lope/io/file.hpp>
+
 #include "io/file_stamps.hpp"
 #include "io/text.hpp"
 
@@ -17,7 +19,30 @@ std::string over_the_limit(std::uintmax_t size, std::size_t most) {
                        mebibytes < 1024 ? mebibytes : mebibytes / 1024, mebibytes < 1024 ? "MiB" : "GiB");
 }
 
+/// Names the host's reader while it lives. The alternative is an argument to every loader.
+class HostFiles {
+public:
+    explicit HostFiles(const FileReader* reader) { current = reader; }
+    HostFiles(const HostFiles&) = delete;
+    HostFiles& operator=(const HostFiles&) = delete;
+    ~HostFiles() { current = outer_; }
+
+    static inline thread_local const FileReader* current = nullptr;
+
+private:
+    const FileReader* outer_ = current;
+};
+
 }  // namespace
+
+void with_file_reader(const FileReader& reader, const std::function<void()>& load) {
+    const HostFiles files(reader ? &reader : nullptr);
+    load();
+}
+
+bool host_reads_files() {
+    return HostFiles::current != nullptr;
+}
 
 std::string path_text(const std::filesystem::path& path) {
     const std::u8string text = path.u8string();
@@ -37,6 +62,7 @@ std::filesystem::path portable_path(std::string text) {
 }
 
 std::filesystem::path file_identity(const std::filesystem::path& path) {
+    if (host_reads_files()) return path.lexically_normal();
     std::error_code fault;
     std::filesystem::path whole = std::filesystem::canonical(path, fault);
     return fault ? path : whole;
@@ -54,6 +80,12 @@ Result<std::string> read_file(const std::filesystem::path& path, std::size_t mos
         return Error{path_text(path), "cannot read", std::move(cause)};
     };
     note_reading(path);
+    if (host_reads_files()) {
+        Result<std::string> bytes = (*HostFiles::current)(path.lexically_normal());
+        if (!bytes) return located(bytes.errors(), path_text(path));
+        if (bytes->size() > most) return refusal(over_the_limit(bytes->size(), most));
+        return bytes;
+    }
     std::error_code fault;
     const std::uintmax_t size = std::filesystem::file_size(path, fault);
     if (fault) return refusal(fault.message());

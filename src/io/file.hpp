@@ -21,6 +21,9 @@ std::filesystem::path file_identity(const std::filesystem::path& path);
 /// Such as ".glb".
 std::string lower_case_extension(const std::filesystem::path& path);
 
+/// Whether files now come from a host's `with_file_reader`, so that the disk knows nothing of them.
+bool host_reads_files();
+
 /// The bytes of a regular file. One of over `most` is refused unread.
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t most = most_file_bytes);
 

@@ -29,6 +29,7 @@ std::optional<std::filesystem::path> path_inside(const std::filesystem::path& fo
     if (text.find_first_of(std::string_view(":\0", 2)) != std::string::npos) return std::nullopt;
     const std::filesystem::path relative = portable_path(text).lexically_normal();
     if (relative.empty() || relative.has_root_path() || *relative.begin() == "..") return std::nullopt;
+    if (host_reads_files()) return folder / relative;
     std::error_code fault;
     const std::filesystem::path base = std::filesystem::canonical(folder / ".", fault);
     if (fault) return std::nullopt;

@@ -87,6 +87,10 @@ Result<ModelFile> open_baked(const std::filesystem::path& path) {
 bool is_baked_file(const std::filesystem::path& path) {
     // One that is damaged or absent should get the baked loader's error.
     if (lower_case_extension(path) == ".lope") return true;
+    if (host_reads_files()) {
+        const Result<std::string> bytes = read_file(path);
+        return bytes && bytes->starts_with("\x89LOPE");
+    }
     // Opening a pipe could wait for ever.
     if (std::error_code fault; !std::filesystem::is_regular_file(path, fault)) return false;
     std::string start(5, '\0');

@@ -145,7 +145,7 @@ Status record(const Scenario& scenario, Recorder& recorder) {
     if (Status added = add_scenario(scenario, scene); !added) return added;
     const ScenarioHost host(*player);
     simulation->set_host(&host);
-    simulation->set_world(&scene.world);
+    simulation->set_saved_world(&scene.world);
     simulation->set_recorder(&recorder);
     while (player->last_tick() < scenario.ticks) {
         if (const char* refused = player->step().refused) {

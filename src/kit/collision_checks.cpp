@@ -66,6 +66,7 @@ Region region_around(const Vector3f& point, float reach = 0.01F) {
 
 /// Casts at a shape from all sides, and compares each hit with that on Lope's own world.
 void check_shape(Trial& trial, const Geometry& geometry, const Vector3f& middle, bool solid) {
+    if (!trial.stage->supports(geometry)) return;
     const Collider collider{.id = 7, .pose = askew()};
     World reference;
     if (!reference.add(make_shape(geometry), collider) || !trial.add(geometry, collider)) return;
@@ -150,7 +151,7 @@ void check_changes(Trial& trial) {
         trial.expect(revision == 0 || revision != before, "the revision stayed the same through a change");
         trial.stage->end_tick({}, trial.seconds);
     };
-    trial.add(SphereGeometry{0.5F}, {.id = 1}, true);
+    trial.add(BoxGeometry{}, {.id = 1}, true);
     look(0, "a collider was given before it was added");
     trial.add(BoxGeometry{}, {.id = 2});
     look(1, "a new collider was not given");

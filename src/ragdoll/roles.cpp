@@ -104,6 +104,12 @@ public:
         return roles;
     }
 
+    Result<std::array<LimbJoints, 2>> legs() {
+        const std::array both{limb(leg_names, BodySide::left, {}), limb(leg_names, BodySide::right, {})};
+        if (!errors_.empty()) return errors_;
+        return both;
+    }
+
 private:
     std::optional<std::size_t> by_name(BodySide side, const Aliases& aliases, const Test& fits) const {
         for (const std::string_view alias : aliases) {
@@ -205,6 +211,10 @@ private:
 Result<HumanoidRoles> find_roles(const Skeleton& skeleton, std::span<const JointTransform> model,
                                  const HumanoidJoints& given, bool with_abdomen) {
     return RoleFinder(skeleton, model, with_abdomen || !given.abdomen.empty()).find(given);
+}
+
+Result<std::array<LimbJoints, 2>> find_legs(const Skeleton& skeleton) {
+    return RoleFinder(skeleton, {}, false).legs();
 }
 
 }  // namespace lope

@@ -24,4 +24,7 @@ struct HumanoidRoles {
 Result<HumanoidRoles> find_roles(const Skeleton& skeleton, std::span<const JointTransform> model,
                                  const HumanoidJoints& given, bool with_abdomen = false);
 
+/// The legs alone, by their names: left, then right.
+Result<std::array<LimbJoints, 2>> find_legs(const Skeleton& skeleton);
+
 }  // namespace lope

@@ -169,7 +169,25 @@ private:
         simulation.save(made.end);
         made.events.assign(simulation.events().begin(), simulation.events().end());
         revision_ = SimulationData::of(simulation).revision;
+        share_room(
+            made, [](Frame & each) -> auto& { return each.events; });
+        share_room(
+            made, [](Frame & each) -> auto& { return each.inputs.commands; });
+        share_room(
+            made, [](Frame & each) -> auto& { return each.inputs.changes; });
+        share_room(
+            made, [](Frame & each) -> auto& { return each.inputs.moves; });
         return report;
+    }
+
+    /// When one frame's list has grown, gives every frame's twice that room, so that they do not go on
+    /// growing one by one for as long as the game lasts.
+    template <typename List>
+    void share_room(Frame& grown, const List& list) {
+        Frame& other = &grown == frames_.data() ? frames_.back() : frames_.front();
+        if (list(grown).size() <= list(other).capacity()) return;
+        const std::size_t room = 2 * list(grown).size();
+        for (Frame& each : frames_) list(each).reserve(room);
     }
 
     /// Keeps the present, with what the game has already done towards the next tick.
@@ -184,6 +202,7 @@ private:
         sorter_.clear();
         data.restore(frame(from).end);
         data.replaying = true;
+        if (data.phases) data.phases->after_restore(simulation);
         while (simulation.last_tick() < newest_) {
             Frame& next = frame(simulation.last_tick() + 1);
             sorter_.seen.insert(sorter_.seen.end(), next.events.begin(), next.events.end());

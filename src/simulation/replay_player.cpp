@@ -40,11 +40,12 @@ public:
           is_strict_(on_mismatch == OnMismatch::stop),
           simulation_(*Simulation::create({.max_characters = 1, .max_changes = 0})),
           binder_(replay_kinds(), characters, is_strict_) {
-        simulation_.set_world(&world_);
+        simulation_.set_saved_world(&world_);
     }
 
     bool is_done() const { return rest_.empty(); }
     const Simulation& simulation() const { return simulation_; }
+    void set_rules(const CollisionRules* rules) { rules_ = rules; }
 
     Status step() {
         if (is_done()) return Error{"", "", "has no more ticks"};
@@ -138,8 +139,9 @@ private:
             if (!made) return made.errors();
             simulation_ = *std::move(made);
         }
-        simulation_.set_world(&world_);
+        simulation_.set_saved_world(&world_);
         simulation_.set_host(this);
+        simulation_.set_rules(rules_);
         return success;
     }
 
@@ -173,6 +175,7 @@ private:
     std::vector<std::byte> file_;
     std::span<const std::byte> rest_;
     World& world_;
+    const CollisionRules* rules_ = nullptr;
     bool is_strict_;
     Simulation simulation_;
     KindBinder binder_;
@@ -216,6 +219,10 @@ bool ReplayPlayer::is_done() const {
 
 Status ReplayPlayer::step() {
     return data_->step();
+}
+
+void ReplayPlayer::set_rules(const CollisionRules* rules) {
+    data_->set_rules(rules);
 }
 
 const Simulation& ReplayPlayer::simulation() const {

@@ -140,9 +140,7 @@ bool Simulation::raise(Event event) {
 
 bool Simulation::shift_origin(const Vector3f& offset) {
     SimulationData& self = *data_;
-    const auto fits = [&](CharacterId id) {
-        return in_range(character(id)->body(state(id)).position + offset);
-    };
+    const auto fits = [&](CharacterId id) { return in_range(body(id)->position + offset); };
     if (self.stage != Stage::between_ticks || !in_range(offset) || !std::ranges::all_of(ids(), fits))
         return false;
     for (std::size_t i = 0; i < self.seats.size(); ++i) {
@@ -160,6 +158,10 @@ void Simulation::set_host(const MotionHost* host) {
     data_->host = host;
 }
 
+void Simulation::set_rules(const CollisionRules* rules) {
+    data_->rules = rules;
+}
+
 void Simulation::set_phases(TickPhases* phases) {
     data_->phases = phases;
 }
@@ -168,7 +170,7 @@ void Simulation::set_jobs(JobSystem* jobs) {
     data_->jobs = jobs;
 }
 
-void Simulation::set_world(World* world) {
+void Simulation::set_saved_world(World* world) {
     data_->world = world;
 }
 
@@ -206,9 +208,9 @@ Tick Simulation::last_tick() const {
 }
 
 TickScene Simulation::scene(CharacterId id, const CollisionWorld& world) const {
-    TickScene context = data_->scene_in(world);
-    context.character = id;
-    return context;
+    TickScene scene = data_->scene_in(world);
+    data_->address(scene, id);
+    return scene;
 }
 
 bool Simulation::is_replaying() const {
@@ -229,6 +231,11 @@ const Character* Simulation::character(CharacterId id) const {
 
 ConstState Simulation::state(CharacterId id) const {
     return data_->now.state(id);
+}
+
+const ControllerState* Simulation::body(CharacterId id) const {
+    const Character* found = character(id);
+    return found ? &found->body(state(id)) : nullptr;
 }
 
 State Simulation::game_state(CharacterId id) {
@@ -254,7 +261,9 @@ void Simulation::save(Snapshot& snapshot) const {
 
 Status Simulation::restore(const Snapshot& snapshot) {
     Status status = data_->admits(snapshot);
-    if (status) data_->restore(snapshot);
+    if (!status) return status;
+    data_->restore(snapshot);
+    if (data_->phases) data_->phases->after_restore(*this);
     return status;
 }
 

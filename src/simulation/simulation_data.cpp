@@ -131,7 +131,7 @@ void SimulationData::move_batch(std::size_t index, TickScene scene) {
     const std::size_t end = std::min(seats.size(), (index + 1) * batch_size);
     for (std::size_t i = index * batch_size; i < end; ++i) {
         Seat& each = seats[i];
-        scene.character = members.ids[i];
+        address(scene, members.ids[i]);
         scene.cache = &each.cache;
         // The next batch's may be in use on another thread.
         scene.next_cache = i + 1 < end ? &seats[i + 1].cache : nullptr;
@@ -164,6 +164,13 @@ TickScene SimulationData::scene_in(const CollisionWorld& scenery) const {
     TickScene scene{scenery, settings.dt, now.tick()};
     if (settings.crowd) scene.crowd = &crowd_;
     return scene;
+}
+
+void SimulationData::address(TickScene& scene, CharacterId id) const {
+    scene.character = id;
+    if (rules == nullptr) return;
+    scene.filter = rules->filter(id, scene.tick);
+    scene.processors = rules->processors(id, scene.tick);
 }
 
 void SimulationData::move(const CollisionWorld& scenery, DebugDraw* debug) {

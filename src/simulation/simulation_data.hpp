@@ -79,6 +79,8 @@ struct SimulationData {
     void restore(const Snapshot& snapshot);
     void move(const CollisionWorld& scenery, DebugDraw* debug);
     TickScene scene_in(const CollisionWorld& scenery) const;
+    /// Makes a scene this character's.
+    void address(TickScene& scene, CharacterId id) const;
 
     SimulationSettings settings;
     /// Its movers are not kept up: the world has them.
@@ -96,6 +98,7 @@ struct SimulationData {
     TickReport report;
 
     const MotionHost* host = nullptr;
+    const CollisionRules* rules = nullptr;
     TickPhases* phases = nullptr;
     JobSystem* jobs = nullptr;
     World* world = nullptr;

@@ -72,7 +72,7 @@ CrowdScript load_crowd_script(const Options& options) {
     CharacterDescription parts = value_of(load_character(file, {examples::make_mannequin()})).description();
     // No physics runs here, so a ragdoll's memory would only be carried about.
     parts.ragdoll.reset();
-    parts.behaviours.clear();
+    parts.ragdoll_behaviours.clear();
     // A move costs more the longer it is, so the speeds and the jump are those that the peer is given.
     parts.motion_data = {{"walk_speed", top_script_speed},
                          {"run_speed", top_script_speed},

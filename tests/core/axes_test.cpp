@@ -7,10 +7,6 @@
 namespace lope::test {
 namespace {
 
-constexpr EngineAxes unreal_axes{Axis::y, Axis::z, Axis::x, 0.01F};
-constexpr EngineAxes unity_axes{Axis::x, Axis::y, Axis::z};
-constexpr EngineAxes godot_axes{Axis::x, Axis::y, Axis::minus_z};
-
 Vector3f unit_along(Axis axis) {
     return Vector3f::Unit(static_cast<int>(axis) % 3) * (axis < Axis::minus_x ? 1.0F : -1.0F);
 }
@@ -35,8 +31,8 @@ bool is_right_handed(const EngineAxes& axes) {
 TEST_CASE("A left-handed, Z-up engine in centimetres walks and turns as Lope does") {
     const AxisConverter in = must(AxisConverter::create(unreal_axes));
     // 3 m ahead, 2 m to the right and 1 m up.
-    CHECK(distance(in.point({300, 200, 100}), {-2, 1, 3}) < 1e-6F);
-    CHECK(distance(in.reversed().point({-2, 1, 3}), {300, 200, 100}) < 1e-4F);
+    CHECK(distance(in.vector({300, 200, 100}), {-2, 1, 3}) < 1e-6F);
+    CHECK(distance(in.reversed().vector({-2, 1, 3}), {300, 200, 100}) < 1e-4F);
     CHECK(distance(in.size({300, 200, 100}), {2, 1, 3}) < 1e-6F);
     CHECK(in.scale({3, 2, 1}) == Vector3f(2, 1, 3));
     CHECK(in.length(180) == within(1.8, 1e-6));
@@ -52,7 +48,7 @@ TEST_CASE("Only a change of hand mirrors") {
     CHECK(must(AxisConverter::create(unity_axes)).mirrors());
     CHECK_FALSE(must(AxisConverter::create(godot_axes)).mirrors());
     CHECK_FALSE(must(AxisConverter::create(unreal_axes, unity_axes)).mirrors());
-    CHECK(AxisConverter().point({1, 2, 3}) == Vector3f(1, 2, 3));
+    CHECK(AxisConverter().vector({1, 2, 3}) == Vector3f(1, 2, 3));
 }
 
 TEST_CASE("Between any two layouts, moving and then converting is converting and then moving") {
@@ -63,14 +59,14 @@ TEST_CASE("Between any two layouts, moving and then converting is converting and
     for (const EngineAxes& from : all_layouts(0.5F)) {
         for (const EngineAxes& to : all_layouts(2)) {
             const AxisConverter c = must(AxisConverter::create(from, to));
-            REQUIRE(c.point(unit_along(from.right)) == unit_along(to.right) / 4);
+            REQUIRE(c.vector(unit_along(from.right)) == unit_along(to.right) / 4);
             REQUIRE(c.direction(unit_along(from.up)) == unit_along(to.up));
             REQUIRE(c.direction(unit_along(from.forward)) == unit_along(to.forward));
             REQUIRE(c.mirrors() == (is_right_handed(from) != is_right_handed(to)));
-            REQUIRE(c.reversed().point(c.point(point)) == point);
-            REQUIRE(distance(transform_point(c.transform(move), c.point(point)),
-                             c.point(transform_point(move, point))) < 1e-5F);
-            REQUIRE(distance(cross(c.spin(axis), c.point(point)), c.point(cross(axis, point))) < 1e-6F);
+            REQUIRE(c.reversed().vector(c.vector(point)) == point);
+            REQUIRE(distance(transform_point(c.transform(move), c.vector(point)),
+                             c.vector(transform_point(move, point))) < 1e-5F);
+            REQUIRE(distance(cross(c.spin(axis), c.vector(point)), c.vector(cross(axis, point))) < 1e-6F);
             REQUIRE(angle_between(axis_angle(c.direction(axis), c.angle(0.7F)), c.rotation(move.rotation)) <
                     1e-3F);
         }

@@ -99,7 +99,7 @@ std::string list_fields() {
     CharacterDescription parts = fixture_cast()[0].description();
     add_puppet(parts);
     add_wobbler(parts);
-    for (const RagdollBehaviour& behaviour : parts.behaviours) {
+    for (const RagdollBehaviour& behaviour : parts.ragdoll_behaviours) {
         for (const StateLayout::Section& section : behaviour.layout.sections())
             list_table(behaviour.name + " " + section.name, *section.table, true, out);
     }

@@ -65,7 +65,7 @@ Telling tell(std::span<const Character> cast, Tick ticks) {
     Teller teller(world, ticks);
     Recorder recorder(std::vector{ReplayNote{"about", "three walkers and an athlete"}});
     Simulation simulation = need(Simulation::create());
-    simulation.set_world(&world);
+    simulation.set_saved_world(&world);
     simulation.set_phases(&teller);
     simulation.set_host(&teller);
     simulation.set_recorder(&recorder);

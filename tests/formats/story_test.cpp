@@ -61,7 +61,7 @@ TEST_CASE("0.1's snapshot opens, and goes on") {
     World world = story::make_world();
     world.shift_origin({100, 0, 0});
     Simulation simulation = must(Simulation::create());
-    simulation.set_world(&world);
+    simulation.set_saved_world(&world);
     must(simulation.restore(*snapshot));
     for (int i = 0; i < 18; ++i) simulation.tick(world);
     const auto height = [&](CharacterId id) {

@@ -105,7 +105,7 @@ struct Link {
 class Story {
 public:
     Story(const std::filesystem::path& assets, JobSystem* jobs) : cast_(load_cast(assets)), jobs_(jobs) {
-        simulation_.set_world(&world_);
+        simulation_.set_saved_world(&world_);
         simulation_.set_jobs(jobs);
         for (CharacterId id = 0; id < cast_size; ++id) {
             const CharacterId rank = id / 4;
@@ -139,8 +139,7 @@ private:
             simulation_.set_command(id, command);
             const std::optional<Change> change = scripted_change(id % 4, now + id / 4 * 16);
             // Only the basic graph is sure to have the parameters that the script names.
-            if (change && (change->name == Key() || id % cast_.size() == 3))
-                simulation_.queue(id, *change);
+            if (change && (change->name == Key() || id % cast_.size() == 3)) simulation_.queue(id, *change);
         }
     }
 

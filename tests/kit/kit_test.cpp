@@ -81,8 +81,10 @@ public:
     explicit FlawedStage(Flaw flaw) { world_.flaw = flaw; }
 
     Status add(const Geometry& geometry, const Collider& collider, bool kinematic) override {
+        if (boxes_only && geometry.index() != 0) return Error{"", "shape", "is no box"};
         return real_->add(geometry, collider, kinematic);
     }
+    bool supports(const Geometry& geometry) const override { return !owns_up || geometry.index() == 0; }
     void remove(ColliderId id) override { real_->remove(id); }
     void move(ColliderId id, const Transform& pose, Tick tick, float seconds) override {
         real_->move(id, pose, tick, seconds);
@@ -95,6 +97,8 @@ public:
     bool has_dynamics() const override { return claims_dynamics; }
 
     bool claims_dynamics = false;
+    bool boxes_only = false;
+    bool owns_up = false;
 
 private:
     std::unique_ptr<Stage> real_ = make_builtin_stage();
@@ -139,6 +143,18 @@ TEST_CASE("the kit notices a stage that drops its pushes") {
     }));
     CHECK(contains(faults, "pushing: a light box was not pushed"));
     CHECK(contains(faults, "standing: a character's weight does not tip a plank"));
+}
+
+TEST_CASE("an engine that has only boxes passes the kit if it says so") {
+    const bool owns_up = GENERATE(false, true);
+    const Errors faults = check_collision([&] {
+        auto stage = std::make_unique<FlawedStage>(Flaw::none);
+        stage->boxes_only = true;
+        stage->owns_up = owns_up;
+        return stage;
+    });
+    // One for each of the other five kinds.
+    CHECK(faults.size() == (owns_up ? 0 : 5));
 }
 
 TEST_CASE("the kit fails, and does not crash, with no stage or no ragdolls") {

@@ -81,7 +81,7 @@ public:
           yard_(trial),
           simulation_(*Simulation::create({.dt = yard_.dt, .max_characters = 4})),
           view_(*CharacterView::create(character)) {
-        simulation_.set_world(&yard_.world);
+        simulation_.set_saved_world(&yard_.world);
         simulation_.set_host(&host_);
         Roll roll(trial, trial.setup);
         for (CharacterId id = 0, count = 1 + roll.below(3); id < count; ++id) {

@@ -68,7 +68,7 @@ Arena::Arena(CharacterId count, const HistorySettings& settings, bool backwards)
     : world(arena_world(backwards)),
       simulation(must(Simulation::create())),
       history(must(History::create(settings))) {
-    simulation.set_world(&world);
+    simulation.set_saved_world(&world);
     simulation.set_phases(&rules);
     for (CharacterId id = 0; id < count; ++id) {
         const CharacterId row = id / 7;

@@ -271,7 +271,7 @@ TEST_CASE("a replay says when the game added or removed a collider, and the host
     Recorder recorder;
     Simulation simulation = must(Simulation::create());
     must(simulation.add(7, character, {1, 10, 3}));
-    simulation.set_world(&world);
+    simulation.set_saved_world(&world);
     simulation.set_recorder(&recorder);
     for (Tick tick = 1; tick <= 30; ++tick) {
         if (tick == 10) edit(world);

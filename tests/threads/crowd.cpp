@@ -105,7 +105,7 @@ public:
     Throng(std::span<const Character> cast, JobSystem& jobs) : jobs_(jobs) {
         need(world_.add(Shape::height_field({9, 9, 4, std::vector<float>(81)}), {.pose = {{-16, 0, -16}}}));
         need(world_.add(Shape::box({3, 0.2F, 3}), {.id = turntable}));
-        simulation_.set_world(&world_);
+        simulation_.set_saved_world(&world_);
         simulation_.set_jobs(&jobs);
         for (CharacterId id = 0; id < crowd_size; ++id) {
             // Neighbours are in different pieces of work.

@@ -16,7 +16,7 @@ struct Game {
         : simulation(*Simulation::create(
               {.dt = 1.0F / tick_rate, .max_characters = most_agents, .max_events = 32 * most_agents})),
           rules(world, is_server ? &history : nullptr) {
-        simulation.set_world(&world);
+        simulation.set_saved_world(&world);
         simulation.set_phases(&rules);
     }
     Game(const Game&) = delete;

@@ -21,7 +21,8 @@ bool have_alike_ragdolls(const CharacterDescription& a, const CharacterDescripti
            equal(a.ragdoll->bodies(), b.ragdoll->bodies(), {}, &RigBody::joint, &RigBody::joint) &&
            equal(a.ragdoll->layout().sections(), b.ragdoll->layout().sections(), {}, &Section::table,
                  &Section::table) &&
-           equal(a.behaviours, b.behaviours, {}, &RagdollBehaviour::name, &RagdollBehaviour::name);
+           equal(a.ragdoll_behaviours, b.ragdoll_behaviours, {}, &RagdollBehaviour::name,
+                 &RagdollBehaviour::name);
 }
 
 /// Of all that the physics engine was told when it made the bodies.

@@ -44,7 +44,7 @@ Game::Game(Level level, Workshop workshop, std::optional<People> people)
       view_(*CharacterView::create(character_)),
       target_(*CharacterView::create(character_)),
       poser_(character_) {
-    simulation_.set_world(&level_.world);
+    simulation_.set_saved_world(&level_.world);
 }
 
 Result<std::unique_ptr<Game>> Game::create(Level level, Workshop workshop) {

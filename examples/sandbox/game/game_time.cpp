@@ -56,7 +56,7 @@ void Game::set_tick_rate() {
     Snapshot now;
     simulation_.save(now);
     simulation_ = *Simulation::create({.dt = clock_.dt()});
-    simulation_.set_world(&level_.world);
+    simulation_.set_saved_world(&level_.world);
     // It has room for all who were in the last.
     static_cast<void>(simulation_.restore(now));
 }

@@ -37,7 +37,7 @@ Result<std::vector<std::byte>> make_replay(const Timeline& timeline, const Simul
     Result<Simulation> simulation = Simulation::create(settings);
     if (!simulation) return simulation.errors();
     Recorder recorder(notes);
-    simulation->set_world(&world);
+    simulation->set_saved_world(&world);
     simulation->set_recorder(&recorder);
 
     const Character& definition = *timeline.shown().before.character(player);

@@ -33,7 +33,7 @@ struct AnimationContext {
     /// s. One that is below zero or not finite counts as zero.
     float dt = 1.0F / 60;
     /// Takes model space to the world, before this tick's move. Warping needs it.
-    Transform place;
+    Transform place{};
     EventBuffer* events = nullptr;
     /// What the events are stamped with.
     Tick tick = 0;

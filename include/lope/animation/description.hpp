@@ -39,12 +39,12 @@ enum class Sync : std::uint8_t {
 /// How a state plays its clip or its blend space.
 struct ClipPlayback {
     /// The name of one of the model's clips. If empty, it is the state's own name.
-    std::string clip;
+    std::string clip{};
     Wrap wrap = Wrap::as_clip;
     /// Seconds of clip for each second of play. Below zero it plays backwards.
     float rate = 1;
     /// If named, a float or an int that multiplies `rate`.
-    ParameterName rate_parameter;
+    ParameterName rate_parameter{};
     /// Takes that parameter as a ground speed in m/s, and divides it by the clip's, so that feet do not
     /// slide.
     bool match_speed = false;
@@ -53,14 +53,14 @@ struct ClipPlayback {
     float max_rate = 100;
     /// In an additive layer, the state adds how it differs from the first pose of this clip. If empty, that
     /// is its own clip, or its blend space's first.
-    std::string reference;
+    std::string reference{};
 
     LOPE_API static const FieldTable& fields();
 };
 
 /// One clip of a blend space, and where it has all the weight.
 struct BlendPoint {
-    std::string clip;
+    std::string clip{};
     float x = 0;
     float y = 0;
     /// Seconds of this clip for each second, before the state's own rate.
@@ -74,9 +74,9 @@ struct BlendPoint {
 /// The parameters that steer a blend space.
 struct BlendControl {
     /// A float, an int or a switch.
-    ParameterName x;
+    ParameterName x{};
     /// If empty, the space has one dimension.
-    ParameterName y;
+    ParameterName y{};
     /// s. How slowly the blend follows the parameters.
     float half_life = 0;
     Sync sync = Sync::phase;
@@ -88,16 +88,16 @@ struct BlendControl {
 struct BlendSpace {
     static constexpr std::size_t capacity = 64;
 
-    BlendControl control;
-    std::vector<BlendPoint> points;
+    BlendControl control{};
+    std::vector<BlendPoint> points{};
 };
 
 /// Bends a clip's root motion within a window, so that the character is at a target as the window ends.
 struct Warp {
     /// A transform, in world space.
-    ParameterName target;
+    ParameterName target{};
     /// The ranged event that is the window. If empty, `from` and `to` are, as fractions of the clip.
-    std::string event;
+    std::string event{};
     float from = 0;
     float to = 1;
     /// Which parts of the target count.
@@ -110,15 +110,15 @@ struct Warp {
 
 /// It plays one clip, unless it has a blend space or a source, or is empty.
 struct AnimationState {
-    std::string name;
-    ClipPlayback playback;
-    std::optional<BlendSpace> blend;
+    std::string name{};
+    ClipPlayback playback{};
+    std::optional<BlendSpace> blend{};
     /// See <lope/animation/source.hpp>.
-    TypedSettings source;
+    TypedSettings source{};
     /// It plays nothing, and lets the layers below show through.
     bool empty = false;
     /// Only for one clip.
-    std::vector<Warp> warps;
+    std::vector<Warp> warps{};
 };
 
 enum class Easing : std::uint8_t {
@@ -162,15 +162,15 @@ inline constexpr const char* any_state = "*";
 /// It is taken when all its conditions and its exit time hold. With neither it is taken at once, which makes
 /// its source a stepping stone that is never shown.
 struct Transition {
-    std::string from;
-    std::string to;
-    std::vector<Comparison> conditions;
+    std::string from{};
+    std::string to{};
+    std::vector<Comparison> conditions{};
     /// A fraction of the source's length, in the direction that it plays. It holds from there to the end of
     /// the clip, in each cycle of a loop.
-    std::optional<float> exit_time;
+    std::optional<float> exit_time{};
     /// Whether it may restart the current state, when it is not that state's own.
     bool to_self = false;
-    Crossfade fade;
+    Crossfade fade{};
 
     /// Adds to the conditions. Each of the others sets the field that its parameter names.
     LOPE_API Transition& when(Comparison condition);
@@ -198,7 +198,7 @@ struct LayerSettings {
     LayerBlend blend = LayerBlend::override;
     float weight = 1;
     /// If named, a float, an int or a switch that multiplies `weight`. The result is kept from 0 to 1.
-    ParameterName weight_parameter;
+    ParameterName weight_parameter{};
     /// s. How slowly the weight follows that parameter.
     float weight_half_life = 0;
     LayerRoot root_motion = LayerRoot::automatic;
@@ -210,30 +210,30 @@ struct LayerSettings {
 
 /// A layer's weight on a joint and on all below it, as far as the next that is listed.
 struct MaskEntry {
-    std::string joint;
+    std::string joint{};
     float weight = 1;
 };
 
 /// A machine of its own, whose pose is laid over those of the layers before it.
 struct AnimationLayer {
     std::string name = "base";
-    LayerSettings settings;
+    LayerSettings settings{};
     /// If empty, the whole body. Otherwise joints that it does not reach are left alone.
-    std::vector<MaskEntry> mask;
-    std::vector<AnimationState> states;
+    std::vector<MaskEntry> mask{};
+    std::vector<AnimationState> states{};
     /// If empty, the first state.
-    std::string initial;
+    std::string initial{};
     /// Those from `any_state` are tried first, then the current state's, each in this order.
-    std::vector<Transition> transitions;
+    std::vector<Transition> transitions{};
 
     /// Appends a transition. The reference lasts until the next is appended.
     LOPE_API Transition& transition(std::string from, std::string to);
 };
 
 struct StateMachineDescription {
-    std::vector<ParameterDeclaration> parameters;
+    std::vector<ParameterDeclaration> parameters{};
     /// The lowest first.
-    std::vector<AnimationLayer> layers;
+    std::vector<AnimationLayer> layers{};
 
     /// The layer of that name, appended if there is none. The reference lasts until the next is appended.
     LOPE_API AnimationLayer& layer(const std::string& name = "base");

@@ -31,18 +31,18 @@ namespace lope {
 struct SourceTick {
     const AnimationContext& context;
     /// For `get_float` and its like.
-    ConstState parameter_state;
+    ConstState parameter_state{};
     /// s. The context's, times the state's rate. It can be below zero, and is zero on entering.
     float dt = 0;
     /// The state's share of the machine's pose, and its layer's index.
     float weight = 0;
     std::uint32_t layer = 0;
     /// For a trace.
-    std::string_view layer_name;
+    std::string_view layer_name{};
     /// Whether `raise` does nothing: the layer has no weight, or a transition has muted the state.
     bool muted = false;
 
-    RootMotion root_motion;
+    RootMotion root_motion{};
     /// From 0 to 1, for exit times. It starts at the transition's offset, and keeps its value between ticks.
     float phase = 0;
     /// Above zero says that the pose has jumped, and over how many seconds to smooth that away.

@@ -16,7 +16,7 @@ namespace lope {
 
 /// A state that has a share in its layer. Its name lasts as long as the machine.
 struct PlayingState {
-    std::string_view name;
+    std::string_view name{};
     float weight = 0;  ///< The weights of all that play in a layer sum to 1.
     float phase = 0;   ///< How far through its cycle it is, from 0 to 1.
 };

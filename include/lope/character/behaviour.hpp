@@ -13,14 +13,14 @@ namespace lope {
 
 /// One character and its rigid bodies. It is a view, and free to make.
 struct RagdollActor {
-    ConstState state;  ///< The whole block, which a behaviour only reads.
-    State ragdoll;     ///< Its `ragdoll_state`.
+    ConstState state{};  ///< The whole block, which a behaviour only reads.
+    State ragdoll{};     ///< Its `ragdoll_state`.
     RagdollBodies& bodies;
 };
 
 /// What a behaviour asks of its character's next tick.
 struct ChangeList {
-    std::array<Change, 4> changes;
+    std::array<Change, 4> changes{};
     std::size_t size = 0;
 
     const Change* begin() const { return changes.data(); }

@@ -35,7 +35,7 @@ struct Change {
     float real = 0;
     std::int32_t integer = 0;
     /// Of the parameter, the override set, the state to play or the setting.
-    Key name;
+    Key name{};
     ChangeType type = ChangeType::impulse;
 
     /// N·s.
@@ -54,7 +54,7 @@ struct Change {
     // Each names a parameter of the motion graph, or failing that one of the state machine.
     LOPE_API static Change set_float(Key parameter, float value);
     LOPE_API static Change set_int(Key parameter, std::int32_t value);
-    /// For a switch or a trigger.
+    /// For a switch, or for a trigger, which true fires.
     LOPE_API static Change set_bool(Key parameter, bool value);
     LOPE_API static Change set_vector(Key parameter, const Vector3f& value);
     LOPE_API static Change set_transform(Key parameter, const Transform& value);

@@ -20,10 +20,10 @@ namespace lope {
 
 /// Code that drives a character's ragdoll, such as a Puppet: see <lope/character/behaviour.hpp>.
 struct RagdollBehaviour {
-    std::string name;
-    Record settings;
+    std::string name{};
+    Record settings{};
     /// Its state follows the rig's in `Character::ragdoll_state`, so it rolls back, and is not hashed.
-    StateLayout layout;
+    StateLayout layout{};
 };
 
 namespace events {
@@ -37,31 +37,31 @@ inline constexpr Key waypoint = "waypoint";
 struct CharacterDescription {
     MotionGraph graph;
     /// The entries in which this character differs from the graph's own motion data.
-    std::vector<MotionValue> motion_data;
-    ControllerSettings controller;
+    std::vector<MotionValue> motion_data{};
+    ControllerSettings controller{};
     /// If null, a spring with the default settings.
-    std::shared_ptr<const TrajectoryGenerator> trajectory;
+    std::shared_ptr<const TrajectoryGenerator> trajectory{};
 
-    std::optional<Model> model;
+    std::optional<Model> model{};
     /// Made for `model`. Each tick, its parameters take the values of the graph's that have the same names.
-    std::optional<StateMachine> animation;
+    std::optional<StateMachine> animation{};
     /// Made for `model`. The host drives it after a tick, through a `Ragdoll`.
-    std::optional<Rig> ragdoll;
+    std::optional<Rig> ragdoll{};
 
     /// Override sets besides the graph's own, or in place of those of the same names.
-    std::vector<OverrideSet> overrides;
+    std::vector<OverrideSet> overrides{};
 
     /// The controller's settings that each character holds in its state, so that `Change::set_controller`
     /// can change them, and they roll back and travel. Add any other by its path, such as "ground.friction".
     std::vector<std::string> own_settings = {"radius", "height", "mass"};
     /// The game's own flat state for each character, such as its health. No tick reads it, but it is hashed,
     /// rolls back and travels: `game.add("vitals", Vitals::fields())` gives an offset into `game_state`.
-    StateLayout game;
+    StateLayout game{};
     /// Those that may drive `ragdoll`.
-    std::vector<RagdollBehaviour> behaviours;
+    std::vector<RagdollBehaviour> ragdoll_behaviours{};
     /// What stored snapshots and replays know it by, once its `identity` has changed: keep it, and old saves
     /// open with a retuned character. A file gives it as `name`, or else by its own name.
-    std::string name;
+    std::string name{};
 };
 
 /// Who a tick may ask, and tell. The caller owns both.
@@ -78,6 +78,7 @@ struct TickHooks {
 /// that brings its own memory aligns it to `state_alignment`.
 class Character {
 public:
+    /// It warns of a model that seems to be in another unit than metres, or in other axes.
     LOPE_API static Result<Character> create(CharacterDescription description);
 
     /// What it was made from, with the trajectory generator filled in. A changed copy makes a variant.

@@ -25,7 +25,7 @@ struct ViewInput {
     /// for each tick by which it is early.
     float fraction = 1;
     /// For the local character, `InputAccumulator::pending()`: it is then predicted. Others are interpolated.
-    std::optional<Command> pending;
+    std::optional<Command> pending{};
     /// Answers the graph's `host` conditions in a prediction. `correct` asks it too, so it must last until
     /// the next `update`.
     const MotionHost* host = nullptr;
@@ -38,7 +38,7 @@ struct ViewInput {
 /// What to draw. Its spans are the view's, and last until that is next called.
 struct Appearance {
     /// Takes model space to the world.
-    Transform place;
+    Transform place{};
     /// Takes +Z to where the character looks.
     Quaternionf look = Quaternionf::Identity();
     /// rad, as in ControllerState.
@@ -47,7 +47,7 @@ struct Appearance {
     /// m, of the capsule.
     float height = 0;
     /// Local, inertialised, and with its feet placed; the host may go on to change it. Empty with no model.
-    std::span<JointTransform> pose;
+    std::span<JointTransform> pose{};
     /// The time shown, for the state machine's `curve`, `clips` and `layer_weight`.
     Moment animation = ConstState();
     /// It has just appeared here, so cameras, trails and motion blur should start again.
@@ -58,7 +58,7 @@ struct Appearance {
 /// shown, and no tick reads it. Only `create` allocates. Views may be updated on any threads.
 class CharacterView {
 public:
-    /// With no `feet`, it uses `make_foot_rig`'s, if the model is a known humanoid.
+    /// With no `feet`, it uses `make_foot_rig`'s, or warns that the model has no legs that it knows.
     LOPE_API static Result<CharacterView> create(const Character& character,
                                                  const ViewSettings& settings = {},
                                                  std::optional<FootRig> feet = {});

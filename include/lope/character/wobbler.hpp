@@ -33,7 +33,7 @@ struct WobblerSettings {
 };
 
 struct WobblerHand {
-    std::optional<Vector3f> reach;  ///< In the world.
+    std::optional<Vector3f> reach{};  ///< In the world.
     /// It holds the first thing that it touches, until this is cleared. After a grip breaks, clear it and set
     /// it again.
     bool grab = false;
@@ -41,9 +41,9 @@ struct WobblerHand {
 
 /// What the game wants in one tick, besides the character's command.
 struct WobblerInput {
-    std::array<WobblerHand, 2> hands;  ///< Left, then right.
-    std::optional<Vector3f> look;      ///< In the world.
-    float strength = 1;                ///< From 0, limp, to 1.
+    std::array<WobblerHand, 2> hands{};  ///< Left, then right.
+    std::optional<Vector3f> look{};      ///< In the world.
+    float strength = 1;                  ///< From 0, limp, to 1.
 };
 
 /// Gives a description a wobbler's settings, and room for its state.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lope/core/api.hpp>
+#include <lope/core/axes.hpp>
 #include <lope/core/key.hpp>
 #include <lope/core/math.hpp>
 
@@ -25,6 +26,10 @@ struct Aabb {
     Vector3f max = Vector3f::Zero();
 };
 
+/// The same box in another engine's space. Its two corners cannot be converted one by one, since an axis may
+/// turn round.
+LOPE_API Aabb convert(const AxisConverter& converter, const Aabb& box);
+
 class Processor;
 
 /// What Lope needs to know of a collider besides its shape.
@@ -37,7 +42,7 @@ struct Collider {
     /// In kg. Above zero it is a dynamic body, which characters push through `events::push`.
     float mass = 0;
     /// Where it is at the end of the tick.
-    Transform pose;
+    Transform pose{};
     /// A trigger blocks nothing and is never ground. Characters report entering and leaving it.
     bool trigger = false;
     /// Acts on the characters that touch it or are inside it. The host owns it.
@@ -47,14 +52,14 @@ struct Collider {
 /// How a collider moves in the tick being simulated.
 struct ColliderMotion {
     /// Where it was when the tick began.
-    Transform from;
+    Transform from{};
     /// Around its shape, in its own space.
-    Aabb bounds;
+    Aabb bounds{};
 };
 
 /// A box, and all that it passes through when it is moved by `sweep`.
 struct Region {
-    Aabb box;
+    Aabb box{};
     Vector3f sweep = Vector3f::Zero();
 };
 
@@ -112,7 +117,7 @@ public:
 /// points to.
 struct Filter {
     std::uint32_t layers = ~0U;
-    std::span<const ColliderId> ignore;
+    std::span<const ColliderId> ignore{};
     const ColliderFilter* custom = nullptr;
 
     LOPE_API bool accepts(const Collider& collider) const;

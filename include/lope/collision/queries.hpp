@@ -20,7 +20,7 @@ struct Capsule {
 
 struct Query {
     Tick tick = 0;
-    Filter filter;
+    Filter filter{};
     /// Whether triggers are found too.
     bool triggers = false;
 };

@@ -11,8 +11,8 @@
 namespace lope {
 
 struct TriangleMesh {
-    std::vector<Vector3f> vertices;
-    std::vector<Triangle> triangles;
+    std::vector<Vector3f> vertices{};
+    std::vector<Triangle> triangles{};
 };
 
 /// Heights along +Y on a grid that starts at the origin: `heights[z * columns + x]`.
@@ -20,7 +20,7 @@ struct HeightField {
     std::uint32_t columns = 0;  ///< Samples along X.
     std::uint32_t rows = 0;     ///< Samples along Z.
     float spacing = 1;          ///< Metres between samples.
-    std::vector<float> heights;
+    std::vector<float> heights{};
 };
 
 struct ShapeData;

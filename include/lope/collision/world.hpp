@@ -16,8 +16,8 @@ struct FieldTable;
 /// A collider that is not where it was added, or is moving.
 struct Mover {
     /// Where it was as tick `moved_in` began, and where it is.
-    Transform from;
-    Transform pose;
+    Transform from{};
+    Transform pose{};
     ColliderId id = 0;
     /// Zero if it stands still, and then `from` is `pose`.
     Tick moved_in = 0;

@@ -67,9 +67,9 @@ struct TickScene {
     /// The other characters, if they block this one.
     const Crowd* crowd = nullptr;
     /// Applies on top of ControllerSettings::collides_with.
-    Filter filter;
+    Filter filter{};
     /// This character's own. Those of the colliders that it touches join them.
-    std::span<const Processor* const> processors;
+    std::span<const Processor* const> processors{};
     DebugDraw* debug = nullptr;
     /// The cache of the character which this thread moves next. Its memory is fetched meanwhile, which pays
     /// once there are more than a few hundred characters.
@@ -83,6 +83,8 @@ struct MoveReport {
     const char* refused = nullptr;
     /// More contacts, triggers, neighbours or processors than there is room for, or over 500 m to go.
     bool overflow = false;
+    /// If what was refused is a Change, its `name`, such as a misspelt parameter's.
+    Key name{};
 };
 
 /// A kinematic capsule. It is constant: any number of characters share one, on any number of threads.

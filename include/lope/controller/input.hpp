@@ -36,7 +36,7 @@ struct ControllerInput {
     Vector3f dynamic_change = Vector3f::Zero();
     Vector3f thrust = Vector3f::Zero();
     /// With `own_traction`, it stands in for the settings' in this tick. Processors still have the last word.
-    Traction traction;
+    Traction traction{};
     /// From 0 to 1. The share of both velocities that is kept, level and along up, before this tick's pushes.
     float keep_level = 1;
     float keep_vertical = 1;

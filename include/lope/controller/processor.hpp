@@ -11,9 +11,9 @@ namespace lope {
 /// What a tick is about to do. Vectors are in world space.
 struct MovePlan {
     /// Change `velocity` to override speed or direction.
-    ControllerInput input;
+    ControllerInput input{};
     /// The ground's or the air's, as the tick begins.
-    Traction traction;
+    Traction traction{};
     /// m/s².
     float gravity = 0;
     /// m/s. Ground that slides under the feet without moving, as a belt does. Only while grounded.
@@ -38,7 +38,7 @@ struct MoveStep {
     Vector3f position = Vector3f::Zero();  ///< Of the feet.
     bool grounded = false;
     /// The walls and ceilings met so far in this tick.
-    std::span<const Touch> touches;
+    std::span<const Touch> touches{};
     /// m. What is still to go. Zero it to stop here, or turn it to bounce.
     Vector3f remaining = Vector3f::Zero();
 };
@@ -47,7 +47,7 @@ struct MoveStep {
 struct MoveEnd {
     Vector3f kinematic_velocity = Vector3f::Zero();
     Vector3f dynamic_velocity = Vector3f::Zero();
-    std::span<const Touch> touches;
+    std::span<const Touch> touches{};
 };
 
 struct ProcessorCall {

@@ -37,7 +37,7 @@ struct ControllerSettings {
     /// m/s², against the up direction.
     float gravity = 9.81F;
 
-    Traction ground;
+    Traction ground{};
     Traction air{.acceleration = 10, .friction = 1, .dynamic_friction = 0, .drag = 0};
 
     /// rad. How far down and up the look may pitch.

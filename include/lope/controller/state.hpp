@@ -84,7 +84,7 @@ struct ControllerState {
     /// m along up, from the feet to the level that steps are measured from.
     float step_base = 0;
 
-    Ground ground;
+    Ground ground{};
     Support support = Support::none;
     Anchor anchor = Anchor::feet;
     /// What the last tick touched. `grounded` is the floor's flag.
@@ -95,8 +95,8 @@ struct ControllerState {
     bool crushed = false;
 
     /// The solid colliders that it touches, and the triggers that it is in.
-    ColliderList contacts;
-    ColliderList triggers;
+    ColliderList contacts{};
+    ColliderList triggers{};
 
     LOPE_API static const FieldTable& fields();
 };

@@ -21,14 +21,18 @@ struct EngineAxes {
     float unit = 1;
 };
 
+inline constexpr EngineAxes unreal_axes{.right = Axis::y, .up = Axis::z, .forward = Axis::x, .unit = 0.01F};
+inline constexpr EngineAxes unity_axes{.right = Axis::x, .up = Axis::y, .forward = Axis::z};
+inline constexpr EngineAxes godot_axes{.right = Axis::x, .up = Axis::y, .forward = Axis::minus_z};
+
 /// Takes quantities from one engine's space to another's. Use it on all that crosses the boundary:
 ///
-///     const auto in = *lope::AxisConverter::create({Axis::y, Axis::z, Axis::x, 0.01F});  // As in Unreal.
+///     const auto in = *lope::AxisConverter::create(lope::unreal_axes);
 ///     const auto out = in.reversed();
-///     hero.spawn(in.point(start), in.angle(yaw));
+///     hero.spawn(in.vector(start), in.angle(yaw));
 ///     draw(out.transform(hero.place_of(state)));
 ///
-/// Local joint transforms convert as those in the world do. Only the change of unit rounds, and it does so
+/// <lope/pose/axes.hpp> does the same for poses and clips. Only the change of unit rounds, and it does so
 /// alike on every machine. It is constant, so any number of threads may share one.
 class AxisConverter {
 public:
@@ -40,7 +44,7 @@ public:
     LOPE_API AxisConverter reversed() const;
 
     /// A position, or any vector whose unit has one length in it: a velocity, a force or an impulse.
-    LOPE_API Vector3f point(const Vector3f& point) const;
+    LOPE_API Vector3f vector(const Vector3f& vector) const;
     /// A vector with no unit, such as a normal.
     LOPE_API Vector3f direction(const Vector3f& direction) const;
     /// A distance, a radius or a speed.
@@ -54,7 +58,8 @@ public:
     LOPE_API Transform transform(const Transform& transform) const;
     /// An angular velocity, or an axis times an angle.
     LOPE_API Vector3f spin(const Vector3f& spin) const;
-    /// An angle about an axis that goes through `direction`, such as a yaw about up. It keeps its unit.
+    /// A turn about an axis, such as a yaw about up. It changes sign with the handedness, and keeps its unit.
+    /// A pitch that counts upwards in both engines needs no converting.
     LOPE_API float angle(float angle) const;
 
     /// Whether the handedness changes. A hull's triangles must then have two corners swapped, if the engine

@@ -18,11 +18,11 @@ LOPE_API std::string explain(std::string_view subject, double left, Compare op, 
 /// A test of one parameter, for both state machines. A switch or a trigger counts as 0 or 1, and a vector as
 /// its length. The defaults ask whether it is on: `{"jump"}`, or `{"speed", Compare::greater, 4}`.
 struct Comparison {
-    ParameterName parameter;
+    ParameterName parameter{};
     Compare is = Compare::not_equal;
     float value = 0;
     /// If named, this parameter takes the place of `value`.
-    ParameterName other;
+    ParameterName other{};
 
     LOPE_API static const FieldTable& fields();
 };

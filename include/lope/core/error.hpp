@@ -14,9 +14,9 @@ namespace lope {
 
 /// One fault in a file or a definition.
 struct Error {
-    std::string file;   ///< Empty for something built in code.
-    std::string place;  ///< A line, a JSON path or a field's name.
-    std::string cause;
+    std::string file{};   ///< Empty for something built in code.
+    std::string place{};  ///< A line, a JSON path or a field's name.
+    std::string cause{};
 
     /// One line: "file: place: cause".
     LOPE_API std::string message() const;

@@ -14,7 +14,7 @@ using CharacterId = std::uint32_t;
 /// Something that happened in a tick. A tick calls no game code that has side effects: it writes these, and
 /// the game reads them afterwards. Each type, a constant in `lope::events`, says what the fields mean.
 struct Event {
-    Key type;
+    Key type{};
     Tick tick = 0;
     CharacterId character = 0;
     std::uint32_t subject = 0;  ///< A collider, a state, a parameter...

@@ -69,7 +69,7 @@ struct FieldInfo {
     float min = std::numeric_limits<float>::lowest();
     float max = (std::numeric_limits<float>::max)();
     const char* help = "";
-    std::span<const char* const> choices;
+    std::span<const char* const> choices{};
 };
 
 struct Field {
@@ -78,12 +78,12 @@ struct Field {
     std::uint32_t offset = 0;
     std::uint32_t size = 0;   ///< Of one element.
     std::uint32_t count = 1;  ///< More than one for a std::array.
-    FieldInfo info;
+    FieldInfo info{};
     const FieldTable& (*record)() = nullptr;
 };
 
 struct FieldTable {
-    std::span<const Field> fields;
+    std::span<const Field> fields{};
     std::uint32_t size = 0;
     std::uint32_t alignment = 1;
     /// Makes a struct at `memory`: a copy of `source`, or the defaults if that is null.

@@ -52,12 +52,12 @@ struct ParameterDeclaration {
     static constexpr float one_tick = 0;
     static constexpr float until_consumed = -1;
 
-    std::string name;
+    std::string name{};
     ParameterType type = ParameterType::real;
     /// Where a float, an int or a switch (0 or 1) starts.
     double initial = 0;
     /// Where a transform starts. A vector starts at its position.
-    Transform initial_transform;
+    Transform initial_transform{};
     /// For how many seconds a trigger stays set, or one of the constants above.
     float lifetime = one_tick;
 };

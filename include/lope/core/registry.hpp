@@ -14,14 +14,14 @@ namespace lope {
 /// What every type in a Registry has. A module derives its kinds (motion state, condition and so on) from
 /// this, adding their hooks as function pointers and a `static constexpr std::string_view kind_name`.
 struct TypeInfo {
-    std::string_view kind;
-    std::string_view name;  ///< As files spell it.
-    std::string_view help;
+    std::string_view kind{};
+    std::string_view name{};  ///< As files spell it.
+    std::string_view help{};
     const FieldTable& (*settings)() = nullptr;
     /// What each character keeps for each use of the type. Null if nothing.
     const FieldTable& (*state)() = nullptr;
     /// The keys that its kind's files keep beside the settings, which no setting may therefore be named.
-    std::span<const std::string_view> reserved;
+    std::span<const std::string_view> reserved{};
 };
 
 /// One use of a type in a description, such as a state, a condition, a behaviour or a motion source. A type's

@@ -35,7 +35,7 @@ const T& state_at(ConstState state, std::uint32_t offset) {
 class StateLayout {
 public:
     struct Section {
-        std::string name;
+        std::string name{};
         const FieldTable* table = nullptr;
         std::uint32_t offset = 0;
         std::uint32_t count = 1;

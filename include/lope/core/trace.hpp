@@ -14,15 +14,15 @@ struct MatchTrace;
 /// motion matcher. What it points to lasts only for the call that it is passed to.
 struct TraceEntry {
     /// The animation layer. Empty for a motion graph.
-    std::string_view layer;
+    std::string_view layer{};
     /// The state or sub-graph that owns the connection, and its destination as the definition spells it.
-    std::string_view from;
-    std::string_view to;
+    std::string_view from{};
+    std::string_view to{};
     /// Which of its owner's it is, from 0.
     std::uint32_t index = 0;
     bool taken = false;
     /// Why it was not taken, with the values: "speed 3.1 is not > 4.0". A search always gives its costs.
-    std::string_view reason;
+    std::string_view reason{};
     /// For a search, the same as data: see <lope/matching/trace.hpp>.
     const MatchTrace* match = nullptr;
 };

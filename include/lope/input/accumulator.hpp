@@ -21,8 +21,8 @@ public:
 
     /// Call it for each change, in order, so that a tap within one frame is seen. Repeats are harmless.
     LOPE_API void set_button(Buttons buttons, bool down);
-    /// `move` is where the stick is, and `look` how far the look turned over this frame, in radians; their
-    /// axes are Command's. What is not finite counts as zero.
+    /// `move` is where the stick is: right, then forward. `look` is how far the look turned over this frame,
+    /// in radians: left, then up, so a mouse gives (-dx, -dy). What is not finite counts as zero.
     LOPE_API void add_frame(const Frame& frame, const Vector2f& move, const Vector2f& look);
 
     /// The next tick's command. It has the share of the look that lies before the tick's end, and at most one

@@ -14,9 +14,9 @@ namespace lope {
 /// What a character file needs from outside.
 struct CharacterSources {
     /// The model, if the file has no "model" section of its own.
-    std::optional<Model> model;
+    std::optional<Model> model{};
     /// The folder that the "model" section's files are in. If empty, the character file's own.
-    std::filesystem::path data_folder;
+    std::filesystem::path data_folder{};
     /// The types that the graph and the state machine may name.
     Registry registry = character_library();
     /// With no model at all, a file's animation and ragdoll are checked as far as they can be, and left out

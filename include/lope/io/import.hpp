@@ -23,7 +23,7 @@ struct ImportSettings {
     /// The file's axis that becomes +Y.
     Axis up = Axis::y;
     /// The one that becomes +Z. By default it is z; or minus_y, as in Blender, if z or minus_z is up.
-    std::optional<Axis> forward;
+    std::optional<Axis> forward{};
 };
 
 enum class ImportFormat : std::uint8_t { bvh, gltf };
@@ -31,18 +31,18 @@ enum class ImportFormat : std::uint8_t { bvh, gltf };
 /// All that one file holds of a character.
 struct Imported {
     ImportFormat format = ImportFormat::bvh;
-    Skeleton skeleton;
+    Skeleton skeleton{};
     /// A local pose: glTF's rest pose, or BVH's first frame, since its offsets alone are often no human pose.
-    std::vector<JointTransform> reference_pose;
+    std::vector<JointTransform> reference_pose{};
     /// In the file's order, each with a name of its own. BVH has one, with a key for each frame.
-    std::vector<RawClip> clips;
+    std::vector<RawClip> clips{};
     /// It has no parts if the file has none.
-    SkinnedMesh mesh;
+    SkinnedMesh mesh{};
     /// The `figure_height` of the reference pose, in metres. One that no human has is a warning, since the
     /// unit or the up axis is then probably wrong.
     float height = 0;
     /// What to pack its clips with: the defaults, made finer for a figure under 1.8 m.
-    PackSettings packing;
+    PackSettings packing{};
 };
 
 /// Reads a BVH, glTF or GLB file, by its extension. A glTF file reads nothing outside its own folder.

@@ -14,8 +14,8 @@ struct DatabaseSources {
     /// The skeleton, and the clips that takes may name, if the file has no "model" of its own.
     const Model* model = nullptr;
     /// The folder that its takes and its model's files are in. If empty, the description's own.
-    std::filesystem::path data_folder = {};
-    MatchingProgress progress = {};
+    std::filesystem::path data_folder{};
+    MatchingProgress progress{};
 };
 
 /// Loads a baked database, or builds the one that a JSON file describes.

@@ -13,7 +13,7 @@ namespace lope {
 
 /// How a file stood at some time. One that was missing has a stamp too.
 struct FileStamp {
-    std::filesystem::path path;
+    std::filesystem::path path{};
     std::filesystem::file_time_type modified = (std::filesystem::file_time_type::min)();
     std::uintmax_t size = 0;
 

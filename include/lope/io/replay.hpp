@@ -19,10 +19,10 @@ LOPE_IO_API Result<Tick> record_scenario(const std::filesystem::path& scenario,
 /// Where a replay's world and characters are. What is left empty comes from its notes.
 struct ReplayFiles {
     /// Gives both.
-    std::filesystem::path scenario;
+    std::filesystem::path scenario{};
     /// A mesh, which is collider 0.
-    std::filesystem::path level;
-    std::vector<std::filesystem::path> characters;
+    std::filesystem::path level{};
+    std::vector<std::filesystem::path> characters{};
 };
 
 /// Plays a replay to its end, and returns how many ticks matched. The first that does not is the error.

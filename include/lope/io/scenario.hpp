@@ -26,9 +26,9 @@ struct Scenario {
 
     /// Its index is its collider id.
     struct Object {
-        Geometry shape;
-        Transform pose;
-        std::vector<Motion> motion;  ///< By rising tick.
+        Geometry shape{};
+        Transform pose{};
+        std::vector<Motion> motion{};  ///< By rising tick.
         // As a Collider's.
         std::uint32_t layers = 1;
         std::uint32_t surface = 0;
@@ -37,47 +37,47 @@ struct Scenario {
 
     struct Cue {
         Tick tick = 1;
-        std::optional<Vector3f> velocity;  ///< Lasts until the next, and applies at once.
-        std::optional<float> jump;
-        std::optional<float> height;
-        std::optional<Vector3f> teleport;
+        std::optional<Vector3f> velocity{};  ///< Lasts until the next, and applies at once.
+        std::optional<float> jump{};
+        std::optional<float> height{};
+        std::optional<Vector3f> teleport{};
     };
 
     /// What a whole character's player, and the game, do in one tick.
     struct Act {
         Tick tick = 1;
-        std::optional<Vector2f> move;  ///< The stick, right and forward, until the next.
-        std::optional<Vector2f> look;  ///< rad. The yaw and the pitch to turn to at once.
-        std::optional<Vector2f> turn;  ///< rad/s of the look, left and up, until the next.
+        std::optional<Vector2f> move{};  ///< The stick, right and forward, until the next.
+        std::optional<Vector2f> look{};  ///< rad. The yaw and the pitch to turn to at once.
+        std::optional<Vector2f> turn{};  ///< rad/s of the look, left and up, until the next.
         Buttons tap = 0;
         Buttons hold = 0;
         Buttons release = 0;
-        std::vector<Change> changes;
+        std::vector<Change> changes{};
         /// To the graph's `host` conditions, from now on.
-        std::vector<std::pair<std::string, float>> answers;
+        std::vector<std::pair<std::string, float>> answers{};
     };
 
     struct Role {
         Character character;
         float yaw = 0;  ///< rad.
-        std::vector<std::pair<std::string, float>> answers;
-        std::vector<Act> script;  ///< By rising tick.
+        std::vector<std::pair<std::string, float>> answers{};
+        std::vector<Act> script{};  ///< By rising tick.
     };
 
     /// Its index is its character id.
     struct Actor {
         Vector3f position = Vector3f::Zero();
-        ControllerSettings settings;
-        std::vector<Cue> script;  ///< By rising tick.
+        ControllerSettings settings{};
+        std::vector<Cue> script{};  ///< By rising tick.
         /// If it has one, that takes the place of `settings` and `script`.
-        std::optional<Role> role;
+        std::optional<Role> role{};
     };
 
     double tick_rate = 60;
     Tick ticks = 0;
     bool characters_collide = true;
-    std::vector<Object> world;
-    std::vector<Actor> characters;
+    std::vector<Object> world{};
+    std::vector<Actor> characters{};
 };
 
 /// docs/command-line.md gives the format. `sources` serve the character and graph files that it names.

@@ -22,7 +22,7 @@ struct CapsuleGeometry {
     float height = 0;
 };
 struct HullGeometry {
-    std::vector<Vector3f> points;
+    std::vector<Vector3f> points{};
 };
 
 /// A shape as plain data, for any engine to build.
@@ -50,6 +50,9 @@ public:
     /// Applies any `events::push`, and takes the physics step.
     virtual void end_tick(std::span<const Event> events, float dt) = 0;
 
+    /// Whether it takes this kind of shape. Every stage takes boxes, and the kit skips the kinds that it
+    /// lacks.
+    virtual bool supports(const Geometry& /*geometry*/) const { return true; }
     /// Whether the step moves dynamic bodies.
     virtual bool has_dynamics() const { return false; }
     /// Null if the engine has no ragdolls, or no room. The stage must outlive the bodies.

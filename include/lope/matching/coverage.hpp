@@ -16,12 +16,12 @@ struct SpeedCoverage {
     float longest = 0;
     /// Of frames at each turn rate, from four steps right to four steps left. The ends include all beyond
     /// them.
-    std::array<float, 9> seconds = {};
+    std::array<float, 9> seconds{};
 };
 
 struct MatchingCoverage {
     /// From standing up to the fastest that there is.
-    std::vector<SpeedCoverage> speeds;
+    std::vector<SpeedCoverage> speeds{};
     /// m/s. The fastest that it goes in the other directions.
     float leftwards = 0;
     float rightwards = 0;

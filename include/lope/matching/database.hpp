@@ -48,7 +48,7 @@ enum class FeatureKind : std::uint8_t {
 /// A vector that frames are compared by: x, y and z of a joint, or x and z of the trajectory.
 struct MatchingFeature {
     /// Such as "LeftFoot velocity" or "facing at 0.33 s".
-    std::string name;
+    std::string name{};
     FeatureKind kind = FeatureKind::joint_position;
     std::uint32_t joint = 0;  ///< For a joint's.
     float time = 0;           ///< s, for the trajectory's.
@@ -64,7 +64,7 @@ struct MatchingFeature {
 struct MatchingQuery {
     static constexpr std::size_t capacity = 256;
 
-    std::array<float, capacity> values = {};
+    std::array<float, capacity> values{};
 };
 
 struct Match {

@@ -16,7 +16,7 @@ namespace lope {
 
 /// A joint to match, and the weights of its position and velocity. Zero leaves one out.
 struct JointFeature {
-    std::string joint;
+    std::string joint{};
     float position = 1;
     float velocity = 1;
 
@@ -38,7 +38,7 @@ struct MatchingRange {
     /// s.
     float start = 0;
     float end = (std::numeric_limits<float>::max)();
-    std::vector<std::string> tags = {};
+    std::vector<std::string> tags{};
     /// Added to the cost of its frames. Below zero favours them.
     float bias = 0;
     /// Its frames are never chosen, and playback leaves before it reaches them.
@@ -48,12 +48,12 @@ struct MatchingRange {
 struct MatchingTake {
     /// Raw capture, which travels in its keys; a clip with root motion; or one posed in place, with a
     /// `speed`.
-    RawClip clip;
+    RawClip clip{};
     /// Adds a copy with left and right swapped.
     bool mirror = false;
     /// It goes in once at each of these play rates.
     std::vector<float> rates = {1};
-    std::vector<MatchingRange> ranges = {};
+    std::vector<MatchingRange> ranges{};
 };
 
 /// Lengths are shares of the hips' height in the reference pose, so the defaults suit any size and unit.
@@ -77,21 +77,21 @@ struct MatchingSettings {
 };
 
 struct MatchingDescription {
-    Skeleton skeleton;
+    Skeleton skeleton{};
     /// As a Model has it: standing evenly at the origin, facing +Z.
-    std::vector<JointTransform> reference_pose;
-    std::vector<MatchingTake> takes;
+    std::vector<JointTransform> reference_pose{};
+    std::vector<MatchingTake> takes{};
 
     /// The left, then the right. If empty, they are found by their names. Each one's first child is its toe.
-    std::array<std::string, 2> ankles = {};
+    std::array<std::string, 2> ankles{};
     /// If empty, the joint where the legs meet.
-    std::string hips = {};
+    std::string hips{};
 
     /// If empty: the ankles' positions and velocities, and the hips' velocity.
-    std::vector<JointFeature> joints = {};
+    std::vector<JointFeature> joints{};
     /// If empty: a third, two thirds and one second ahead.
-    std::vector<TrajectoryFeature> trajectory = {};
-    MatchingSettings settings = {};
+    std::vector<TrajectoryFeature> trajectory{};
+    MatchingSettings settings{};
 };
 
 /// Told what is being worked on, and the share of the whole that is done, from 0 to 1.

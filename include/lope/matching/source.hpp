@@ -20,9 +20,9 @@ enum class TagRule : std::uint8_t { allow, require, forbid };
 /// Narrows the search by one of the database's tags.
 struct TagFilter {
     /// If empty, the filter is unused.
-    std::string tag = {};
+    std::string tag{};
     /// A switch, or a number that is on unless it is zero. With none, `on` always applies.
-    ParameterName parameter = {};
+    ParameterName parameter{};
     TagRule on = TagRule::require;
     TagRule off = TagRule::forbid;
 
@@ -34,8 +34,8 @@ struct MotionMatching {
     static constexpr std::string_view help = "Plays the frames of a database that best fit the trajectory";
 
     /// The name under which it is attached to the model. If empty, the model's only one.
-    std::string database = {};
-    std::array<TagFilter, 8> tags = {};
+    std::string database{};
+    std::array<TagFilter, 8> tags{};
 
     /// s between searches. More is cheaper, and slower to mend a poor fit.
     float interval = 0.1F;
@@ -84,11 +84,11 @@ struct MotionMatching {
         std::uint32_t forbidden_tags = 0;
 
         /// Per second: the root's last velocity, and the part of that which is left over from before a jump.
-        RootMotion velocity;
-        RootMotion inertia;
+        RootMotion velocity{};
+        RootMotion inertia{};
         /// Where the skeleton is, as the capsule sees it, and the move that the last tick asked for.
-        RootMotion offset;
-        RootMotion asked;
+        RootMotion offset{};
+        RootMotion asked{};
         /// It has been entered, and has yet to search with a trajectory.
         bool fresh = true;
 

@@ -11,7 +11,7 @@ namespace lope {
 
 /// An entry of motion data. Angles, and only angles, have names that end in "_degrees", and are in degrees.
 struct MotionValue {
-    std::string name;
+    std::string name{};
     float value = 0;
 };
 
@@ -19,10 +19,10 @@ struct MotionValue {
 /// that a character has apply in the order they were added, each setting, then multiplying, then adding. The
 /// result is then held to the range of the settings that use the entry.
 struct OverrideSet {
-    std::string name;
-    std::vector<MotionValue> set;
-    std::vector<MotionValue> multiply;
-    std::vector<MotionValue> add;
+    std::string name{};
+    std::vector<MotionValue> set{};
+    std::vector<MotionValue> multiply{};
+    std::vector<MotionValue> add{};
 };
 
 struct MotionDataTable;

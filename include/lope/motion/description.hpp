@@ -39,45 +39,45 @@ LOPE_API MotionCondition any_of(std::vector<MotionCondition> conditions);
 struct MotionConnection {
     /// A name or a path, such as "Airborne/Jump". It is looked for beside the connection's owner, then beside
     /// each sub-graph around that.
-    std::string to;
-    std::vector<MotionCondition> all;
-    std::vector<MotionCondition> any;
+    std::string to{};
+    std::vector<MotionCondition> all{};
+    std::vector<MotionCondition> any{};
     /// Checked like any other, and never taken.
     bool muted = false;
 };
 
 /// A state, or else a sub-graph.
 struct MotionNode {
-    std::string name;
+    std::string name{};
     /// A sub-graph leaves this empty.
-    TypedSettings state;
+    TypedSettings state{};
     /// Outbound, in the order they are tested.
-    std::vector<MotionConnection> connections;
-    std::vector<TypedSettings> behaviours;
+    std::vector<MotionConnection> connections{};
+    std::vector<TypedSettings> behaviours{};
 
     // Only for a sub-graph.
     /// Where entering it leads if no entry is valid: a name or a path among `states`.
-    std::string default_state;
+    std::string default_state{};
     /// Connections to what it holds, tested on entering it.
-    std::vector<MotionConnection> entries;
-    std::vector<MotionNode> states;
+    std::vector<MotionConnection> entries{};
+    std::vector<MotionNode> states{};
 };
 
 /// Pressing the button sets the parameter if that is a trigger. A switch is on while the button is down.
 struct ButtonBinding {
-    std::string parameter;
+    std::string parameter{};
     /// Which bit of Command's buttons, from 0.
     std::uint32_t button = 0;
 };
 
 struct MotionGraphDescription {
-    std::vector<ParameterDeclaration> parameters;
+    std::vector<ParameterDeclaration> parameters{};
     /// Every entry, with the value that a character has unless it is given another.
-    std::vector<MotionValue> motion_data;
-    std::vector<ButtonBinding> buttons;
+    std::vector<MotionValue> motion_data{};
+    std::vector<ButtonBinding> buttons{};
     /// A sub-graph that needs no name. Its connections are tested first, whichever state is current.
-    MotionNode root;
-    std::vector<OverrideSet> overrides;
+    MotionNode root{};
+    std::vector<OverrideSet> overrides{};
     /// How many override sets a character can have at once. Each takes a byte of its state.
     std::uint32_t override_capacity = 8;
 };

@@ -22,6 +22,10 @@ inline constexpr Key motion_state = "motion_state";
 /// the circle, in order, as `subject`.
 inline constexpr Key motion_cycle = "motion_cycle";
 
+/// From the `footsteps` behaviour: a foot came down on the surface id `subject`, at `value` m/s. `point` is
+/// under that foot, and `vector` is the ground's normal.
+inline constexpr Key footstep = "footstep";
+
 }  // namespace events
 
 /// Lope's own states, conditions and behaviours. A game adds its own to the result.

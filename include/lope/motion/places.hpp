@@ -34,8 +34,8 @@ struct LedgeProbe {
     /// rad between the look and straight at the wall.
     Number max_angle = 50 * degree;
     /// m of room needed on top. Zero is the character's present height.
-    Number clearance;
-    Selector walls;
+    Number clearance{};
+    Selector walls{};
 
     LOPE_API static const FieldTable& fields();
 };

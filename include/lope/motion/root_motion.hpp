@@ -13,16 +13,16 @@ struct RootMotionState {
     static constexpr std::string_view help = "Moves as the animation does, and hands the stick to parameters";
 
     /// The stick as the body sees it: to its right, and ahead.
-    ParameterName input_x;
-    ParameterName input_y;
+    ParameterName input_x{};
+    ParameterName input_y{};
     /// From 0 to 1.
-    ParameterName input_size;
+    ParameterName input_size{};
     /// Degrees from where the body faces, to the left. Zero while the stick is at rest.
-    ParameterName input_angle;
+    ParameterName input_angle{};
     /// m/s at full stick. Only the predicted trajectory uses it.
     Number speed = 1.4F;
     Facing face = Facing::root_motion;
-    ParameterName face_target;
+    ParameterName face_target{};
     /// rad/s. Zero is at once.
     Number turn_speed = 360 * degree;
     /// Follows the animation up and down too, with no gravity.

@@ -15,21 +15,21 @@ namespace lope {
 /// A whole local pose at one time.
 struct RawKey {
     float time = 0;  ///< In seconds.
-    std::vector<JointTransform> pose;
+    std::vector<JointTransform> pose{};
 };
 
 /// A clip as an importer or a generator makes it.
 struct RawClip {
-    std::string name;
+    std::string name{};
     /// The first is at time zero, and the last ends the clip. A single key is a still pose. Between keys,
     /// joints move as `blend` moves them, so a rotation that must be even needs close keys. Two keys at one
     /// time make a jump, and that time shows the second.
-    std::vector<RawKey> keys;
+    std::vector<RawKey> keys{};
     /// Whether it is a cycle. If so, the last key should repeat the first.
     bool loop = false;
     /// How fast the ground passes under a clip that is posed in place, in m/s.
     float speed = 0;
-    ClipTracks tracks;
+    ClipTracks tracks{};
 };
 
 /// All that a tick needs to know of a clip. It holds no joint keys.
@@ -37,7 +37,7 @@ struct ClipTiming {
     float duration = 0;  ///< In seconds.
     bool loop = false;
     float speed = 0;  ///< As in RawClip.
-    ClipTracks tracks;
+    ClipTracks tracks{};
 };
 
 struct PackSettings {

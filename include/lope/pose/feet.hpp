@@ -22,7 +22,7 @@ struct LegNames {
     std::string ankle{};
     /// The ball of the foot. If empty, the ankle's first child; without one, a point in front of the ankle.
     std::string toe{};
-    std::string contact;
+    std::string contact{};
 
     LOPE_API static const FieldTable& fields();
 };
@@ -86,7 +86,7 @@ public:
 
 struct FeetInput {
     /// Takes model space to the world. Its +Y is up.
-    Transform place;
+    Transform place{};
     /// s since the last call.
     float dt = 0;
     /// m/s, in world space: the character's, relative to its ground.
@@ -94,7 +94,7 @@ struct FeetInput {
     /// In the air, the feet let go and return to the animation.
     bool grounded = true;
     /// A foot is planted above one half. With none, that is judged from the pose.
-    std::array<std::optional<float>, 2> contact;
+    std::array<std::optional<float>, 2> contact{};
     /// From 0 to 1: how much of the result shows.
     float weight = 1;
     /// Null is a level floor through the model's origin, which only locks.
@@ -139,7 +139,7 @@ struct FootState {
 
 /// One for each character that is drawn. After a teleport, assign `{}`.
 struct FeetState {
-    std::array<FootState, 2> feet;
+    std::array<FootState, 2> feet{};
     /// m that the pelvis is raised.
     float pelvis = 0;
     bool started = false;

@@ -27,7 +27,7 @@ struct TwoBoneChain {
 struct TwoBoneGoal {
     Vector3f position = Vector3f::Zero();
     /// Of the end joint. With none, it keeps its local rotation.
-    std::optional<Quaternionf> rotation;
+    std::optional<Quaternionf> rotation{};
     /// The direction in which the knee or the elbow points. If zero, the limb swings by the least angle.
     Vector3f pole = Vector3f::Zero();
     /// From 0 to 1: how much of the way the end goes, in a straight line.
@@ -53,7 +53,7 @@ struct LookLink {
 
 struct LookChain {
     /// From the trunk outwards. Each is `eye` or an ancestor of it.
-    std::span<const LookLink> links;
+    std::span<const LookLink> links{};
     std::size_t eye = 0;
     /// The line of sight, in that joint's space.
     Vector3f origin = Vector3f::Zero();

@@ -25,14 +25,14 @@ struct MeshVertex {
 /// Triangles of one material.
 struct MeshPart {
     /// Several parts may share one.
-    std::string name;
+    std::string name{};
     /// Linear red, green, blue and alpha.
     std::array<float, 4> base_colour{1, 1, 1, 1};
-    std::vector<MeshVertex> vertices;
+    std::vector<MeshVertex> vertices{};
     /// Anticlockwise from outside, once they are posed.
-    std::vector<std::array<std::uint32_t, 3>> triangles;
+    std::vector<std::array<std::uint32_t, 3>> triangles{};
     /// Where each vertex is in its texture, from (0, 0) at the top left to (1, 1). Empty if it has none.
-    std::vector<Vector2f> uvs = {};
+    std::vector<Vector2f> uvs{};
     /// With `uvs`, which of the mesh's images multiplies the base colour.
     std::size_t image = 0;
 };
@@ -41,12 +41,12 @@ struct MeshPart {
 struct SkinnedMesh {
     /// These two are as `skinning_matrices` takes them: a joint and a matrix for each binding. A joint has
     /// several bindings if skins or rigid parts are bound to it differently.
-    std::vector<std::uint16_t> joints;
-    std::vector<JointMatrix> inverse_binds;
-    std::vector<MeshPart> parts;
+    std::vector<std::uint16_t> joints{};
+    std::vector<JointMatrix> inverse_binds{};
+    std::vector<MeshPart> parts{};
     /// The bytes of PNG or JPEG files, in sRGB. Lope neither decodes nor checks them. A baked model keeps
     /// neither these nor the `uvs`.
-    std::vector<std::string> images = {};
+    std::vector<std::string> images{};
 };
 
 /// Skins a part on the CPU, for tools and simple renderers. `matrices` are from `skinning_matrices`.

@@ -24,9 +24,9 @@ struct JointTransform {
 struct Joint {
     static constexpr int no_parent = -1;
 
-    std::string name;
+    std::string name{};
     int parent = no_parent;  ///< An earlier joint.
-    JointTransform rest;     ///< Local.
+    JointTransform rest{};   ///< Local.
 };
 
 /// A tree of named joints, parents first. A pose is one JointTransform for each, in this order.

@@ -25,7 +25,7 @@ struct RootMotion {
 
 /// Fires as playback passes it.
 struct ClipEvent {
-    std::string name;
+    std::string name{};
     float time = 0;
     /// Above zero it is a range, which begins and ends. It may run over the end of a loop, into its start.
     float duration = 0;
@@ -35,7 +35,7 @@ struct ClipEvent {
 
 /// A moment that cycles line up on, such as "left_down".
 struct ClipMarker {
-    std::string name;
+    std::string name{};
     float time = 0;
 };
 
@@ -46,23 +46,23 @@ struct CurveKey {
 
 /// Straight between its keys, and level outside them.
 struct ClipCurve {
-    std::string name;
-    std::vector<CurveKey> keys;
+    std::string name{};
+    std::vector<CurveKey> keys{};
 };
 
 /// Where the clip has taken the character by a time. The joint keys are relative to that place.
 struct RootKey {
     float time = 0;
     /// Since the clip's start. The yaw is not wrapped.
-    RootMotion motion;
+    RootMotion motion{};
 };
 
 struct ClipTracks {
-    std::vector<ClipEvent> events;
-    std::vector<ClipMarker> markers;
-    std::vector<ClipCurve> curves;
+    std::vector<ClipEvent> events{};
+    std::vector<ClipMarker> markers{};
+    std::vector<ClipCurve> curves{};
     /// Straight between its keys. Empty for a clip that stays where it is.
-    std::vector<RootKey> root;
+    std::vector<RootKey> root{};
 };
 
 /// Every fault in the tracks of a clip that lasts `duration` seconds.

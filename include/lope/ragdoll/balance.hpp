@@ -44,7 +44,7 @@ struct BalanceModule {
     Vector3f torque = Vector3f::Zero();  ///< N·m, in the world, for the manual mode.
     Key feet = "feet";                   ///< The part that senses the ground.
     float max_slope = 60 * degree;       ///< rad. Anything steeper is not ground.
-    BalanceSenses sensed;
+    BalanceSenses sensed{};
     Vector3f up = Vector3f::UnitY();  ///< Set each tick.
 
     LOPE_API void act(RagdollTick& tick);

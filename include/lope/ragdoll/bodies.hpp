@@ -17,7 +17,7 @@ namespace lope {
 
 /// Of a body's centre of mass, in the world.
 struct BodyState {
-    Transform pose;
+    Transform pose{};
     Vector3f velocity = Vector3f::Zero();          ///< m/s
     Vector3f angular_velocity = Vector3f::Zero();  ///< rad/s
 };
@@ -37,22 +37,22 @@ struct JointDrive {
     Quaternionf rotation = Quaternionf::Identity();
     Vector3f angular_velocity = Vector3f::Zero();  ///< rad/s, in `parent_frame`.
     /// With no stiffness it is a damper, which is how a limp joint comes to rest.
-    Spring spring;
+    Spring spring{};
 };
 
 /// Pulls and turns a body against the world.
 struct Pin {
-    BodyState target;
-    Spring pull;
-    Spring turn;
+    BodyState target{};
+    Spring pull{};
+    Spring turn{};
 };
 
 /// What one body does in the coming step.
 struct BodyOrder {
     BodyMode mode = BodyMode::dynamic;
     bool ghost = false;  ///< Passes through colliders that are not dynamic.
-    JointDrive drive;    ///< The root has none.
-    Pin pin;
+    JointDrive drive{};  ///< The root has none.
+    Pin pin{};
 };
 
 /// Welds a body to a collider, and stops the two from colliding.
@@ -61,7 +61,7 @@ struct BodyGrip {
     /// `no_collider` is the world itself. A grip on a collider that is gone holds nothing.
     ColliderId collider = no_collider;
     /// Where the body is held, in the space that `BodyContact::collider_pose` gave.
-    Transform anchor;
+    Transform anchor{};
 };
 
 /// One of a ragdoll's bodies against something that is not of that ragdoll. A kinematic body has these with
@@ -75,8 +75,8 @@ struct BodyContact {
     float impulse = 0;
     /// m/s at which the two were closing along the normal before the step. A weight at rest has next to none.
     float speed = 0;
-    bool dynamic = false;     ///< Whether forces move the collider.
-    Transform collider_pose;  ///< In the world. The identity for `no_collider`.
+    bool dynamic = false;       ///< Whether forces move the collider.
+    Transform collider_pose{};  ///< In the world. The identity for `no_collider`.
 };
 
 /// One ragdoll in the host's physics world, with a body for each of a Rig's, by index. Lope calls it only

@@ -16,7 +16,7 @@ inline constexpr Key grip_broken = "grip_broken";
 }  // namespace events
 
 struct GripHand {
-    Key body;
+    Key body{};
     /// Set it to hold the next thing that the body touches, and clear it to let go. A grip that ends by
     /// itself clears it.
     bool closed = false;
@@ -30,7 +30,7 @@ struct GripHand {
     std::uint8_t slot = 0;  ///< Among the tick's grips.
     ColliderId collider = no_collider;
     Vector3f force = Vector3f::Zero();  ///< N, on the hand, smoothed.
-    Transform anchor = {};              ///< As in BodyGrip.
+    Transform anchor{};                 ///< As in BodyGrip.
 
     LOPE_API static const FieldTable& fields();
 };

@@ -10,29 +10,29 @@ namespace lope {
 
 /// The skeleton's joint for each body. One left empty is found by its name, or for the trunk by its place.
 struct HumanoidJoints {
-    std::string pelvis;
-    std::string abdomen;  ///< Naming one gives the rig an abdomen.
-    std::string chest;
-    std::string head;
-    std::string left_upper_arm;
-    std::string left_forearm;
-    std::string left_hand;
-    std::string right_upper_arm;
-    std::string right_forearm;
-    std::string right_hand;
-    std::string left_thigh;
-    std::string left_shin;
-    std::string left_foot;
-    std::string right_thigh;
-    std::string right_shin;
-    std::string right_foot;
+    std::string pelvis{};
+    std::string abdomen{};  ///< Naming one gives the rig an abdomen.
+    std::string chest{};
+    std::string head{};
+    std::string left_upper_arm{};
+    std::string left_forearm{};
+    std::string left_hand{};
+    std::string right_upper_arm{};
+    std::string right_forearm{};
+    std::string right_hand{};
+    std::string left_thigh{};
+    std::string left_shin{};
+    std::string left_foot{};
+    std::string right_thigh{};
+    std::string right_shin{};
+    std::string right_foot{};
 
     LOPE_API static const FieldTable& fields();
 };
 
 struct HumanoidSettings {
     float mass = 70;  ///< kg, in all.
-    HumanoidJoints joints;
+    HumanoidJoints joints{};
     float frequency = DriveSettings{}.frequency;          ///< Hz, of every drive.
     float damping_ratio = DriveSettings{}.damping_ratio;  ///< Of every drive.
     /// Multiplies the torque limits, which are those of an athlete of this mass and height.

@@ -10,26 +10,26 @@ namespace lope {
 struct RagdollAnimation {
     const Rig& rig;
     float dt = 0;
-    std::span<JointTransform> pose;
+    std::span<JointTransform> pose{};
     /// Of the animated body, whose root is on the physical one.
-    Transform place;
+    Transform place{};
 };
 
 struct RagdollTick {
     Ragdoll& ragdoll;  ///< For impulses.
     float dt = 0;
-    Transform place;                             ///< The input's.
+    Transform place{};                           ///< The input's.
     Vector3f place_velocity = Vector3f::Zero();  ///< Zero at a cut.
     /// The bodies were put somewhere since the last tick: started, teleported or reset.
     bool placed = false;
     bool cut = false;
-    std::span<const BodyState> bodies;    ///< As they are.
-    std::span<const BodyState> animated;  ///< As the animation wants them after the step, at `place`.
+    std::span<const BodyState> bodies{};    ///< As they are.
+    std::span<const BodyState> animated{};  ///< As the animation wants them after the step, at `place`.
     /// After every module has acted, each drive and each pin is weakened by these. Multiply them.
-    std::span<float> drive_strength;
-    std::span<float> pin_strength;
-    std::span<BodyOrder> orders;
-    std::array<BodyGrip, RagdollBodies::max_grips> grips;
+    std::span<float> drive_strength{};
+    std::span<float> pin_strength{};
+    std::span<BodyOrder> orders{};
+    std::array<BodyGrip, RagdollBodies::max_grips> grips{};
     std::size_t grip_count = 0;
 
     /// A body with several pins feels their sum.
@@ -41,8 +41,8 @@ struct RagdollTick {
 struct RagdollSenses {
     const Ragdoll& ragdoll;
     float dt = 0;
-    std::span<const BodyState> bodies;
-    std::span<const BodyContact> contacts;  ///< The first 64.
+    std::span<const BodyState> bodies{};
+    std::span<const BodyContact> contacts{};  ///< The first 64.
     EventBuffer* events = nullptr;
     Tick tick = 0;
     CharacterId character = 0;

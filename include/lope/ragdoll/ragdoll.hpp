@@ -28,16 +28,16 @@ inline constexpr Key ragdoll_reset = "ragdoll_reset";
 
 /// A local pose, and where its model space is in the world.
 struct PlacedPose {
-    std::span<const JointTransform> pose;
-    Transform place;
+    std::span<const JointTransform> pose{};
+    Transform place{};
 };
 
 struct RagdollInput {
     /// The animated local pose for the end of this tick. Reach and look change it.
-    std::span<JointTransform> pose;
+    std::span<JointTransform> pose{};
     /// Where the animation is in the world at the end of this tick: the character's feet and facing. The
     /// drives take no notice of it. Pins, balance and kinematic bodies do, and a ragdoll starts there.
-    Transform place;
+    Transform place{};
     /// From 0, limp, to 1. It multiplies each body's own strength.
     float strength = 1;
     BodySet kinematic = 0;  ///< These go exactly where the animation is, and nothing moves them.

@@ -8,7 +8,7 @@ namespace lope {
 
 struct ReachGoal {
     /// The last of a limb's three bodies, such as "left_hand". Its centre goes to the target.
-    Key body;
+    Key body{};
     Vector3f target = Vector3f::Zero();  ///< In the world.
     float weight = 0;                    ///< From 0 to 1.
     /// In the world: where the elbow or the knee points. If zero, the limb swings by the least angle.

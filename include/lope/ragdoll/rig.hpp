@@ -51,10 +51,10 @@ struct DriveSettings {
 /// A capsule, and the joint that holds it to its parent. All is in metres and in model space, in the
 /// reference pose.
 struct BodyDescription {
-    std::string name;
+    std::string name{};
     /// The skeleton's joint that it moves and turns about. Its parent is the body of that joint's nearest
     /// ancestor to have one.
-    std::string joint;
+    std::string joint{};
     Vector3f from = Vector3f::Zero();  ///< The centre of one end.
     Vector3f to = Vector3f::Zero();    ///< The centre of the other.
     float radius = 0.05F;
@@ -66,26 +66,26 @@ struct BodyDescription {
     Quaternionf axes = Quaternionf::Identity();
     /// Where those axes lie at the centre of the limits, fixed in the parent.
     Quaternionf centre = Quaternionf::Identity();
-    JointLimits limits;
-    DriveSettings drive;  ///< The root has no joint, so its axes, limits and drive mean nothing.
+    JointLimits limits{};
+    DriveSettings drive{};  ///< The root has no joint, so its axes, limits and drive mean nothing.
     /// The skeleton decides which body this one hangs from. If one is named here, it must be that one.
-    std::string parent;
+    std::string parent{};
 
     LOPE_API static const FieldTable& fields();
 };
 
 /// Bodies that go by one name, such as "left_arm".
 struct BodyPart {
-    std::string name;
-    std::vector<std::string> bodies;
+    std::string name{};
+    std::vector<std::string> bodies{};
 };
 
 struct RigDescription {
     /// The root comes first, and parents before their children.
-    std::vector<BodyDescription> bodies;
+    std::vector<BodyDescription> bodies{};
     /// Pairs of bodies, by name, that pass through each other. A body and its parent always do.
-    std::vector<std::array<std::string, 2>> no_collision;
-    std::vector<BodyPart> parts;
+    std::vector<std::array<std::string, 2>> no_collision{};
+    std::vector<BodyPart> parts{};
     /// Metres. A ragdoll with a joint this far open has flown apart, and is reset.
     float max_joint_gap = 1;
     /// Those that can be attached, in the order in which they run. Each has room in every ragdoll's state.
@@ -113,18 +113,18 @@ struct Spring {
 
 /// A body as a physics engine needs it. Its space has the centre of mass at zero, and the capsule along Y.
 struct RigBody {
-    std::string name;
+    std::string name{};
     std::size_t joint = 0;                ///< In the skeleton.
     std::size_t parent = 0;               ///< An earlier body. The root, body 0, names itself.
     float radius = 0;                     ///< m
     float half_length = 0;                ///< m, from the centre to the centre of either end.
     float mass = 0;                       ///< kg
     Vector3f inertia = Vector3f::Zero();  ///< kg·m², about its own axes.
-    Transform in_joint;                   ///< Its place in its skeleton joint's space, without scale.
-    Transform frame;                      ///< The joint's pivot and axes, in this body's space.
-    Transform parent_frame;               ///< The pivot and the centre of the limits, in the parent's.
-    JointLimits limits;
-    Spring drive;  ///< At full strength.
+    Transform in_joint{};                 ///< Its place in its skeleton joint's space, without scale.
+    Transform frame{};                    ///< The joint's pivot and axes, in this body's space.
+    Transform parent_frame{};             ///< The pivot and the centre of the limits, in the parent's.
+    JointLimits limits{};
+    Spring drive{};  ///< At full strength.
     float gravity_compensation = 0;
 };
 

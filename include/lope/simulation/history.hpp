@@ -22,8 +22,8 @@ struct HistorySettings {
 
 /// A character whose present state a rollback has changed, with its `place_of` before and after.
 struct Correction {
-    Transform from;
-    Transform to;
+    Transform from{};
+    Transform to{};
     CharacterId id = 0;
 };
 
@@ -33,23 +33,24 @@ struct Rollback {
     bool happened = false;
     /// How many ticks were run again, and the first fault in them.
     std::uint32_t ticks = 0;
-    TickReport report;
+    TickReport report{};
     /// By rising id. Those who came or went are not listed.
-    std::span<const Correction> corrections;
+    std::span<const Correction> corrections{};
 
     /// The events of those ticks that the game has not seen: deliver these.
-    std::span<const Event> fresh;
+    std::span<const Event> fresh{};
     /// Those that it has: they match an earlier run's in type, character and subject.
-    std::span<const Event> replayed;
+    std::span<const Event> replayed{};
     /// Those that it has seen, and that now do not happen.
-    std::span<const Event> cancelled;
+    std::span<const Event> cancelled{};
 };
 
 /// A ring of a simulation's last ticks: each one's snapshot, inputs and events. Inputs are all that is done
 /// between ticks: commands, changes, spawns, removals, collider moves and writes to the game's state. What
 /// TickPhases do is not recorded, but done again.
 ///
-/// Every call takes the same simulation. Once the ring is full it allocates only to hold more than before.
+/// Every call takes the same simulation. Once the ring is full it allocates only for a tick with more in it
+/// than any before.
 /// One thread changes it at a time. Between changes, any number may call its const functions.
 class History {
 public:
@@ -85,7 +86,9 @@ public:
                                         const Snapshot& authority);
 
     /// Makes all ticks up to this one final, and gives their events, each once, until the next call. From the
-    /// first call on, events that leave the ring wait for it. It stops before an amended tick.
+    /// first call on, events that leave the ring wait for it. It stops before an amended tick. After
+    /// `reconcile`, the events up to the authority's tick are the predicted ones, so one that the correction
+    /// moves across that tick is given twice, or never.
     LOPE_API std::span<const Event> confirm(Tick tick);
 
 private:

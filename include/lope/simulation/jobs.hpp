@@ -18,7 +18,8 @@ public:
     virtual ~JobSystem() = default;
 
     /// Calls `job(index)` once for each index below `count`, in any order and on any threads, and returns
-    /// when all have. A piece is 16 characters' work. Neighbouring pieces run faster on one thread.
+    /// when all have. A piece is 16 characters' work, and a lone piece never comes here. Neighbouring pieces
+    /// run faster on one thread.
     virtual void parallel_for(std::size_t count, const Job& job) = 0;
 };
 

@@ -15,8 +15,8 @@ namespace lope {
 /// What a replay says of itself, such as which level it needs. docs/simulation.md lists those that `lope
 /// replay` reads.
 struct ReplayNote {
-    std::string name;
-    std::string text;
+    std::string name{};
+    std::string text{};
 };
 
 /// Records the simulation that it is given to, with `set_recorder`: for each move, all that has changed since
@@ -65,6 +65,10 @@ public:
     LOPE_API ReplayPlayer(ReplayPlayer&& other) noexcept;
     LOPE_API ReplayPlayer& operator=(ReplayPlayer&& other) noexcept;
     LOPE_API ~ReplayPlayer();
+
+    /// For a recording that had `Simulation::set_rules`: rules that answer as those did. The caller owns
+    /// them.
+    LOPE_API void set_rules(const CollisionRules* rules);
 
     /// At the end, or after a failed step.
     LOPE_API bool is_done() const;

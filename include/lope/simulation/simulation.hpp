@@ -29,7 +29,7 @@ struct SimulationSettings {
 /// What went wrong in a tick, if anything.
 struct TickReport {
     /// That of the first character with anything to report, and its id.
-    MoveReport move;
+    MoveReport move{};
     CharacterId character = 0;
     std::size_t dropped_events = 0;
 };
@@ -53,6 +53,23 @@ public:
     virtual void act(Simulation& /*simulation*/, CharacterId /*id*/, const Command& /*command*/) {}
     /// Every character has acted. Settle deaths and scores.
     virtual void after_act(Simulation& /*simulation*/) {}
+
+    /// Between ticks: a `restore` or a rollback has gone to the end of `last_tick()`. A host with its own
+    /// collision puts its moving colliders where they then were.
+    virtual void after_restore(const Simulation& /*simulation*/) {}
+};
+
+/// What a TickScene's `filter` and `processors` are for each of a Simulation's characters: its own body in
+/// the host's physics to ignore, say, or a slowing curse. Like the world, it has no side effects, is called
+/// from any thread, and answers alike when a tick is replayed. It may read `game_state`, but no other part of
+/// a block. What it returns must last until the next tick.
+class CollisionRules {
+public:
+    virtual ~CollisionRules() = default;
+    virtual Filter filter(CharacterId /*id*/, Tick /*tick*/) const { return {}; }
+    virtual std::span<const Processor* const> processors(CharacterId /*id*/, Tick /*tick*/) const {
+        return {};
+    }
 };
 
 /// Many characters that tick together. Between ticks, give each its command and changes; after a tick, read
@@ -91,11 +108,14 @@ public:
 
     /// Who answers the graphs' `host` conditions, on any thread.
     LOPE_API void set_host(const MotionHost* host);
+    LOPE_API void set_rules(const CollisionRules* rules);
     LOPE_API void set_phases(TickPhases* phases);
     /// Spreads the moves over threads, which changes no result. A tick that is traced or drawn uses one.
     LOPE_API void set_jobs(JobSystem* jobs);
-    /// The world whose moving colliders are saved, restored and hashed with the characters.
-    LOPE_API void set_world(World* world);
+    /// The world whose moving colliders are saved, restored and hashed with the characters. A host with its
+    /// own collision leaves this out, and poses its colliders in `TickPhases::before_move` and
+    /// `after_restore`.
+    LOPE_API void set_saved_world(World* world);
     LOPE_API void set_recorder(Recorder* recorder);
     /// Tells `trace` why the character with this id does what it does.
     LOPE_API void set_trace(CharacterId id, Trace* trace);
@@ -120,7 +140,9 @@ public:
     LOPE_API const Character* character(CharacterId id) const;
     /// A character's block, for its Character to read.
     LOPE_API ConstState state(CharacterId id) const;
-    /// The two parts of it that the host writes: its own, and through a `Ragdoll` the ragdoll's.
+    /// Where it is, and how it moves: `Character::body` of its block.
+    LOPE_API const ControllerState* body(CharacterId id) const;
+    /// The two parts of the block that the host writes: its own, and through a `Ragdoll` the ragdoll's.
     LOPE_API State game_state(CharacterId id);
     LOPE_API State ragdoll_state(CharacterId id);
 

@@ -47,7 +47,7 @@ class Rehearsal;
 /// What a prediction starts from. All is in world space.
 struct TrajectoryInput {
     /// The feet, and the rotation that takes +Z to the facing and +Y to up.
-    Transform place;
+    Transform place{};
     /// m/s.
     Vector3f velocity = Vector3f::Zero();
     Vector3f wished_velocity = Vector3f::Zero();
@@ -62,7 +62,7 @@ struct TrajectoryInput {
     // `update` fills these two in for `predict`.
     /// The stick's, or null with no profile.
     const InputBand* band = nullptr;
-    ConstState state;
+    ConstState state{};
 
     /// Lope's own: a Character gives it to the simulated generator.
     Rehearsal* rehearsal = nullptr;

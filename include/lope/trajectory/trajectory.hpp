@@ -24,7 +24,7 @@ struct Trajectory {
     static constexpr std::uint32_t capacity = 16;
 
     std::uint32_t size = 0;
-    std::array<TrajectoryPoint, capacity> points;
+    std::array<TrajectoryPoint, capacity> points{};
 
     const TrajectoryPoint* begin() const { return points.data(); }
     const TrajectoryPoint* end() const { return points.data() + size; }

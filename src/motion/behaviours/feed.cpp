@@ -1,4 +1,5 @@
 #include <lope/motion/behaviours/feed.hpp>
+#include <lope/motion/graph.hpp>
 
 #include "core/sin_cos.hpp"
 #include "motion/behaviours/named.hpp"

@@ -30,7 +30,7 @@ void use_snapshot(const Snapshot& snapshot) {
     pose_all(snapshot);
     World world = story::make_world();
     Simulation simulation = story::need(Simulation::create({.max_characters = 16, .max_events = 64}));
-    simulation.set_world(&world);
+    simulation.set_saved_world(&world);
     if (!simulation.restore(snapshot)) return;
     for (int i = 0; i < 3; ++i) simulation.tick(world);
     Snapshot later;

@@ -28,8 +28,8 @@ struct AddForceBehaviour {
     static constexpr std::string_view help = "Pushes the character while it is active";
 
     /// N.
-    Number force;
-    Aim aim;
+    Number force{};
+    Aim aim{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;
@@ -45,8 +45,8 @@ struct ChangeVelocityBehaviour : ActsWhen<ChangeVelocityBehaviour> {
     Number keep_level = 1.0F;
     Number keep_vertical = 1.0F;
     /// m/s along `aim`.
-    Number add;
-    Aim aim;
+    Number add{};
+    Aim aim{};
     When when = When::enter;
 
     LOPE_API static const FieldTable& fields();
@@ -66,7 +66,7 @@ struct ConstrainLookBehaviour {
     Number yaw = pi;
     Around around = Around::body;
     /// If named, a vector in world space that takes the place of `around`.
-    ParameterName direction;
+    ParameterName direction{};
     /// rad.
     Number min_pitch = -pi / 2;
     Number max_pitch = pi / 2;

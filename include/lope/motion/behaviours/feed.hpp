@@ -6,14 +6,6 @@
 /// Behaviours that tell the animation and the game what the body did in the last tick.
 namespace lope {
 
-namespace events {
-
-/// A foot came down on the surface id `subject`, at `value` m/s. `point` is under that foot, and `vector` is
-/// the ground's normal.
-inline constexpr Key footstep = "footstep";
-
-}  // namespace events
-
 /// Each setting names the parameter that takes a value, or is empty. All are floats but `grounded`.
 /// Angles are in degrees, since files compare them with numbers and lay out blend spaces by them.
 struct FeedBehaviour {
@@ -21,19 +13,19 @@ struct FeedBehaviour {
     static constexpr std::string_view help = "Sets parameters from what the controller did in the last tick";
 
     /// m/s, relative to the ground that it stands on: level, upwards, and along the body's axes.
-    ParameterName speed;
-    ParameterName vertical_speed;
-    ParameterName forward_speed;
-    ParameterName right_speed;
+    ParameterName speed{};
+    ParameterName vertical_speed{};
+    ParameterName forward_speed{};
+    ParameterName right_speed{};
     /// A switch. It is on before the first move too, so that no one starts with a falling animation.
-    ParameterName grounded;
+    ParameterName grounded{};
     /// s.
-    ParameterName air_time;
+    ParameterName air_time{};
     /// Upwards, and left of where the body faces.
-    ParameterName look_pitch;
-    ParameterName look_turn;
+    ParameterName look_pitch{};
+    ParameterName look_turn{};
     /// How fast the body turns left, per second.
-    ParameterName turn_rate;
+    ParameterName turn_rate{};
 
     struct Memory {
         float facing = 0;
@@ -52,13 +44,13 @@ struct LandingBehaviour {
     static constexpr std::string_view help = "Reports how hard the character landed, and how far it fell";
 
     /// m/s. A softer landing is not reported.
-    Number min_impact;
+    Number min_impact{};
     /// A float: m/s at which it met the ground.
-    ParameterName impact;
+    ParameterName impact{};
     /// A float: m from where it last began to fall. Climbing, flying and teleporting down are no fall.
-    ParameterName fall_distance;
+    ParameterName fall_distance{};
     /// An event, whose value is the impact, and whose vector is the fall.
-    ParameterName event;
+    ParameterName event{};
 
     struct Memory {
         float fallen = 0;
@@ -87,7 +79,7 @@ struct FootstepsBehaviour {
     /// m/s. Slower than this it makes none.
     Number min_speed = 0.1F;
     /// An int that takes the surface id of each step.
-    ParameterName surface;
+    ParameterName surface{};
 
     struct Memory {
         /// The share of a stride since the last step.

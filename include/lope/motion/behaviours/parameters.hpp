@@ -11,12 +11,12 @@ struct SetBehaviour : ActsWhen<SetBehaviour> {
     static constexpr std::string_view type_name = "set";
     static constexpr std::string_view help = "Sets a parameter";
 
-    ParameterName parameter;
+    ParameterName parameter{};
     /// For a float, an int, a switch or a trigger.
     Number value = 1.0F;
     Vector3f vector = Vector3f::Zero();
     /// If named, the parameter to copy.
-    ParameterName from;
+    ParameterName from{};
     When when = When::enter;
     /// Gives the parameter its initial value on the way out.
     bool reset_on_exit = false;
@@ -32,9 +32,9 @@ struct ModifyBehaviour : ActsWhen<ModifyBehaviour> {
     static constexpr std::string_view type_name = "modify";
     static constexpr std::string_view help = "Multiplies a float, an int or a vector, and adds to a number";
 
-    ParameterName parameter;
+    ParameterName parameter{};
     Number multiply = 1.0F;
-    Number add;
+    Number add{};
     When when = When::enter;
 
     LOPE_API static const FieldTable& fields();
@@ -46,9 +46,9 @@ struct ClampBehaviour : ActsWhen<ClampBehaviour> {
     static constexpr std::string_view type_name = "clamp";
     static constexpr std::string_view help = "Keeps a float, an int or a vector's length within limits";
 
-    ParameterName parameter;
+    ParameterName parameter{};
     /// If it is above `max`, that wins.
-    Number min;
+    Number min{};
     Number max = 1.0F;
     When when = When::update;
 
@@ -61,7 +61,7 @@ struct ResetBehaviour : ActsWhen<ResetBehaviour> {
     static constexpr std::string_view type_name = "reset";
     static constexpr std::string_view help = "Gives a parameter its initial value";
 
-    ParameterName parameter;
+    ParameterName parameter{};
     When when = When::enter;
 
     LOPE_API static const FieldTable& fields();
@@ -73,7 +73,7 @@ struct BlockBehaviour {
     static constexpr std::string_view type_name = "block";
     static constexpr std::string_view help = "Makes a switch or a trigger read false while it is active";
 
-    ParameterName parameter;
+    ParameterName parameter{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;
@@ -86,10 +86,10 @@ struct RaiseBehaviour : ActsWhen<RaiseBehaviour> {
     static constexpr std::string_view type_name = "raise";
     static constexpr std::string_view help = "Raises an event parameter, for game code";
 
-    ParameterName parameter;
-    Number value;
+    ParameterName parameter{};
+    Number value{};
     /// If named, a number that takes the place of `value`, or the event's vector.
-    ParameterName from;
+    ParameterName from{};
     When when = When::enter;
 
     LOPE_API static const FieldTable& fields();
@@ -102,22 +102,22 @@ struct ResourceBehaviour {
     static constexpr std::string_view type_name = "resource";
     static constexpr std::string_view help = "Drains and recovers a float, such as stamina or fuel";
 
-    ParameterName parameter;
+    ParameterName parameter{};
     /// Per second. While it drains, it does not recover.
-    Number drain;
+    Number drain{};
     /// If named, it drains only while this switch is on.
-    ParameterName while_on;
+    ParameterName while_on{};
     /// Taken once, on the way in.
-    Number cost;
+    Number cost{};
     /// Per second.
-    Number recover;
+    Number recover{};
     /// s from the last drop until it recovers.
-    Number delay;
+    Number delay{};
     /// It recovers up to this.
     Number max = 1.0F;
     /// A switch that comes on at zero, and goes off once there is `resume` again.
-    ParameterName exhausted;
-    Number resume;
+    ParameterName exhausted{};
+    Number resume{};
 
     struct Memory {
         float last = 0;

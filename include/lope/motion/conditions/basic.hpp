@@ -35,7 +35,7 @@ struct ElapsedCondition {
 
     Compare is = Compare::greater_or_equal;
     /// s.
-    Number value;
+    Number value{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API bool holds(const MotionTick& tick) const;
@@ -59,7 +59,7 @@ struct AirTimeCondition {
 
     Compare is = Compare::greater;
     /// s.
-    Number value;
+    Number value{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API bool holds(const MotionTick& tick) const;

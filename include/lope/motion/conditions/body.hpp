@@ -14,7 +14,7 @@ struct GroundSlopeCondition {
 
     Compare is = Compare::greater;
     /// rad.
-    Number value;
+    Number value{};
     /// Measures along the way of travel, or of facing at rest: uphill is above zero, and downhill below.
     bool along_travel = false;
 
@@ -47,7 +47,7 @@ struct VelocityCondition {
 
     Compare is = Compare::greater;
     /// m/s.
-    Number value;
+    Number value{};
     Part part = Part::level;
 
     LOPE_API static const FieldTable& fields();
@@ -62,7 +62,7 @@ struct StickCondition {
     enum class Part : std::uint8_t { size, forward, right };
 
     Compare is = Compare::greater;
-    Number value;
+    Number value{};
     Part part = Part::size;
 
     LOPE_API static const FieldTable& fields();
@@ -75,7 +75,7 @@ struct StickDirectionCondition {
     static constexpr std::string_view help = "Whether the move stick is pushed a certain way";
 
     /// rad, left of forward.
-    Number direction;
+    Number direction{};
     /// rad, to either side.
     Number within = 45 * degree;
     /// A stick that is pushed no further than this points nowhere.
@@ -95,7 +95,7 @@ struct LookPitchCondition {
 
     Compare is = Compare::greater;
     /// rad.
-    Number value;
+    Number value{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API bool holds(const MotionTick& tick) const;

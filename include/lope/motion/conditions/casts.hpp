@@ -13,7 +13,7 @@ struct HeadroomCondition {
     static constexpr std::string_view help = "Whether there is room to grow to a height";
 
     /// m from the feet. Zero is the height in the controller's settings.
-    Number height;
+    Number height{};
     bool is = true;
 
     LOPE_API static const FieldTable& fields();
@@ -30,15 +30,15 @@ struct CastCondition {
     enum class Form : std::uint8_t { ray, sphere, capsule };
 
     Form shape = Form::ray;
-    Aim aim;
+    Aim aim{};
     /// m.
     Number distance = 1.0F;
     /// Where a ray or a sphere starts, as a share of the character's height. A capsule ignores it.
     Number start = 0.5F;
     /// m. Zero is the character's own.
-    Number radius;
+    Number radius{};
     /// rad. A hit on a face whose slope is outside these counts as a miss. A wall's is 90°.
-    Number min_slope;
+    Number min_slope{};
     Number max_slope = pi;
     /// Of the layers that the character collides with, those that the cast sees.
     std::uint32_t layers = ~0U;
@@ -46,13 +46,13 @@ struct CastCondition {
     bool is = true;
 
     /// Vectors, in world space.
-    ParameterName hit_point;
-    ParameterName hit_normal;
+    ParameterName hit_point{};
+    ParameterName hit_normal{};
     /// A float, in m.
-    ParameterName hit_distance;
+    ParameterName hit_distance{};
     /// Ints.
-    ParameterName hit_collider;
-    ParameterName hit_surface;
+    ParameterName hit_collider{};
+    ParameterName hit_surface{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;

@@ -12,9 +12,9 @@ struct HostCondition {
     static constexpr std::string_view type_name = "host";
     static constexpr std::string_view help = "Asks the game a named question, and compares the answer";
 
-    std::string name;
+    std::string name{};
     Compare is = Compare::not_equal;
-    Number value;
+    Number value{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;

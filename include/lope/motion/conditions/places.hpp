@@ -13,8 +13,8 @@ struct WaterDepthCondition {
 
     Compare is = Compare::greater;
     /// m. Out of the water, the depth is zero.
-    Number value;
-    Selector water;
+    Number value{};
+    Selector water{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API bool holds(const MotionTick& tick) const;
@@ -25,7 +25,7 @@ struct InsideVolumeCondition {
     static constexpr std::string_view type_name = "inside_volume";
     static constexpr std::string_view help = "Whether any part of the capsule is in a trigger";
 
-    Selector volume;
+    Selector volume{};
     bool is = true;
 
     LOPE_API static const FieldTable& fields();
@@ -40,10 +40,10 @@ struct LedgeCondition {
 
     bool is = true;
     /// A transform: where the feet would end up, facing on from the wall.
-    ParameterName target;
+    ParameterName target{};
     /// A float: m from the feet up to there.
-    ParameterName height;
-    LedgeProbe ledge;
+    ParameterName height{};
+    LedgeProbe ledge{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;

@@ -14,8 +14,8 @@ struct FallState {
     /// m/s. The level speed that the stick can build up. A faster take-off keeps its own.
     Number speed = 1.4F;
     /// m/s². Zero takes the controller's, for the air.
-    Number acceleration;
-    Number friction;
+    Number acceleration{};
+    Number friction{};
     /// Multiplies both: at zero, the stick does nothing and no speed is lost.
     Number control = 1.0F;
     Handling handling{.turn_speed = 360 * degree};
@@ -33,14 +33,14 @@ struct JumpState {
     /// m that the feet rise, if the air has no drag.
     Number height = 1.0F;
     /// A switch. While it is off, the rise is cut short, to `min_height` metres if it is never on.
-    ParameterName hold;
+    ParameterName hold{};
     Number min_height = 0.4F;
     /// m/s. It leaves at least this fast the way that a full stick points.
-    Number leap;
+    Number leap{};
     /// From 0 to 1. How much of its level velocity is turned to where the stick points.
-    Number redirect;
+    Number redirect{};
     /// How it is steered on the way up.
-    FallState air;
+    FallState air{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;
@@ -58,7 +58,7 @@ struct ImpulseState {
     Number speed = 8.0F;
     /// Whether it loses the velocity that it had.
     bool replace = false;
-    FallState air;
+    FallState air{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;
@@ -72,13 +72,13 @@ struct BoostPadState {
     static constexpr std::string_view type_name = "boost_pad";
     static constexpr std::string_view help = "Is thrown by a pad, and completes when it stops rising";
 
-    Selector pad;
+    Selector pad{};
     /// m/s along the pad's own +Y and +Z.
     Number up = 10.0F;
-    Number forward;
+    Number forward{};
     /// Whether it loses the velocity that it had, so that everyone flies the same arc.
     bool replace = true;
-    FallState air;
+    FallState air{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;
@@ -99,16 +99,16 @@ struct JetpackState {
     /// m/s. The thrust eases off at this upward speed.
     Number max_rise = 6.0F;
     /// A switch. With none, it fires all the time.
-    ParameterName fire;
+    ParameterName fire{};
     /// A float. With none, the tank never empties.
-    ParameterName fuel;
+    ParameterName fuel{};
     /// Fuel a second: used while it fires, and regained, up to `capacity`, while it does not.
     Number burn = 0.5F;
-    Number refuel;
+    Number refuel{};
     Number capacity = 1.0F;
     /// It refuses entry with no more fuel than this.
-    Number min_fuel;
-    FallState air;
+    Number min_fuel{};
+    FallState air{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;

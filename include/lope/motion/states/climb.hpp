@@ -17,11 +17,11 @@ struct MantleState {
     /// m/s that it leaves at, with the stick held onwards.
     Number exit_speed = 2.5F;
     /// A transform that it keeps set to where the feet will end up, facing on from the wall.
-    ParameterName target;
+    ParameterName target{};
     /// Follows the animation, in each tick in which that has root motion, for up to `timeout` seconds.
     bool root_motion = false;
     Number timeout = 3.0F;
-    LedgeProbe ledge;
+    LedgeProbe ledge{};
     Handling handling{.gravity_scale = 0.0F, .external = false};
 
     struct Memory {
@@ -52,7 +52,7 @@ struct LadderState {
     static constexpr std::string_view type_name = "ladder";
     static constexpr std::string_view help = "Climbs while the stick points at a ladder, and else descends";
 
-    Selector ladder;
+    Selector ladder{};
     /// m/s.
     Number speed = 2.5F;
     Number down_speed = 3.5F;

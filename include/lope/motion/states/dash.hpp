@@ -27,7 +27,7 @@ struct DashState {
     /// m and s.
     Number distance = 4.0F;
     Number duration = 0.25F;
-    SpeedCurve curve;
+    SpeedCurve curve{};
     Handling handling{.turn_speed = 1440 * degree, .gravity_scale = 0.0F, .external = false};
 
     struct Memory {

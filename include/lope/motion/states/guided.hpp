@@ -13,12 +13,12 @@ struct GrappleState {
     static constexpr std::string_view help = "Swings on a rope from a point";
 
     /// A vector or a transform. If it lies on a collider that moves, the state moves it along.
-    ParameterName anchor;
+    ParameterName anchor{};
     /// m.
     Number min_length = 1.5F;
     Number max_length = 40.0F;
     /// m/s that the rope is wound in.
-    Number reel;
+    Number reel{};
     /// m/s, relative to the anchor. It gains no speed beyond this, but keeps more that it came with.
     Number max_speed = 25.0F;
     /// m/s² from the stick.
@@ -47,7 +47,7 @@ struct MoveToState {
     static constexpr std::string_view help = "Brings the feet to rest at a point, and completes";
 
     /// A vector or a transform, read in each tick.
-    ParameterName target;
+    ParameterName target{};
     /// Faces as the target does, if that is a transform.
     bool align = false;
     /// m/s, and m/s² both up to it and down.

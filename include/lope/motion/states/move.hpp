@@ -15,14 +15,14 @@ struct MoveState {
     /// m/s at full stick, while `run` is on.
     Number run_speed = 4.0F;
     /// A switch. With none, it never runs.
-    ParameterName run;
+    ParameterName run{};
     /// Shares of the speed, straight to the side and straight back.
     Number strafe = 1.0F;
     Number reverse = 1.0F;
     /// m/s², on the ground. Zero takes the controller's.
-    Number acceleration;
-    Number friction;
-    Handling handling;
+    Number acceleration{};
+    Number friction{};
+    Handling handling{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;
@@ -34,11 +34,11 @@ struct WadeState {
     static constexpr std::string_view type_name = "wade";
     static constexpr std::string_view help = "Walks through water, the slower the deeper it is";
 
-    Selector water;
+    Selector water{};
     /// The speed falls evenly to the share `slowest`, which it reaches `deep` metres down.
     Number deep = 1.2F;
     Number slowest = 0.4F;
-    MoveState move;
+    MoveState move{};
 
     LOPE_API static const FieldTable& fields();
     LOPE_API Errors prepare(const Parameters& parameters) const;

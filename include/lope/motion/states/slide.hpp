@@ -14,7 +14,7 @@ struct SlideState {
     /// The coefficient: it speeds up on slopes whose tangent is more.
     Number friction = 0.45F;
     /// 1/s. The share of the speed lost a second.
-    Number drag;
+    Number drag{};
     /// m/s gained on entry on the ground, as far as that stays under `boost_limit`.
     Number boost = 2.0F;
     Number boost_limit = 9.0F;
@@ -24,7 +24,7 @@ struct SlideState {
     Number brake = 6.0F;
     /// m/s. It completes below this, unless it is speeding up.
     Number stop_speed = 2.0F;
-    Handling handling;
+    Handling handling{};
 
     struct Memory {
         /// Of the ground in the last tick. Zero in the air.

@@ -33,7 +33,7 @@ struct DiveState {
     static constexpr std::string_view type_name = "dive";
     static constexpr std::string_view help = "Swims under water, where the stick and the look point";
 
-    Selector water;
+    Selector water{};
     /// m. With the feet no deeper than this, it is at the surface, and swims no higher.
     Number depth = 1.35F;
     /// Gravity below zero is buoyancy.
@@ -54,7 +54,7 @@ struct SurfaceSwimState {
     static constexpr std::string_view type_name = "surface_swim";
     static constexpr std::string_view help = "Floats, and swims where the stick points";
 
-    Selector water;
+    Selector water{};
     /// m that the feet float under the surface.
     Number depth = 1.35F;
     /// s. How quickly it comes to that depth, which it does without bobbing.

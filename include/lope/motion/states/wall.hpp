@@ -25,7 +25,7 @@ struct WallRunState {
     static constexpr std::string_view type_name = "wall_run";
     static constexpr std::string_view help = "Runs along a wall, in an arc";
 
-    Selector walls;
+    Selector walls{};
     /// m from the capsule.
     Number reach = 0.3F;
     /// m/s along the wall, and downwards, that entry takes and allows.
@@ -43,7 +43,7 @@ struct WallRunState {
     /// Allows the same wall again.
     bool repeat = false;
     /// A float that it sets: 1 for a wall on the right, -1 on the left, and 0 on exit.
-    ParameterName side;
+    ParameterName side{};
     Handling handling{.gravity_scale = 0.3F};
 
     using Memory = WallMemory;
@@ -62,7 +62,7 @@ struct WallPushOffState {
     static constexpr std::string_view type_name = "wall_push_off";
     static constexpr std::string_view help = "Jumps away from a wall, and completes when it stops rising";
 
-    Selector walls;
+    Selector walls{};
     /// m from the capsule.
     Number reach = 0.4F;
     /// m that the feet rise.
@@ -73,7 +73,7 @@ struct WallPushOffState {
     Number lock = 0.2F;
     /// Allows the same wall again.
     bool repeat = false;
-    FallState air;
+    FallState air{};
 
     using Memory = WallMemory;
 
