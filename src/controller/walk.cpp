@@ -171,7 +171,7 @@ void carry_by(Solver& solver, const Vector3f& carry) {
 /// from under it instead, so that it is not pressed into what stands still.
 bool recover_from_carry(Solver& solver, const Vector3f& carry) {
     const Upright capsule = solver.capsule;
-    const Footing footing = solver.footing;
+    const Foothold footing = solver.footing;
     const Vector3f recovered = solver.recovered;
     const Contact crusher = solver.crusher;
     const float stride = solver.stride;

@@ -3,9 +3,11 @@
 #include <lope/core/api.hpp>
 
 // The version of these headers. The build reads it from here.
+// NOLINTBEGIN(modernize-macro-to-enum): `#if` needs macros.
 #define LOPE_VERSION_MAJOR 0
 #define LOPE_VERSION_MINOR 1
 #define LOPE_VERSION_PATCH 0
+// NOLINTEND(modernize-macro-to-enum)
 /// One number, for `#if`: 1.2.3 is 10203.
 #define LOPE_VERSION (LOPE_VERSION_MAJOR * 10000 + LOPE_VERSION_MINOR * 100 + LOPE_VERSION_PATCH)
 
