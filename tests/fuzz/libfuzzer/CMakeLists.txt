@@ -8,6 +8,8 @@ set(CMAKE_DISABLE_FIND_PACKAGE_Bullet ON)
 set(CMAKE_DISABLE_FIND_PACKAGE_Jolt ON)
 # The kernels are then built once, and not for each instruction set.
 add_compile_definitions(HWY_COMPILE_ONLY_STATIC)
+# Keeps the checkout's path out of asserts, so that ccache can serve a clone in another folder.
+add_compile_options(-fmacro-prefix-map=${root}/=)
 add_subdirectory(${root} lope)
 # What Lope found is not seen from here.
 find_package(fmt REQUIRED)
