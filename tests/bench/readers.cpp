@@ -57,8 +57,10 @@ void measure_reader(const ReaderCase& reader, Options options, Scoreboard& score
 
 void run_readers(const Options& options, Scoreboard& scores) {
     fmt::print("The figure is for the usual size, and its peer is the same reader at ten times that.\n");
-    for (const ReaderCase& reader : text_reader_cases()) {
-        if (reader.name.find(options.only) != std::string::npos) measure_reader(reader, options, scores);
+    for (const std::vector<ReaderCase>& cases : {text_reader_cases(), binary_reader_cases()}) {
+        for (const ReaderCase& reader : cases) {
+            if (reader.name.find(options.only) != std::string::npos) measure_reader(reader, options, scores);
+        }
     }
 }
 

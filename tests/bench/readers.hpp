@@ -22,6 +22,7 @@ struct ReaderCase {
 };
 
 std::vector<ReaderCase> text_reader_cases();
+std::vector<ReaderCase> binary_reader_cases();
 
 /// With glibc, and no sanitizer.
 bool counts_heap();
