@@ -102,7 +102,7 @@ private:
 
         std::string type = record ? "object" : type_text(field);
         std::string usual = value_text(field, value, entry.spelling);
-        if (linked) {
+        if (record != nullptr && linked != nullptr) {
             type = heading_link(linked->label, linked->title);
             usual = changed_defaults(record->fields, value, *linked);
         }

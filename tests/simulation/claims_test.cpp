@@ -86,21 +86,22 @@ TEST_CASE("a count beyond its limit is refused by name") {
 
 TEST_CASE("rows of a few bits cannot stand for a great many words") {
     // Believed, these 9 KB would be 2^25 words, and so refused only once they had all been made.
-    CHECK(snapshot_refusal([](BitWriter& out) {
-              begin_kind(out, 4096);
-              for (int i = 0; i < 4096; ++i) {
-                  begin_column(out, "");
-                  out.number(0);
-              }
-              begin_rows(out, 2100);
-              for (std::uint32_t row = 0; row < 2100; ++row) {
-                  out.number(row == 0 ? 1 : 0);
-                  out.number(0);
-                  out.flag(true);
-                  out.flag(false);
-                  out.number(0, 3);
-              }
-          }) == "is damaged");
+    const auto claim = [](BitWriter& out) {
+        begin_kind(out, 4096);
+        for (int i = 0; i < 4096; ++i) {
+            begin_column(out, "");
+            out.number(0);
+        }
+        begin_rows(out, 2100);
+        for (std::uint32_t row = 0; row < 2100; ++row) {
+            out.number(row == 0 ? 1 : 0);
+            out.number(0);
+            out.flag(true);
+            out.flag(false);
+            out.number(0, 3);
+        }
+    };
+    CHECK(snapshot_refusal(claim) == "is damaged");
 }
 
 TEST_CASE("a character that is nearly all zeros is stored all the same") {

@@ -56,7 +56,7 @@ const World& yard() {
 void change_a_parameter(const Parameters& parameters, Tick tick, std::vector<Change>& changes) {
     const auto declarations = parameters.declarations();
     if (declarations.empty()) return;
-    const ParameterDeclaration& declaration = declarations[tick * 7 % declarations.size()];
+    const ParameterDeclaration& declaration = declarations[std::size_t{tick} * 7 % declarations.size()];
     if (declaration.type == ParameterType::transform) {
         changes.push_back(Change::set_transform(declaration.name, {{0, 1, 2}}));
     } else {
