@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+// NOLINTBEGIN(readability-container-size-empty): a failed comparison prints the faults.
+
 namespace lope::test {
 namespace {
 
@@ -97,3 +99,4 @@ TEST_CASE("A fault planted in a JSON block is found") {
 
 }  // namespace
 }  // namespace lope::test
+// NOLINTEND(readability-container-size-empty)

@@ -5,6 +5,8 @@
 #include "properties/runner.hpp"
 #include "support/test.hpp"
 
+// NOLINTBEGIN(readability-container-size-empty): a failed comparison prints the faults.
+
 namespace lope::test {
 namespace {
 
@@ -90,3 +92,4 @@ TEST_CASE("Random settings reach both ends of their range, and never leave it") 
 }
 
 }  // namespace lope::test
+// NOLINTEND(readability-container-size-empty)
