@@ -244,7 +244,9 @@ TEST_CASE("an empty or faulty description is refused, with its place and cause")
         contains(refusal_of([](D& d) { d.takes[0].clip.keys[1].time = std::nanf(""); }), "key 1: its time"));
     CHECK(contains(refusal_of([](D& d) { d.takes[0].clip.keys[1].time = 1e6F; }), "the most is an hour"));
     CHECK(contains(refusal_of([](D& d) { d.takes[0].clip.tracks.root[8].motion.translation.x() = 3e38F; }),
-                   "too far away"));
+                   "root[8]: is over 1e9"));
+    CHECK(contains(refusal_of([](D& d) { d.takes[0].clip.tracks.root[8].motion.translation.x() = 9e8F; }),
+                   "too far away or too fast"));
     CHECK(contains(refusal_of([](D& d) { d.takes[0].rates = {0}; }), "takes[0].rates"));
     CHECK(contains(refusal_of([](D& d) { d.takes[0].rates.resize(9000, 0.1F); }), "the most is 4194304"));
     CHECK(contains(refusal_of([](D& d) { d.takes[0].ranges = {{3, 4}}; }), "takes[0].ranges[0].start"));
