@@ -12,6 +12,7 @@
 
 #include "character/course.hpp"
 #include "host/camera.hpp"
+#include "host/need.hpp"
 #include "host/shadow.hpp"
 #include "mannequin/mannequin.hpp"
 
@@ -28,17 +29,6 @@ constexpr Tick last_tick = 3600;
 constexpr Tick rest_tick = 2400;
 constexpr ColliderId lift = 10;
 constexpr ColliderId turntable = 11;
-
-template <typename T>
-T need(Result<T> result) {
-    if (result) return *std::move(result);
-    std::fprintf(stderr, "%s\n", to_string(result.errors()).c_str());
-    std::exit(1);
-}
-
-void need(bool holds, const char* what) {
-    if (!holds) need(Status(Error{"", "", what}));
-}
 
 /// The last two are motion-matched, and the very last foresees its moves.
 std::vector<Character> load_cast(const std::filesystem::path& assets) {

@@ -13,6 +13,7 @@
 #include <lope/simulation/history.hpp>
 #include <lope/simulation/poses.hpp>
 
+#include "../host/need.hpp"
 #include "mannequin/mannequin.hpp"
 
 #include <cstdio>
@@ -26,17 +27,6 @@ namespace {
 constexpr CharacterId crowd_size = 80;
 constexpr Tick crowd_ticks = 45;
 constexpr ColliderId turntable = 1;
-
-template <typename T>
-T need(Result<T> result) {
-    if (result) return *std::move(result);
-    std::fprintf(stderr, "%s\n", to_string(result.errors()).c_str());
-    std::exit(1);
-}
-
-void need(bool holds, const char* what) {
-    if (!holds) need(Status(Error{"", "", what}));
-}
 
 /// The threads share no counter and no lock, either of which could order their work and so hide a race.
 class Threads final : public JobSystem {
