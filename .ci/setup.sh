@@ -13,6 +13,8 @@ window_test_packages=(xvfb xauth xdotool)
 judge_packages=(python3)
 # Clang lists what the headers declare.
 package_test_packages=(clang)
+# Graphviz reads our drawings, and the readers are tried in a locale with a decimal comma.
+reader_test_packages=(graphviz locales)
 lint_packages=(clang-format shellcheck)
 
 cache_folder=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/lope
