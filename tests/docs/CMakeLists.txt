@@ -70,6 +70,11 @@ lope_add_docs_test(links-planted ${CMAKE_COMMAND} -DROOT=${planted} ${links})
 lope_expect_output(links-planted "README.md:3: there is no docs/lost.md" "README.md:4: docs/code.md has no heading #renamed"
   "no link to docs/unlisted.md" "core.hpp: there is no docs/gone.md" "Faults found: 4\n")
 
+set(events -P ${CMAKE_CURRENT_SOURCE_DIR}/events.cmake)
+lope_add_docs_test(events ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} ${events})
+lope_add_docs_test(events-planted ${CMAKE_COMMAND} -DROOT=${planted}-events ${events})
+lope_expect_output(events-planted "list moved under a/b.hpp" "list unlisted under a/b.hpp" "Faults found: 2\n")
+
 if(TARGET lope-cli)
   set(reference ${CMAKE_COMMAND} -DLOPE=$<TARGET_FILE:lope-cli>)
   set(script -P ${CMAKE_CURRENT_SOURCE_DIR}/reference.cmake)

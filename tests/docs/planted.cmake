@@ -48,6 +48,21 @@ int sum() {
 ]=])
 lope_plant_page(context/gone.in "")
 
+# A manual of its own, whose table has one event under the wrong header and lacks another.
+file(CONFIGURE OUTPUT ${planted}-events/include/lope/a/b.hpp CONTENT [=[
+namespace events {
+inline constexpr Key fine = "fine";
+inline constexpr Key moved = "moved";
+inline constexpr Key unlisted = "unlisted";
+}
+]=])
+file(CONFIGURE OUTPUT ${planted}-events/docs/events.md CONTENT [=[
+| **`a/b.hpp`** | |
+| `fine` | Unlike `unlisted` |
+| **`a/c.hpp`** | |
+| `moved` | |
+]=])
+
 # The reference, but for one default.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/reference.md)
 file(READ ${PROJECT_SOURCE_DIR}/docs/reference.md reference_page)
