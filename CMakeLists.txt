@@ -25,7 +25,8 @@ option(LOPE_WITH_JOLT "Build lope::jolt, if Jolt is there" ON)
 option(LOPE_WITH_BULLET "Build lope::bullet, if Bullet is there" ON)
 option(LOPE_WARNINGS_AS_ERRORS "Fail on a warning in Lope's own code" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+get_property(lope_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT lope_multi_config)
   set_property(CACHE CMAKE_BUILD_TYPE PROPERTY VALUE Release)
 endif()
 
@@ -36,7 +37,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
   # Keeps the checkout's path out of __FILE__, so that ccache can serve a clone in another folder.
   add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endif()
-if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC takes a source that a unity file includes for a header, which other units might include too.
   add_compile_options(-Wno-subobject-linkage)
 endif()
@@ -46,10 +47,6 @@ if(LOPE_BUILD_TESTS)
 endif()
 
 add_subdirectory(src)
-if(CMAKE_BUILD_TYPE STREQUAL Release)
-  # In a long unit GCC stops inlining, and would leave Eigen's functions to the linker.
-  set_target_properties(lope PROPERTIES UNITY_BUILD OFF)
-endif()
 if(LOPE_BUILD_EXAMPLES OR LOPE_BUILD_TESTS)
   add_subdirectory(examples)
 endif()

@@ -15,10 +15,10 @@ if(NOT TARGET nlohmann_json::nlohmann_json)
   find_package(nlohmann_json 3.10 REQUIRED)
 endif()
 
-# Sets <package>_FOUND to whether Lope uses it.
+# Sets <package>_FOUND to whether Lope uses it. A version may follow.
 macro(lope_find_optional wanted package target loss)
   if(${wanted} AND NOT TARGET ${target})
-    find_package(${package} QUIET CONFIG)
+    find_package(${package} ${ARGN} QUIET CONFIG)
   endif()
   if(${wanted} AND TARGET ${target})
     set(${package}_FOUND TRUE)
@@ -28,16 +28,19 @@ macro(lope_find_optional wanted package target loss)
   endif()
 endmacro()
 
-lope_find_optional(LOPE_WITH_HIGHWAY hwy hwy::hwy
-  "no Highway, so the kernels are one lane wide: slower, with the same results")
-lope_find_optional(LOPE_WITH_GLTF TinyGLTF TinyGLTF::TinyGLTF "no tinygltf, so lope::io reads no glTF")
-
-# Jolt's own build calls its target this, and only newer versions add the alias.
+# Highway's own build gives its target no namespace. Nor does Jolt's, but in newer versions.
+set(lope_highway hwy::hwy)
+if(TARGET hwy)
+  set(lope_highway hwy)
+endif()
+set(lope_jolt_engine Jolt::Jolt)
 if(TARGET Jolt)
   set(lope_jolt_engine Jolt)
-else()
-  set(lope_jolt_engine Jolt::Jolt)
 endif()
+
+lope_find_optional(LOPE_WITH_HIGHWAY hwy ${lope_highway}
+  "no Highway, so the kernels are one lane wide: slower, with the same results" 1.0)
+lope_find_optional(LOPE_WITH_GLTF TinyGLTF TinyGLTF::TinyGLTF "no tinygltf, so lope::io reads no glTF")
 lope_find_optional(LOPE_WITH_JOLT Jolt ${lope_jolt_engine} "no Jolt, so no lope::jolt")
 if(Jolt_FOUND)
   include(${CMAKE_CURRENT_LIST_DIR}/jolt.cmake)

@@ -8,17 +8,24 @@ function(lope_configure target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD_MODE GROUP)
   get_target_property(kind ${target} TYPE)
   # A DLL goes where the parent project puts its programs.
-  if(PROJECT_IS_TOP_LEVEL OR kind STREQUAL EXECUTABLE)
+  if(PROJECT_IS_TOP_LEVEL OR kind STREQUAL "EXECUTABLE")
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   endif()
+  # A parent chooses its own warnings. Ours would fall on the headers of the packages that it builds, too.
+  set(warnings "")
+  if(PROJECT_IS_TOP_LEVEL AND MSVC)
+    set(warnings /W4)
+  elseif(PROJECT_IS_TOP_LEVEL)
+    set(warnings -Wall -Wextra -Wpedantic -Wshadow)
+  endif()
+  # The same bits everywhere: no fused multiply-add, whatever flags a parent project has set.
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 /bigobj /Zc:preprocessor)
+    target_compile_options(${target} PRIVATE ${warnings} /fp:precise /utf-8 /bigobj
+      $<IF:$<CXX_COMPILER_ID:Clang>,/clang:-ffp-contract=off,/Zc:preprocessor>)
     target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
   else()
-    # The same bits everywhere: no fused multiply-add, whatever flags a parent project has set.
     target_compile_options(${target} PRIVATE
-      -fno-fast-math -ffp-contract=off -fno-math-errno
-      -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+      -fno-fast-math -ffp-contract=off -fno-math-errno ${warnings} -Wno-missing-field-initializers)
   endif()
   if(LOPE_WARNINGS_AS_ERRORS AND PROJECT_IS_TOP_LEVEL)
     target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
@@ -56,7 +63,8 @@ function(lope_configure_shared target)
   endif()
   set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
-  target_link_options(${target} PRIVATE -Xlinker --version-script=${exports})
+  # As one option, since CMake drops a second -Xlinker. LINKER: would split the path at a comma.
+  target_link_options(${target} PRIVATE "SHELL:-Xlinker \"--version-script=${exports}\"")
   # An exported function may still be inlined into its neighbours, as in a static build.
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
 endfunction()
@@ -67,9 +75,9 @@ function(lope_add_library target alias)
   add_library(lope::${alias} ALIAS ${target})
   lope_configure(${target})
   lope_add_folders(${target} ${ARGN})
-  target_include_directories(${target}
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  # Ahead of a parent's folders, which may well hold a "core/hash.hpp" of their own.
+  target_include_directories(${target} BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${target} BEFORE PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_compile_definitions(${target} PRIVATE LOPE_INLINE_MATH)
   # CMake defines this symbol only for a shared library. <lope/core/api.hpp> reads it.
   string(TOUPPER LOPE_EXPORT_${alias} exporting)

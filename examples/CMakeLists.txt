@@ -9,7 +9,12 @@ target_link_libraries(lope_mannequin PUBLIC lope::lope)
 
 if(LOPE_BUILD_EXAMPLES)
   # The build folder is laid out as an installation is. A link lets the sandbox reload and save the checkout's files.
-  cmake_path(SET assets NORMALIZE ${PROJECT_BINARY_DIR}/bin/${lope_assets_from_programs})
+  set(programs_folder ${PROJECT_BINARY_DIR}/bin)
+  if(lope_multi_config)
+    # Or any other configuration's, which lies beside it.
+    string(APPEND programs_folder /Release)
+  endif()
+  cmake_path(SET assets NORMALIZE ${programs_folder}/${lope_assets_from_programs})
   cmake_path(GET assets PARENT_PATH assets_parent)
   file(MAKE_DIRECTORY ${assets_parent})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/assets ${assets} RESULT link_error SYMBOLIC)

@@ -2,11 +2,21 @@ lope_add_library(lope lope
   core input collision pose controller animation trajectory ragdoll motion matching kit character simulation)
 target_link_libraries(lope PUBLIC Eigen3::Eigen)
 if(hwy_FOUND)
-  target_link_libraries(lope PRIVATE hwy::hwy)
+  target_link_libraries(lope PRIVATE ${lope_highway})
   target_compile_definitions(lope PRIVATE LOPE_HAS_HIGHWAY)
 endif()
 # This file holds the copies of the vector functions that hosts call.
 set_source_files_properties(core/vector_math.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The release runtime leaves no Eigen function to the linker, which could swap in a host's copy. GCC would leave some
+# in a long unit, where it stops inlining, and under link-time optimisation, where it inlines after the swap.
+string(TOLOWER "${CMAKE_BUILD_TYPE}" build_type)
+if(lope_multi_config OR build_type STREQUAL "release")
+  set_target_properties(lope PROPERTIES UNITY_BUILD OFF)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT PROJECT_IS_TOP_LEVEL)
+  target_compile_options(lope PRIVATE -fno-lto)
+endif()
 
 lope_add_library(lope_io io io)
 # It is only headers, so a host of the installed library does without it.
