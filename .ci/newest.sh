@@ -10,7 +10,7 @@ prefix=$cache_folder/newest
 packages=(eigen fmt nlohmann_json libhwy 'catch2>=3')
 
 have micromamba || fail "this needs micromamba on the PATH"
-need_packages "${build_packages[@]}" "${judge_packages[@]}"
+need_packages "${build_packages[@]}" "${judge_packages[@]}" "${reader_test_packages[@]}"
 need_jolt
 
 if [[ -d $prefix/conda-meta ]]; then
@@ -28,7 +28,10 @@ for package in Eigen3 fmt nlohmann_json hwy Catch2; do
     grep -qF "${package}_DIR:PATH=$prefix/" "$root/build/newest/CMakeCache.txt" ||
         fail "CMake did not take $package from $prefix"
 done
-build newest
+# One run names every file that a new package has broken.
+keep_going=(-k)
+if [[ -f $root/build/newest/build.ninja ]]; then keep_going+=(0); fi
+cmake --build "$root/build/newest" --parallel "$job_count" -- "${keep_going[@]}" >&2
 
 if [[ -n ${LOPE_DATA_DIR:-} && $LOPE_DATA_DIR != /* ]]; then
     export LOPE_DATA_DIR=$PWD/$LOPE_DATA_DIR

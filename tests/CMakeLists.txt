@@ -1,6 +1,9 @@
 find_package(Threads REQUIRED)
 
 # Tests of the whole, which use only the API and the programs.
+if(lope_multi_config)
+  message(STATUS "Lope: the golden hashes and the packages are tested only with a generator of one configuration")
+endif()
 add_subdirectory(host)
 add_subdirectory(package)
 # `./dev test --threads` builds and runs this under ThreadSanitizer. Here only the lint reads it.

@@ -2,6 +2,8 @@
 
 # Optimising Catch2's macros takes far longer than running them.
 set(unoptimised $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+# Catch2 3 would shuffle the cases, and so no two runs would be alike.
+set(in_order --order decl)
 
 add_library(lope_test_support STATIC)
 lope_configure(lope_test_support)
@@ -12,7 +14,7 @@ target_compile_options(lope_test_support PRIVATE ${unoptimised})
 set_source_files_properties(support/source_path.cpp PROPERTIES
   COMPILE_DEFINITIONS LOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKIP_UNITY_BUILD_INCLUSION ON)
 if(hwy_FOUND)
-  target_link_libraries(lope_test_support INTERFACE hwy::hwy)
+  target_link_libraries(lope_test_support INTERFACE ${lope_highway})
   target_compile_definitions(lope_test_support INTERFACE LOPE_HAS_HIGHWAY)
 endif()
 if(TinyGLTF_FOUND)
@@ -22,8 +24,10 @@ endif()
 # Cases tagged [data] read LOPE_DATA_DIR, and run apart so that they can report themselves skipped.
 function(lope_add_data_test folder)
   if(NOT TEST ${folder}-data)
-    add_test(NAME ${folder}-data COMMAND lope-test-${folder} "[data]")
-    set_tests_properties(${folder}-data PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 77)
+    add_test(NAME ${folder}-data COMMAND lope-test-${folder} ${in_order} "[data]")
+    # Catch2 2 succeeds when nothing matches.
+    set_tests_properties(${folder}-data PROPERTIES
+      LABELS ${folder} SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "No tests ran")
   endif()
 endfunction()
 
@@ -33,7 +37,7 @@ function(lope_add_tests folder)
   lope_add_program(${target} ${folder})
   target_link_libraries(${target} PRIVATE lope_test_support ${ARGN})
   target_compile_options(${target} PRIVATE ${unoptimised})
-  add_test(NAME ${folder} COMMAND ${target} "~[data]~[.]")
+  add_test(NAME ${folder} COMMAND ${target} ${in_order} "~[data]~[.]")
   set_tests_properties(${folder} PROPERTIES LABELS ${folder})
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
