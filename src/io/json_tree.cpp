@@ -26,6 +26,8 @@ std::string usual_slip(std::string_view text, std::size_t offset, std::string_vi
     const auto says = [&](std::string_view words) { return message.find(words) != std::string_view::npos; };
     const std::string_view before = text.substr(0, offset);
     const std::string_view rest = text.substr(before.size());
+    // Versions of the parser word this differently.
+    if (text.empty() || text.front() == '\0') return "unexpected end of input; the text is empty";
     if (says("ill-formed UTF-8")) return "the text is not UTF-8; save it as UTF-8";
     if (says("after backslash") || says("must be followed by 4 hex digits"))
         return R"(a backslash starts an escape; write a path with / or \\)";
