@@ -249,10 +249,11 @@ void bind_layers(MachineBinder& binder) {
     // A file may spell a lone base layer at its top level.
     const bool is_plain = layers.size() == 1 && layers[0].name == AnimationLayer{}.name;
     for (const AnimationLayer& layer : layers) {
-        const std::string place = "layers." + layer.name;
-        if (layer.name.empty()) binder.fail(place, "a layer needs a name");
-        if (std::ranges::count(definition.layers, Key(layer.name), &BoundLayer::key) > 0) {
-            binder.fail(place, "is declared twice");
+        const std::string place = fmt::format("layers[{}]", definition.layers.size());
+        if (layer.name.empty()) {
+            binder.fail(place + ".name", "a layer needs a name");
+        } else if (std::ranges::count(definition.layers, Key(layer.name), &BoundLayer::key) > 0) {
+            binder.fail(place + ".name", fmt::format("\"{}\" is declared twice", layer.name));
         }
         definition.layers.push_back(LayerBinder(binder, layer, is_plain ? "" : place + ".").bind());
         definition.layers.back().index = static_cast<std::uint32_t>(definition.layers.size() - 1);

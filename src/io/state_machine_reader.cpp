@@ -74,7 +74,9 @@ AnimationLayer read_animation_layer(const std::string& name, const JsonNode& nod
     for (const auto& [state, entry] : node.required("states").members()) {
         layer.states.push_back(read_animation_state(state, entry, registry));
     }
-    node["initial"].read(layer.initial);
+    // Not "the first listed": tools sort the keys of an object.
+    const JsonNode initial = layer.states.size() > 1 ? node.required("initial") : node["initial"];
+    if (initial.read(layer.initial) && layer.initial.empty()) initial.fail("is empty");
     for (const JsonNode& item : node["transitions"].items())
         layer.transitions.push_back(read_transition(item));
     return layer;
@@ -111,7 +113,9 @@ Result<T> read_machine(const Result<JsonFile>& file, const Registry& registry, c
     const std::string base = AnimationLayer{}.name;
     StateMachineDescription description{read_parameters(root["parameters"])};
     const bool has_layers = root["layers"].exists();
-    for (const auto& [name, entry] : root["layers"].members()) {
+    for (const JsonNode& entry : root["layers"].items()) {
+        std::string name;
+        entry.required("name").read(name);
         description.layers.push_back(read_animation_layer(name, entry, registry));
     }
     if (!has_layers) description.layers.push_back(read_animation_layer(base, root, registry));
@@ -123,8 +127,7 @@ Result<T> read_machine(const Result<JsonFile>& file, const Registry& registry, c
     const bool needs_prefix =
         has_layers && description.layers.size() == 1 && description.layers[0].name == base;
     const auto placed = [&](Error error) {
-        if (needs_prefix && !error.place.starts_with("parameters"))
-            error.place = "layers." + base + "." + error.place;
+        if (needs_prefix && !error.place.starts_with("parameters")) error.place = "layers[0]." + error.place;
         error.file = file->name();
         return error;
     };

@@ -58,16 +58,17 @@ JsonValue write_animation_state(const AnimationState& state) {
     return out.set_if_any("warps", list_of_fields(state.warps));
 }
 
-JsonValue write_animation_layer(const AnimationLayer& layer, JsonValue start = {}) {
+JsonValue write_animation_layer(const AnimationLayer& layer, JsonValue start) {
     JsonValue mask;
     for (const MaskEntry& entry : layer.mask) mask.set(entry.joint, entry.weight);
     JsonValue states;
     for (const AnimationState& state : layer.states) states.set(state.name, write_animation_state(state));
     JsonValue transitions = JsonValue::array();
     for (const Transition& transition : layer.transitions) transitions.push(write_transition(transition));
+    const bool needs_initial = layer.initial.empty() && layer.states.size() > 1;
     return changed_fields(layer.settings, std::move(start))
         .set_if_any("mask", std::move(mask))
-        .set_if_any("initial", layer.initial)
+        .set_if_any("initial", needs_initial ? layer.states[0].name : layer.initial)
         .set("states", std::move(states))
         .set_if_any("transitions", std::move(transitions));
 }
@@ -195,8 +196,9 @@ std::string to_json(const StateMachineDescription& machine) {
     if (machine.layers.size() == 1 && machine.layers[0].name == AnimationLayer{}.name) {
         return write_animation_layer(machine.layers[0], std::move(out)).text();
     }
-    JsonValue layers;
-    for (const AnimationLayer& layer : machine.layers) layers.set(layer.name, write_animation_layer(layer));
+    JsonValue layers = JsonValue::array();
+    for (const AnimationLayer& layer : machine.layers)
+        layers.push(write_animation_layer(layer, JsonValue::object({{"name", layer.name}})));
     return out.set("layers", std::move(layers)).text();
 }
 
@@ -222,9 +224,11 @@ std::string state_machine_schema(const Registry& registry) {
         .set("mask", map_schema(fraction_schema("The weight of this joint and those below it"))
                          .set("minProperties", 1))
         .set("states", map_schema(reference_schema("state")).set("minProperties", 1))
-        .set("initial", plain_schema("string", "The first state; by default, the first listed"))
+        .set("initial", plain_schema("string", "The state to start in; needed if there are several"))
         .set("transitions", array_schema(reference_schema("transition")));
-    const JsonValue definitions = JsonValue::object({{"layer", object_schema(layer, {"states"})},
+    JsonValue named = layer;
+    named.set("name", plain_schema("string", "Unique among the layers"));
+    const JsonValue definitions = JsonValue::object({{"layer", object_schema(named, {"name", "states"})},
                                                      {"state", animation_state_schema(registry)},
                                                      {"transition", transition_schema()}});
     // The top level is either a list of layers or the only one.
@@ -232,7 +236,7 @@ std::string state_machine_schema(const Registry& registry) {
     for (const auto& member : layer.members()) forbidden.set(member.first, false);
     const auto needing = [](const char* key) { return JsonValue().set("required", JsonValue::array({key})); };
     layer.set("parameters", parameters_schema())
-        .set("layers", map_schema(reference_schema("layer")).set("minProperties", 1));
+        .set("layers", array_schema(reference_schema("layer")).set("minItems", 1));
     return file_schema("Lope animation state machine", 1, layer, {}, definitions)
         .set("if", needing("layers"))
         .set("then", JsonValue().set("properties", std::move(forbidden)))

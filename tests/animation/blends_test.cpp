@@ -260,7 +260,7 @@ TEST_CASE("Faults in layers are refused by their path, and unreachable states ar
     upper.states = {{"a"}, {"b"}};
     const Model model = three_joints({{0, 0}, {0, 0}});
     CHECK(to_string(StateMachine::create(machine, model).warnings()) ==
-          "layers.upper.states.b: is unreachable, unless it is played by force");
+          "layers[1].states.b: is unreachable, unless it is played by force");
     upper.mask = {{"spien", 2}, {"head"}, {"head"}};
     upper.states[0].warps = {{"goal"}};
     upper.settings.weight_parameter = "goal";
@@ -268,9 +268,9 @@ TEST_CASE("Faults in layers are refused by their path, and unreachable states ar
     upper.states[1] = {.name = "b", .playback = {"b"}, .empty = true};
     const std::string all = refusal(StateMachine::create(machine, model));
     for (const char* part :
-         {"layers.upper.mask.spien: expected 0 to 1", "did you mean \"spine\"",
-          "layers.upper.weight_parameter: ", "mask.head: is listed twice", "states.a.warps: would do nothing",
-          "layers.upper.states.a.reference: is only for", "layers.upper.states.b: can have only one"}) {
+         {"layers[1].mask.spien: expected 0 to 1", "did you mean \"spine\"",
+          "layers[1].weight_parameter: ", "mask.head: is listed twice", "states.a.warps: would do nothing",
+          "layers[1].states.a.reference: is only for", "layers[1].states.b: can have only one"}) {
         CHECK(contains(all, part));
     }
     CHECK(refusal(StateMachine::check_description({})) == "layers: a machine has 1 to 32, not 0");

@@ -61,9 +61,10 @@ std::string ring_machine(std::size_t states, const char* prefix = "state") {
         return fmt::format(R"({{"from": "state{}", "to": "{}{}", "duration": 0.2, "when": ["go{}"]}})", i / 4,
                            prefix, (i / 4 + 1 + i % 4) % states, i % states);
     };
-    return fmt::format(R"({{"parameters": {{{}}}, "states": {{{}}}, "transitions": [{}]}})",
-                       numbered(states, R"("go#": "switch")"), numbered(states, R"("state#": {})"),
-                       each_of(4 * states, transition));
+    return fmt::format(
+        R"({{"parameters": {{{}}}, "initial": "state0", "states": {{{}}}, "transitions": [{}]}})",
+        numbered(states, R"("go#": "switch")"), numbered(states, R"("state#": {})"),
+        each_of(4 * states, transition));
 }
 
 SampleFiles character_files(std::size_t scale) {

@@ -38,9 +38,10 @@ Model keyless_model() {
 constexpr const char* every_animation_key = R"({
     "version": 1,
     "parameters": {"go": "trigger", "pace": {"type": "float", "initial": 2}, "side": "float", "ledge": "transform"},
-    "layers": {
-        "legs": {"states": {"idle": {}}},
-        "arms \"&\" hands": {
+    "layers": [
+        {"name": "legs", "states": {"idle": {}}},
+        {
+            "name": "arms \"&\" hands",
             "blend": "additive", "weight": 0.5, "weight_parameter": "pace", "weight_half_life": 0.1,
             "root_motion": "use", "fade_capacity": 5, "mask": {"spine": 0.25}, "initial": "none",
             "states": {
@@ -61,7 +62,7 @@ constexpr const char* every_animation_key = R"({
                 {"from": "one", "to": "own"}
             ]
         }
-    }
+    ]
 })";
 
 std::string without_spaces(std::string text) {
@@ -100,6 +101,13 @@ TEST_CASE("A machine of one base layer is saved in the short form") {
           text);
 }
 
+TEST_CASE("A saved machine names the state that it starts in, since tools sort keys") {
+    StateMachineDescription machine;
+    machine.layer().states = {{"walk"}, {"idle"}};
+    CHECK(without_spaces(to_json(machine)) ==
+          R"({"version":1,"initial":"walk","states":{"walk":{},"idle":{}}})");
+}
+
 TEST_CASE("A drawing of a machine has its layers, states and conditions, with names escaped") {
     const TempFolder folder;
     const std::string dot = to_graphviz(
@@ -125,9 +133,15 @@ TEST_CASE("A faulty animation file gives one line with the file, the place and t
         {"[]", "top level: expected an object, found array"},
         {"{}", "states: is missing"},
         {R"({"version": 2, "states": {"idle": {}}, "new": 1})", "version: 2 is newer"},
-        {R"({"layers": {}})", "layers: a machine has 1 to 32, not 0"},
-        {R"({"layers": {"a": {"states": {"idle": {}}}}, "initial": "idle"})", "initial: unknown key"},
-        {R"({"layers": {"base": {"states": {"x": {}}}}})", "layers.base.states.x.clip: unknown clip"},
+        {R"({"layers": []})", "layers: a machine has 1 to 32, not 0"},
+        {R"({"layers": {"a": {"states": {"idle": {}}}}})", "layers: expected an array, found object"},
+        {R"({"layers": [{"name": "a", "states": {"idle": {}}}], "initial": "idle"})", "initial: unknown key"},
+        {R"({"layers": [{"name": "base", "states": {"x": {}}}]})", "layers[0].states.x.clip: unknown clip"},
+        {R"({"layers": [{"states": {"idle": {}}}]})", "layers[0].name: is missing"},
+        {R"({"layers": [{"name": "a", "states": {"idle": {}}}, {"name": "a", "states": {"idle": {}}}]})",
+         R"(layers[1].name: "a" is declared twice)"},
+        {R"({"states": {"walk": {}, "idle": {}}})", "initial: is missing"},
+        {R"({"states": {"walk": {}, "idle": {}}, "initial": ""})", "initial: is empty"},
         {R"({"states": {"wlak": {}}})", R"(states.wlak.clip: unknown clip "wlak"; did you mean "walk"?)"},
         {R"({"states": {"x": {"emtpy": true}}})",
          R"(states.x.emtpy: unknown key "emtpy"; did you mean "empty"?)"},
@@ -159,7 +173,7 @@ TEST_CASE(
         R"({"states": {"swim": {"wrap": "lop"}}, "transitions": [{"from": "swim", "to": "swum", "exit_time": 2}]})");
     CHECK(faulty.errors().size() == 3);
     CHECK(contains(refusal(faulty), "transitions[0].to: unknown state \"swum\"; did you mean \"swim\"?"));
-    CHECK(contains(to_string(load(R"({"states": {"swim": {}, "dive": {}}})").warnings()),
+    CHECK(contains(to_string(load(R"({"initial": "swim", "states": {"swim": {}, "dive": {}}})").warnings()),
                    "a.json: states.dive: is unreachable"));
 }
 

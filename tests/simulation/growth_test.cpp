@@ -281,8 +281,8 @@ TEST_CASE("states, override sets and layers may be added and put in another orde
     const Character later = animated(
         R"({"motion_data": {"pace": 4}, "overrides": {"more": {"add": {"pace": 9}}, "half": {"multiply": {"pace": 0.5}}},
             "default": "Up", "states": {"Up": {"type": "rise", "speed": 3}, "New": {"type": "fall"}}})",
-        R"({"layers": {"under": {"states": {"x": {"empty": true}}},
-                       "base": {"states": {"b": {"clip": "any"}, "new": {"clip": "any"}}}}})");
+        R"({"layers": [{"name": "under", "states": {"x": {"empty": true}}},
+            {"name": "base", "initial": "b", "states": {"b": {"clip": "any"}, "new": {"clip": "any"}}}]})");
     const StoredRun run = store_run({first}, 90, [](Simulation& simulation, Tick tick) {
         if (tick == 5) simulation.queue(0, Change::add_override("half"));
     });

@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::string_view layered_machine_text = R"({"parameters": {"speed": "float", "side": "float",
     "go": {"type": "trigger", "lifetime": 0.1}, "ledge": "transform"},
-  "layers": {
-    "legs": {"initial": "move", "fade_capacity": 2, "states": {
+  "layers": [
+    {"name": "legs", "initial": "move", "fade_capacity": 2, "states": {
         "move": {"blend": {"x": "speed", "sync": "markers",
           "points": [{"clip": "walk", "x": 1}, {"clip": "run", "x": 3}]}},
         "strafe": {"blend": {"x": "side", "y": "speed", "sync": "markers", "points": [{"clip": "walk", "x": 0, "y": 1},
@@ -19,8 +19,9 @@ constexpr std::string_view layered_machine_text = R"({"parameters": {"speed": "f
       "transitions": [{"from": "*", "to": "mantle", "duration": 0.1, "when": ["go"]},
         {"from": "move", "to": "strafe", "sync": "markers", "when": [{"parameter": "side", "is": ">", "value": 1}]},
         {"from": "mantle", "to": "wait", "exit_time": 0.5}, {"from": "wait", "to": "move", "exit_time": 0.2}]},
-    "head": {"mask": {"Head": 1}, "weight": 0.5, "states": {"none": {"empty": true}, "idle": {"wrap": "clamp"}},
-      "transitions": [{"from": "none", "to": "idle", "when": ["speed"]}]}}})";
+    {"name": "head", "mask": {"Head": 1}, "weight": 0.5, "initial": "none",
+      "states": {"none": {"empty": true}, "idle": {"wrap": "clamp"}},
+      "transitions": [{"from": "none", "to": "idle", "when": ["speed"]}]}]})";
 
 bool play_graph_text(std::string_view text) {
     const Result<MotionGraph> graph = parse_graph(text, "graph.json");
