@@ -97,6 +97,19 @@ void add_columns(Kind& kind, const FieldTable& table, std::uint32_t base, const 
     }
 }
 
+Result<std::uint32_t> local_word(const Renumbering& change, const Column& column, std::uint32_t stored) {
+    const std::string* lost = nullptr;
+    const std::uint32_t word = change.changed(stored, [&](std::uint32_t number) {
+        if (number >= change.to_local.size()) return number;
+        if (change.to_local[number] == Renumbering::gone) lost = &(*column.naming.names)[number];
+        return change.to_local[number];
+    });
+    if (lost == nullptr) return word;
+    return Error{"", "",
+                 fmt::format(R"({} {} "{}", which is no longer there)", column.name,
+                             change.naming.is_set ? "has" : "is", *lost)};
+}
+
 template <typename Test>
 std::uint32_t index_where(const std::vector<Kind>& list, const Test& test) {
     const auto found = std::ranges::find_if(list, test);
@@ -141,9 +154,11 @@ void Kind::pack(const void* object, std::uint32_t* words) const {
         if (lane.coding == Coding::plain) words[i] &= (1U << lane.width) - 1;
     }
     for (const Renumbering& each : renumberings) {
+        if (!each.naming.is_used(object)) continue;
         const std::uint32_t lane = columns[each.column].first_lane;
-        if (each.naming.is_used(object) && words[lane] < each.to_stored.size())
-            words[lane] = each.to_stored[words[lane]];
+        words[lane] = each.changed(words[lane], [&](std::uint32_t number) {
+            return number < each.to_stored.size() ? each.to_stored[number] : number;
+        });
     }
 }
 
@@ -156,16 +171,12 @@ Status Kind::unpack(const std::uint32_t* words, void* object) const {
         return Error{"", "", fmt::format("{} does not fit its field", column.name)};
     }
     for (const Renumbering& each : renumberings) {
+        if (!each.naming.is_used(object)) continue;
         const Column& column = columns[each.column];
-        const std::uint32_t word = words[column.first_lane];
-        if (!each.naming.is_used(object) || word >= each.to_local.size()) continue;
-        if (each.to_local[word] == Renumbering::gone) {
-            return Error{"", "",
-                         fmt::format(R"({} is "{}", which is no longer there)", column.name,
-                                     (*column.naming.names)[word])};
-        }
+        const Result<std::uint32_t> word = local_word(each, column, words[column.first_lane]);
+        if (!word) return word.errors();
         const Lane& lane = lanes[column.first_lane];
-        write_lane(lane, each.to_local[word], bytes + lane.offset);
+        write_lane(lane, *word, bytes + lane.offset);
     }
     return success;
 }

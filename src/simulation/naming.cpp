@@ -2,6 +2,7 @@
 
 #include "animation/definition.hpp"
 #include "motion/definition.hpp"
+#include "ragdoll/memory.hpp"
 #include "simulation/kind.hpp"
 
 #include <algorithm>
@@ -19,7 +20,7 @@ std::shared_ptr<const Names> names_of(const List& list, const Name& name) {
 
 Naming& naming_at(Kind& kind, std::size_t offset) {
     const auto offset_of = [&](const Column& column) { return kind.lanes[column.first_lane].offset; };
-    return std::ranges::lower_bound(kind.columns, offset, {}, offset_of)->naming;
+    return std::ranges::find(kind.columns, offset, offset_of)->naming;
 }
 
 std::uint32_t start_of(const StateLayout& layout, const FieldTable& table) {
@@ -55,6 +56,13 @@ void name_layer(const BoundLayer& layer, std::uint32_t base, Kind& kind) {
                                                                                              size_offset, i};
 }
 
+/// A game's own modules come after Lope's, so each that a release adds moves them.
+void name_modules(const Rig& rig, const StateLayout& layout, Kind& kind) {
+    const auto name = [](const RagdollModule& module) { return module.name; };
+    naming_at(kind, start_of(layout, CoreMemory::fields()) + offsetof(CoreMemory, attached)) = {
+        .names = names_of(rig.description().modules, name), .is_set = true};
+}
+
 }  // namespace
 
 bool Naming::is_used(const void* object) const {
@@ -88,6 +96,8 @@ std::optional<Renumbering> renumber(const Names& stored, const Naming& local) {
 void name_numbers(Kind& kind) {
     const Character& character = *kind.character;
     name_graph(character, kind);
+    if (const std::optional<Rig>& rig = character.description().ragdoll)
+        name_modules(*rig, character.layout(), kind);
     if (!character.description().animation) return;
     const MachineDefinition& machine = MachineDefinition::of(*character.description().animation);
     const std::uint32_t base = start_of(character.layout(), MachineHead::fields()) - machine.head_at;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -25,6 +26,8 @@ struct Naming {
     std::uint32_t slot = 0;
     /// What stands in for a name that has gone, if anything can.
     std::optional<std::uint32_t> if_gone;
+    /// Whether the word has a bit for each name, and is not the number of one.
+    bool is_set = false;
 
     bool is_used(const void* object) const;
 };
@@ -40,12 +43,24 @@ struct Renumbering {
     /// Names that the file lacks are numbered after its own.
     std::vector<std::uint32_t> to_local;
     std::vector<std::uint32_t> to_stored;
+
+    /// Calls `change` for each number that a word holds, and gives the word of the results.
+    template <typename Change>
+    std::uint32_t changed(std::uint32_t word, const Change& change) const {
+        if (!naming.is_set) return change(word);
+        std::uint32_t result = 0;
+        for (; word != 0; word &= word - 1) {
+            const std::uint32_t bit = change(static_cast<std::uint32_t>(std::countr_zero(word)));
+            if (bit < 32) result |= 1U << bit;
+        }
+        return result;
+    }
 };
 
 /// Nothing if every number means what it did.
 std::optional<Renumbering> renumber(const Names& stored, const Naming& local);
 
-/// Names the states, override sets and transitions in the exact kind of a character.
+/// Names the states, override sets, transitions and ragdoll modules in the exact kind of a character.
 void name_numbers(Kind& kind);
 
 }  // namespace lope

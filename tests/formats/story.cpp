@@ -3,6 +3,10 @@
 #include <lope/io/character.hpp>
 #include <lope/simulation/replay.hpp>
 
+#include "ragdoll/memory.hpp"
+
+#include <algorithm>
+
 namespace lope::story {
 namespace {
 
@@ -53,6 +57,12 @@ std::vector<Character> load_cast(const std::filesystem::path& folder) {
     return {need(Character::create(std::move(walker))), need(load_character(folder / "athlete.json"))};
 }
 
+std::uint32_t module_bit(const Character& character, std::string_view name) {
+    const std::vector<RagdollModule>& modules = character.description().ragdoll->description().modules;
+    return 1U << static_cast<std::uint32_t>(std::ranges::find(modules, name, &RagdollModule::name) -
+                                            modules.begin());
+}
+
 World make_world() {
     World world;
     need(world.add(Shape::box({30, 1, 30}), {.pose = {{0, -0.5F, 0}}}));
@@ -85,6 +95,8 @@ Telling tell(std::span<const Character> cast, Tick ticks) {
                                                     200,
                                                     Metal::gold,
                                                     true};
+
+    core_memory(simulation.ragdoll_state(1)).attached = module_bit(cast[0], "hits");
 
     Telling telling;
     for (Tick tick = 1; tick <= ticks; ++tick) {

@@ -10,10 +10,10 @@
 
 // What the stored snapshots, packets and replays are of. The fuzz targets start from it too.
 //
-//   1  a walker with a full purse falls from (1, 30, 3), under a gravity of 10
-//   2  a walker stands at (-5, 0, 0), and from tick 10 walks along +Z at 1 m/s: 2, halved by "slow"
-//   3  the athlete rides a lift at (20, 0, 0), which rises at 0.5 m/s
-//   4  a walker comes at tick 20, at (5, 0, 0), and is told to play "match"
+//   1  a walker with a full purse, and its ragdoll's hits attached, falls from (1, 30, 3), under a gravity of
+//   10 2  a walker stands at (-5, 0, 0), and from tick 10 walks along +Z at 1 m/s: 2, halved by "slow" 3  the
+//   athlete rides a lift at (20, 0, 0), which rises at 0.5 m/s 4  a walker comes at tick 20, at (5, 0, 0),
+//   and is told to play "match"
 //
 // The origin shifts by 100 m along X before tick 40. The last tick queues a push of 5 m/s upwards for 2.
 namespace lope::story {
@@ -53,6 +53,8 @@ inline constexpr ColliderId lift = 1;
 
 /// The walker, with a Purse, and the athlete.
 std::vector<Character> load_cast(const std::filesystem::path& folder);
+/// Its place in a ragdoll's set of attached modules.
+std::uint32_t module_bit(const Character& character, std::string_view name);
 World make_world();
 
 struct Telling {

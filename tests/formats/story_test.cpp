@@ -2,6 +2,7 @@
 #include <lope/simulation/replay.hpp>
 
 #include "formats/fixtures.hpp"
+#include "ragdoll/memory.hpp"
 
 namespace lope::test {
 namespace {
@@ -43,6 +44,13 @@ void check_walkers(const Snapshot& snapshot) {
     CHECK((purse.luck == -3 && purse.keys == 200 && purse.metal == story::Metal::gold && purse.is_open));
 }
 
+void check_ragdoll(const Snapshot& snapshot) {
+    const Character& walker = fixture_cast()[0];
+    StateBlock copy(walker.layout());
+    std::ranges::copy(snapshot.state(1), State(copy).begin());
+    CHECK(core_memory(walker.ragdoll_state(copy)).attached == story::module_bit(walker, "hits"));
+}
+
 /// A field may be added. None may be lost, and no definition may seem to have changed.
 void check_is_whole(const Errors& warnings) {
     for (const Error& warning : warnings) CHECK(contains(warning.cause, "not stored, so at the default"));
@@ -56,6 +64,7 @@ TEST_CASE("0.1's snapshot opens, and goes on") {
     check_is_whole(snapshot.warnings());
     check_places(*snapshot, 72);
     check_walkers(*snapshot);
+    check_ragdoll(*snapshot);
     CHECK(fixture_cast()[0].motion_value(snapshot->state(2), "walk_speed") == 1.0F);
 
     World world = story::make_world();
@@ -88,6 +97,7 @@ TEST_CASE("0.1's replay plays to its end") {
     }
     CHECK(player.is_done());
     check_walkers(now);
+    check_ragdoll(now);
 }
 
 // Packets are for one build to another like it. Once a release changes a field or the packets' version, this

@@ -2,8 +2,13 @@
 #include <lope/io/animation.hpp>
 #include <lope/io/graph.hpp>
 #include <lope/motion/types.hpp>
+#include <lope/ragdoll/grip.hpp>
+#include <lope/ragdoll/hits.hpp>
+#include <lope/ragdoll/reach.hpp>
 #include <lope/simulation/replay.hpp>
 
+#include "character/fixtures.hpp"
+#include "ragdoll/memory.hpp"
 #include "support/test.hpp"
 
 namespace lope::test {
@@ -191,6 +196,21 @@ Character animated(std::string_view graph, std::string_view machine) {
     return made(parts);
 }
 
+Character with_modules(std::vector<RagdollModule> modules) {
+    CharacterDescription parts = riser();
+    parts.model = mannequin().description().model;
+    RigDescription rig = mannequin().description().ragdoll->description();
+    rig.modules = std::move(modules);
+    parts.ragdoll = must(Rig::create(parts.model->skeleton, parts.model->reference_pose, rig));
+    return made(parts);
+}
+
+std::uint32_t attached_bits(const Character& character, ConstState state) {
+    StateBlock copy(character.layout());
+    std::ranges::copy(state, State(copy).begin());
+    return core_memory(character.ragdoll_state(copy)).attached;
+}
+
 }  // namespace
 
 TEST_CASE("files outlive a type's new setting, new default and new memory") {
@@ -253,6 +273,28 @@ TEST_CASE("a retuned character opens its old snapshots") {
     heavy.controller.mass = 200;
     CHECK(contains(refusal(read_snapshot(run.snapshot, std::vector{cast[1], made(heavy)})),
                    "could be several"));
+}
+
+TEST_CASE("ragdoll modules may be added and put in another order") {
+    const RagdollModule look = ragdoll_module<LookModule>("look");
+    const RagdollModule hits = ragdoll_module<HitModule>("hits");
+    const RagdollModule grip = ragdoll_module<GripModule>("grip");
+    // The hits are attached, and later the look too, which a replay holds as a difference.
+    const StoredRun run = store_run({with_modules({look, hits})}, 9, [](Simulation& simulation, Tick tick) {
+        core_memory(simulation.ragdoll_state(0)).attached = tick < 5 ? 0b10 : 0b11;
+    });
+    const Character later = with_modules({hits, grip, look});
+    CHECK(attached_bits(later, must(read_snapshot(run.snapshot, {&later, 1})).state(0)) == 0b101);
+    World world;
+    ReplayPlayer player = must(ReplayPlayer::create(run.replay, {&later, 1}, world, OnMismatch::stop));
+    for (Tick tick = 1; tick <= 9; ++tick) {
+        must(player.step());
+        CHECK(attached_bits(later, player.simulation().state(0)) == (tick < 5 ? 0b001 : 0b101));
+    }
+
+    const Character without = with_modules({look, grip});
+    CHECK(refusal(read_snapshot(run.snapshot, {&without, 1})) ==
+          R"(character 0: ragdoll.core.attached has "hits", which is no longer there)");
 }
 
 TEST_CASE("a snapshot takes no character for another") {
