@@ -6,6 +6,7 @@
 #include <lope/pose/baked.hpp>
 
 #include "formats/fixtures.hpp"
+#include "matching/data.hpp"
 
 namespace lope::test {
 namespace {
@@ -120,7 +121,13 @@ TEST_CASE("0.1's matching database opens, from its description and baked") {
                                                     : load_database(fixture("legs.matching.json")));
     // One second at 2 m/s and two at 1 m/s, at 20 frames a second, with both ends.
     REQUIRE(database.frames().size() == 21 + 41);
-    CHECK(database.features().size() == 2);
+    REQUIRE(database.features().size() == 2);
+    const MatchingFeature& joint = database.features()[0];
+    CHECK(
+        (joint.kind == FeatureKind::joint_position && joint.joint == database.skeleton().find("Spine_End")));
+    const MatchingFeature& ahead = database.features()[1];
+    CHECK((ahead.kind == FeatureKind::trajectory_position && ahead.time == 0.5F));
+    CHECK(database.frames()[15].remaining == within(0.25, 1e-5));
     CHECK(database.frames()[2].tags == database.tag("glide"));
     CHECK(database.frames()[15].tags == (database.tag("glide") | database.tag("late")));
     CHECK(database.frames()[15].bias == 0.25F);
@@ -131,6 +138,15 @@ TEST_CASE("0.1's matching database opens, from its description and baked") {
         REQUIRE(match.frame != Match::none);
         CHECK(match.frame == database.clips()[clip].first_frame);
     }
+}
+
+// A file does not say where one clip's frames end, and 0.1's has no loop.
+TEST_CASE("A baked database's clips have as many frames as in 0.1") {
+    CHECK(count_frames(1.04F, false, 20) == 21);
+    CHECK(count_frames(0.9999F, false, 20) == 21);
+    CHECK(count_frames(1.01F, true, 20) == 21);
+    CHECK(count_frames(1.0001F, true, 20) == 20);
+    CHECK(count_frames(0, true, 20) == 1);
 }
 
 }  // namespace lope::test

@@ -1,15 +1,16 @@
-// Files leave out what is at its default, and name the rest. So no name may go, no default change, and no
-// range shrink.
+// Files leave out what is at its default, and name the rest. So no name may go, no type, unit or default
+// change, and no range or array shrink.
 #include <lope/character/library.hpp>
 #include <lope/character/puppet.hpp>
+#include <lope/character/simulated.hpp>
 #include <lope/character/wobbler.hpp>
 #include <lope/matching/description.hpp>
 #include <lope/ragdoll/humanoid.hpp>
-#include <lope/ragdoll/module_type.hpp>
 
 #include "core/field_values.hpp"
 #include "formats/fixtures.hpp"
 #include "io/trajectory_reader.hpp"
+#include "simulation/replay_format.hpp"
 
 #include <fmt/format.h>
 
@@ -31,24 +32,63 @@ std::string value_text(const Field& field, const void* value) {
     return text.empty() ? std::to_string(read_integer(field, value)) : text;
 }
 
-/// A state's defaults are not in files.
-void list_table(const std::string& name, const FieldTable& table, bool is_state, std::string& out) {
-    const Record defaults(table);
-    for_each_value(table, defaults.data(), name,
-                   [&](const Field& field, const void* value, const std::string& path) {
-                       const std::size_t bracket = path.rfind('[');
-                       if (bracket != std::string::npos && path[bracket + 1] != '0') return;
-                       const auto limit = [](float each) {
-                           return std::abs(each) < 1e38F ? fmt::format("{:g}", each) : "";
-                       };
-                       out += fmt::format("{}\t{}\t{}\t{}\n", path, is_state ? "" : value_text(field, value),
-                                          limit(field.info.min), limit(field.info.max));
-                       for (const char* choice : field.info.choices)
-                           out += fmt::format("{}={}\t\t\t\n", path, choice);
-                   });
+/// In the order of FieldType.
+constexpr std::string_view type_names[] = {"boolean", "int8",   "uint8",  "int16",   "uint16",  "int32",
+                                           "uint32",  "uint64", "real",   "vector2", "vector3", "rotation",
+                                           "key",     "choice", "record", "text",    "number",  "parameter"};
+
+std::string limit_text(float limit) {
+    return std::abs(limit) < 1e38F ? fmt::format("{:g}", limit) : "";
+}
+
+/// An array has one line, with its first element's default. A state's defaults are not in files, and it gives
+/// no `object`.
+void list_table(const std::string& name, const FieldTable& table, const void* object, std::string& out) {
+    for (const Field& field : table.fields) {
+        const std::string path = name + '.' + field.name;
+        const void* value = object != nullptr ? element(field, object) : nullptr;
+        const bool has_default = value != nullptr && field.record == nullptr;
+        out += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\n", path, type_names[static_cast<int>(field.type)],
+                           field.count, field.info.unit, has_default ? value_text(field, value) : "",
+                           limit_text(field.info.min), limit_text(field.info.max));
+        for (const char* choice : field.info.choices) out += fmt::format("{}={}\n", path, choice);
+        if (field.record) list_table(path, field.record(), value, out);
+    }
+}
+
+void list_settings(const std::string& name, const FieldTable& table, std::string& out) {
+    list_table(name, table, Record(table).data(), out);
+}
+
+void list_layout(const std::string& name, const StateLayout& layout, std::string& out) {
+    for (const StateLayout::Section& section : layout.sections())
+        list_table(name + ' ' + section.name, *section.table, nullptr, out);
+}
+
+/// All that a snapshot or a replay may hold, besides the memory of registered types.
+void list_stored(std::string& out) {
+    CharacterDescription parts = fixture_cast()[0].description();
+    list_layout("walker", fixture_cast()[0].layout(), out);
+    list_layout("spring", fixture_cast()[1].description().trajectory->layout(), out);
+    list_layout("simulated", must(make_simulated_generator())->layout(), out);
+    const Parameters parameters =
+        must(Parameters::create({{"int", ParameterType::integer}, {"vector", ParameterType::vector}}));
+    list_layout("parameter", parameters.layout(), out);
+    add_puppet(parts);
+    add_wobbler(parts);
+    for (const RagdollBehaviour& behaviour : parts.ragdoll_behaviours)
+        list_layout(behaviour.name, behaviour.layout, out);
+    const std::pair<const char*, const FieldTable& (*)()> rows[] = {
+        {"mover", Mover::fields},       {"queued", SnapshotParts::Queued::fields},
+        {"command", Command::fields},   {"answer", HostAnswer::fields},
+        {"move", MoveSettings::fields}, {"shift", OriginShift::fields}};
+    for (const auto& [name, table] : rows) list_table(name, table(), nullptr, out);
 }
 
 struct ListedField {
+    std::string type;
+    double count = 0;
+    std::string unit;
     std::string initial;
     double least = 0;
     double most = 0;
@@ -57,10 +97,19 @@ struct ListedField {
 std::map<std::string, ListedField> parse_fields(const std::string& text) {
     std::map<std::string, ListedField> fields;
     std::istringstream lines(text);
-    for (std::string name, initial, least, most; std::getline(lines, name, '\t');) {
-        std::getline(std::getline(std::getline(lines, initial, '\t'), least, '\t'), most);
-        fields[name] = {initial, least.empty() ? -1e38 : std::stod(least),
-                        most.empty() ? 1e38 : std::stod(most)};
+    for (std::string line; std::getline(lines, line);) {
+        std::istringstream cells(line);
+        const auto word = [&] {
+            std::string cell;
+            std::getline(cells, cell, '\t');
+            return cell;
+        };
+        const auto number = [&](double if_empty) {
+            const std::string cell = word();
+            return cell.empty() ? if_empty : std::stod(cell);
+        };
+        const std::string name = word();
+        fields[name] = {word(), number(0), word(), word(), number(-1e38), number(1e38)};
     }
     return fields;
 }
@@ -72,12 +121,10 @@ std::string list_fields() {
     const Registry registry = with_trajectory_types(character_library());
     for (const TypeInfo* type : registry.types()) {
         const std::string name = fmt::format("{} {}", type->kind, type->name);
-        out += name + "\t\t\t\n";
-        list_table(name, type->settings(), false, out);
-        if (type->state) list_table(name + " memory", type->state(), true, out);
+        out += name + '\n';
+        list_settings(name, type->settings(), out);
+        if (type->state) list_table(name + " memory", type->state(), nullptr, out);
     }
-    for (const RagdollModule& module : ragdoll_modules())
-        list_table(fmt::format("module {}", module.name), *module.table, true, out);
     const std::pair<const char*, const FieldTable& (*)()> others[] = {
         {"controller", ControllerSettings::fields},
         {"band", InputBand::fields},
@@ -95,18 +142,12 @@ std::string list_fields() {
         {"humanoid", HumanoidSettings::fields},
         {"puppet", PuppetSettings::fields},
         {"wobbler", WobblerSettings::fields}};
-    for (const auto& [name, table] : others) list_table(name, table(), false, out);
-    CharacterDescription parts = fixture_cast()[0].description();
-    add_puppet(parts);
-    add_wobbler(parts);
-    for (const RagdollBehaviour& behaviour : parts.ragdoll_behaviours) {
-        for (const StateLayout::Section& section : behaviour.layout.sections())
-            list_table(behaviour.name + " " + section.name, *section.table, true, out);
-    }
+    for (const auto& [name, table] : others) list_settings(name, table(), out);
+    list_stored(out);
     return out;
 }
 
-TEST_CASE("Each field of 0.1 keeps its name and its default, and takes all that it took") {
+TEST_CASE("Each field of 0.1 keeps its name, type, unit and default, and takes all that it took") {
     const std::map<std::string, ListedField> now = parse_fields(list_fields());
     const std::map<std::string, ListedField> first = parse_fields(must(read_file(fixture("fields.tsv"))));
     CHECK(first.at("controller.gravity").initial == "9.81");
@@ -114,9 +155,51 @@ TEST_CASE("Each field of 0.1 keeps its name and its default, and takes all that 
         INFO(name);
         const auto found = now.find(name);
         REQUIRE(found != now.end());
-        CHECK(found->second.initial == old.initial);
-        CHECK((found->second.least <= old.least && found->second.most >= old.most));
+        const ListedField& field = found->second;
+        CHECK(field.type == old.type);
+        // One may be given a unit, unless that makes it an angle, whose key is another.
+        CHECK((field.unit == old.unit || (old.unit.empty() && !field.unit.starts_with("rad"))));
+        CHECK(field.initial == old.initial);
+        CHECK((field.count >= old.count && field.least <= old.least && field.most >= old.most));
     }
+}
+
+// Files hold a Change's members and a Command's whole numbers, and not the calls that made them.
+TEST_CASE("0.1's stored changes and commands mean what they did") {
+    const Key name = "a";
+    CHECK(name.hash == 0xE40C292CU);  // FNV-1a's own test vector.
+    const Vector3f place(1, 2, 3);
+    const Quaternionf turn(0, 0, 1, 0);
+    using T = ChangeType;
+    const std::pair<Change, Change> pairs[] = {
+        {Change::impulse(place), {.vector = place, .type = T::impulse}},
+        {Change::add_velocity(place), {.vector = place, .type = T::add_velocity}},
+        {Change::teleport(place), {.vector = place, .type = T::teleport}},
+        {Change::face(2), {.real = 2, .type = T::face}},
+        {Change::face_body(2), {.real = 2, .integer = 1, .type = T::face}},
+        {Change::set_up(place), {.vector = place, .type = T::set_up}},
+        {Change::set_float(name, 2), {.real = 2, .name = name, .type = T::set_float}},
+        {Change::set_int(name, 2), {.integer = 2, .name = name, .type = T::set_int}},
+        {Change::set_bool(name, true), {.integer = 1, .name = name, .type = T::set_int}},
+        {Change::set_vector(name, place), {.vector = place, .name = name, .type = T::set_vector}},
+        {Change::set_transform(name, {place, turn}),
+         {.rotation = turn, .vector = place, .name = name, .type = T::set_transform}},
+        {Change::block(name), {.name = name, .type = T::block}},
+        {Change::unblock(name), {.name = name, .type = T::unblock}},
+        {Change::add_override(name), {.name = name, .type = T::add_override}},
+        {Change::remove_override(name), {.name = name, .type = T::remove_override}},
+        {Change::play("b", name, 2, 0.5F, true),
+         {.vector = {0.5F, 1, 0}, .real = 2, .integer = -468965076, .name = "b", .type = T::play}},
+        {Change::set_controller(name, 7), {.real = 7, .integer = 7, .name = name, .type = T::set_controller}},
+        {Change::add_waypoint(place), {.vector = place, .type = T::add_waypoint}},
+        {Change::clear_path(), {.type = T::clear_path}}};
+    for (const auto& [made, stored] : pairs) {
+        INFO(static_cast<int>(stored.type));
+        CHECK(hash_fields(Change::fields(), &made) == hash_fields(Change::fields(), &stored));
+    }
+    const Command command{.move = {0, -127}, .look = {16384, -8192}};
+    CHECK(get_move(command) == Vector2f(0, -1));
+    CHECK(get_look(command) == Vector2f(pi / 2, -pi / 4));
 }
 
 }  // namespace lope::test

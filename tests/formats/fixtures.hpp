@@ -23,7 +23,8 @@ inline std::span<const Character> fixture_cast() {
     return cast;
 }
 
-/// A line for each setting and each field of state that Lope has: its name, its default and its range.
+/// A line for each setting and each field of state that Lope has: its name, type, count, unit, default and
+/// range.
 std::string list_fields();
 
 }  // namespace lope::test
