@@ -49,7 +49,10 @@ void measure_travel(const ClipTiming& timing, BoundWarp& warp) {
 class StateBinder {
 public:
     StateBinder(MachineBinder& binder, const AnimationState& state, std::string place)
-        : binder_(binder), state_(state), place_(std::move(place)) {}
+        : binder_(binder),
+          state_(state),
+          place_(std::move(place)),
+          section_(binder.section_prefix + "states." + state.name) {}
 
     BoundState bind(LayerBlend blend) {
         bound_.name = state_.name;
@@ -181,7 +184,7 @@ private:
         choose_wrap(clips);
         StateLayout& layout = binder_.definition.layout;
         bound_.is_blend = true;
-        bound_.memory_at = layout.add(place_ + ".position", StoredFloat::fields(), 2);
+        bound_.memory_at = layout.add(section_ + ".position", StoredFloat::fields(), 2);
         std::vector<BlendPosition> positions;
         for (std::size_t i = 0; i < clips.size(); ++i) {
             const BlendPoint& point = space.points[i];
@@ -189,7 +192,7 @@ private:
             Timeline& timeline = bound_.timelines.emplace_back(
                 *clips[i], point.in_step ? bound_.wrap : Wrap::loop, point.rate);
             if (point.in_step) continue;
-            timeline.phase_at = layout.add(fmt::format("{}.phases[{}]", place_, i), StoredFloat::fields());
+            timeline.phase_at = layout.add(fmt::format("{}.phases[{}]", section_, i), StoredFloat::fields());
             timeline.markers.clear();
         }
         bound_.mesh = BlendMesh(std::move(positions));
@@ -253,7 +256,7 @@ private:
         bound_.source = *source;
         binder_.definition.has_sources = true;
         if (!type.state) return;
-        bound_.memory_at = binder_.definition.layout.add(place_, type.state());
+        bound_.memory_at = binder_.definition.layout.add(section_, type.state());
         bound_.memory_size = type.state().size;
     }
 
@@ -306,6 +309,7 @@ private:
     MachineBinder& binder_;
     const AnimationState& state_;
     std::string place_;
+    std::string section_;
     BoundState bound_;
 };
 

@@ -16,6 +16,9 @@ struct MachineBinder {
     Errors warnings;
     /// If the parameters were refused, nothing is said of their uses.
     bool has_parameters = true;
+    /// Starts the names of the sections of the layer in hand. Stored files are read by those, so it has the
+    /// layer's name where a fault's place has its index.
+    std::string section_prefix;
 
     void fail(std::string place, std::string cause) {
         errors.push_back({"", std::move(place), std::move(cause)});
@@ -27,7 +30,7 @@ struct MachineBinder {
     void expect_number(const ParameterName& setting, ParameterType last, const std::string& place);
 };
 
-/// Adds what the state keeps to the definition's layout, under `place`.
+/// Adds what the state keeps to the definition's layout. Its faults are under `place`.
 BoundState bind_state(MachineBinder& binder, const AnimationState& state, LayerBlend blend,
                       const std::string& place);
 

@@ -56,9 +56,9 @@ private:
                                 ? settings.blend == LayerBlend::override && layer_.mask.empty()
                                 : settings.root_motion == LayerRoot::use;
         StateLayout& layout = binder_.definition.layout;
-        bound_.head_at = layout.add(prefix_ + "layer", LayerHead::fields());
+        bound_.head_at = layout.add(binder_.section_prefix + "layer", LayerHead::fields());
         const std::uint32_t slots = std::min<std::uint32_t>(settings.fade_capacity, most_fades - 1) + 1;
-        bound_.fades_at = layout.add(prefix_ + "fades", Fade::fields(), slots);
+        bound_.fades_at = layout.add(binder_.section_prefix + "fades", Fade::fields(), slots);
     }
 
     void bind_mask() {
@@ -255,6 +255,7 @@ void bind_layers(MachineBinder& binder) {
         } else if (std::ranges::count(definition.layers, Key(layer.name), &BoundLayer::key) > 0) {
             binder.fail(place + ".name", fmt::format("\"{}\" is declared twice", layer.name));
         }
+        binder.section_prefix = is_plain ? "" : "layers." + layer.name + ".";
         definition.layers.push_back(LayerBinder(binder, layer, is_plain ? "" : place + ".").bind());
         definition.layers.back().index = static_cast<std::uint32_t>(definition.layers.size() - 1);
     }
