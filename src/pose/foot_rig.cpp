@@ -9,15 +9,17 @@
 namespace lope {
 namespace {
 
-/// The ball of the foot in model space.
-Vector3f find_ball(const Skeleton& skeleton, std::span<const JointTransform> model, const LegMeasures& leg,
-                   std::optional<std::size_t> toe) {
-    const std::size_t ankle = leg.chain.end;
-    for (std::size_t joint = ankle + 1; joint < skeleton.size() && !toe; ++joint) {
-        if (skeleton.joints()[joint].parent == static_cast<int>(ankle)) toe = joint;
+std::size_t first_child_or_self(const Skeleton& skeleton, std::size_t parent) {
+    for (std::size_t joint = parent + 1; joint < skeleton.size(); ++joint) {
+        if (skeleton.joints()[joint].parent == static_cast<int>(parent)) return joint;
     }
-    const Vector3f below = flatten(model[ankle].position, Vector3f::UnitY());
-    if (toe && model[*toe].position.z() - below.z() > 0.02F * leg.length) return model[*toe].position;
+    return parent;
+}
+
+/// The ball of the foot in model space. It is guessed if `toe` is not ahead of the ankle.
+Vector3f find_ball(std::span<const JointTransform> model, const LegMeasures& leg, std::size_t toe) {
+    const Vector3f below = flatten(model[leg.chain.end].position, Vector3f::UnitY());
+    if (model[toe].position.z() - below.z() > 0.02F * leg.length) return model[toe].position;
     return below + Vector3f::UnitZ() * (0.16F * leg.length);
 }
 
@@ -38,8 +40,8 @@ Result<LegMeasures> measure_leg(const Skeleton& skeleton, std::span<const JointT
         return joint.value_or(0);
     };
     LegMeasures leg{{find("hip", names.hip), find("knee", names.knee), find("ankle", names.ankle)}};
-    const std::optional<std::size_t> toe =
-        names.toe.empty() ? std::nullopt : std::optional(find("toe", names.toe));
+    const std::size_t toe =
+        names.toe.empty() ? first_child_or_self(skeleton, leg.chain.end) : find("toe", names.toe);
     if (!errors.empty()) return errors;
 
     const JointTransform& knee = model[leg.chain.middle];
@@ -49,7 +51,7 @@ Result<LegMeasures> measure_leg(const Skeleton& skeleton, std::span<const JointT
     if (!(thigh > 1e-4F && shin > 1e-4F)) return Error{"", "knee", "the thigh or the shin has no length"};
     leg.length = thigh + shin;
 
-    const Vector3f ball = find_ball(skeleton, model, leg, toe);
+    const Vector3f ball = find_ball(model, leg, toe);
     const Vector3f forward = flatten(ball - ankle.position, Vector3f::UnitY());
     const Vector3f side = normalized(cross(Vector3f::UnitY(), forward));
     const Quaternionf to_ankle = inverse(ankle.rotation);
