@@ -55,6 +55,8 @@ private:
 
     Graph::Step make_step(const Graph::Part<MotionConditionType>& test, std::uint32_t held,
                           std::uint32_t failed) const {
+        // By address, since a game's type may inherit this one's name and table, and test something else.
+        // `motion_library` lists this very constant, in a shared library too. A copy takes the longer way.
         if (test.type == &motion_condition_type<ParameterCondition>) {
             const auto& comparison = *static_cast<const ParameterCondition*>(test.settings.data());
             const Parameter flag = comparison.parameter.handle;
