@@ -128,10 +128,11 @@ std::array<std::optional<float>, 2> foot_contacts(const FootRig& rig, const Char
 }
 
 bool place_feet_on(const CollisionWorld& world, const FootRig& rig, const Character& character,
-                   const ControllerState& body, const TickScene& scene, FeetInput input, FeetState& feet,
+                   ConstState state, const TickScene& scene, FeetInput input, FeetState& feet,
                    std::span<JointTransform> local) {
+    const ControllerState& body = character.body(state);
     Query query{scene.tick, scene.filter};
-    query.filter.layers &= character.description().controller.collides_with;
+    query.filter.layers &= character.controller_settings(state).collides_with;
     const WorldGround ground(world, query);
     input.velocity = body.grounded ? Vector3f(body.velocity - body.ground.velocity) : body.velocity;
     input.grounded = body.grounded;
@@ -146,7 +147,7 @@ bool place_feet(const FootRig& rig, const Character& character, ConstState state
     const FeetInput input{.place = character.place_of(state),
                           .dt = scene.dt,
                           .contact = foot_contacts(rig, character, character.animation_state(state))};
-    return place_feet_on(scene.world, rig, character, character.body(state), scene, input, feet, local);
+    return place_feet_on(scene.world, rig, character, state, scene, input, feet, local);
 }
 
 }  // namespace lope

@@ -20,7 +20,7 @@ std::array<std::optional<float>, 2> foot_contacts(const FootRig& rig, const Char
 
 /// Places feet on `world`. `input` has the place, the time and the contacts; the rest comes from `body`.
 bool place_feet_on(const CollisionWorld& world, const FootRig& rig, const Character& character,
-                   const ControllerState& body, const TickScene& scene, FeetInput input, FeetState& feet,
+                   ConstState state, const TickScene& scene, FeetInput input, FeetState& feet,
                    std::span<JointTransform> local);
 
 }  // namespace lope

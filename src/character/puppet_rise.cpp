@@ -65,13 +65,17 @@ float nearest_yaw(const PuppetView& puppet) {
     return wrap_angle(2 * atan2(lying.y(), lying.w()));
 }
 
+Query query_for(const PuppetView& puppet, const TickScene& scene) {
+    return capsule_query(puppet.definition.character.controller_settings(puppet.actor.state), scene);
+}
+
 /// How the ground rises along a level `way`, from probes either side of a point. Walls and drops do not
 /// count.
 float ground_slope(const PuppetView& puppet, const TickScene& scene, const Vector3f& point,
                    const Vector3f& way) {
     const Vector3f up = up_direction(puppet.capsule);
     const float reach = puppet.capsule.wished_height / 4;
-    const Query query = capsule_query(puppet.definition.character.description().controller, scene);
+    const Query query = query_for(puppet, scene);
     std::array<std::optional<float>, 3> heights;
     for (std::size_t i = 0; i < heights.size(); ++i) {
         const Vector3f from = point + way * (reach * (static_cast<float>(i) - 1)) + up * reach;
@@ -101,7 +105,7 @@ std::optional<Vector3f> way_from_cover(const PuppetView& puppet, const TickScene
                                        const Transform& place) {
     const Vector3f up = up_direction(puppet.capsule);
     const float height = puppet.capsule.wished_height;
-    const Query query = capsule_query(puppet.definition.character.description().controller, scene);
+    const Query query = query_for(puppet, scene);
     const std::vector<Vector3f>& bodies = chosen(puppet).bodies;
     const BodySet upper = puppet.definition.trunk | puppet.rig.part("head");
     for (std::size_t i = 0; i < bodies.size(); ++i) {

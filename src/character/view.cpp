@@ -94,6 +94,7 @@ public:
 
 private:
     const ControllerState& body() const { return character_.body(now_); }
+    ControllerSettings own_settings() const { return character_.controller_settings(now_); }
 
     /// Whether a state goes on from the last one, with no teleport or spawn between.
     bool follows(ConstState state, Tick tick) const {
@@ -125,7 +126,7 @@ private:
         if (!input_.pending) return;
 
         const Ride was = ride_;
-        const Ride ride = ride_of(body(), character_.description().controller, scene);
+        const Ride ride = ride_of(body(), own_settings(), scene);
         if (ride.ground != was.ground) {
             offset_.position += ride.carry - was.next_carry;
             offset_.look_yaw += ride.yaw - was.yaw;
@@ -168,7 +169,7 @@ private:
         copy_block(now_, ahead_);
         character_.tick(ahead_, input.pending.value_or(Command{}), {}, next, {input.host});
         if (!follows(ahead_, tick_ + 1)) copy_block(now_, ahead_);
-        ride_ = ride_of(body(), character_.description().controller, scene);
+        ride_ = ride_of(body(), own_settings(), scene);
         foreseen_ = true;
     }
 
@@ -201,7 +202,7 @@ private:
         const float size = length(offset_.position);
         if (size <= radius) return;
         Query query{scene.tick, scene.filter};
-        query.filter.layers &= character_.description().controller.collides_with;
+        query.filter.layers &= own_settings().collides_with;
         const Vector3f head = place.position + up_direction(body()) * (place.height - body().radius);
         const std::optional<Hit> hit = cast_sphere(scene.world, head, radius, offset_.position, query);
         if (hit) offset_.position *= hit->distance / size;
@@ -211,7 +212,7 @@ private:
         const ViewPlace exact = place();
         keep_clear(exact, scene);
         const ViewPlace shown = moved_by(exact, offset_);
-        const ControllerSettings& limits = character_.description().controller;
+        const ControllerSettings limits = own_settings();
         ControllerState drawn;
         drawn.frame = shown.frame;
         drawn.facing = shown.facing;
@@ -226,7 +227,7 @@ private:
         appearance_.animation = moment();
         appearance_.pose = pose_.animate(appearance_.animation, time_, input_.pose_interval, scene);
         if (input_.place_feet && !appearance_.pose.empty()) {
-            pose_.place_feet(body(), scene, appearance_.place, std::max(input_.fraction, 0.0F), seconds);
+            pose_.place_feet(now_, scene, appearance_.place, std::max(input_.fraction, 0.0F), seconds);
         } else {
             pose_.free_feet();
         }

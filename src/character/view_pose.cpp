@@ -87,11 +87,11 @@ std::span<JointTransform> ViewPose::animate(const Moment& moment, double time, s
     return shown_.joints;
 }
 
-void ViewPose::place_feet(const ControllerState& body, const TickScene& scene, const Transform& place,
-                          float fraction, float seconds) {
+void ViewPose::place_feet(ConstState state, const TickScene& scene, const Transform& place, float fraction,
+                          float seconds) {
     if (!foot_rig_) return;
     const RetimedWorld world(scene.world, scene.tick, fraction);
-    place_feet_on(world, *foot_rig_, character_, body, scene,
+    place_feet_on(world, *foot_rig_, character_, state, scene,
                   {.place = place, .dt = seconds, .contact = shown_.contact}, feet_, shown_.joints);
 }
 

@@ -22,8 +22,8 @@ public:
     std::span<JointTransform> animate(const Moment& moment, double time, std::uint32_t interval,
                                       const TickScene& scene);
     /// On the pose that `animate` gave, with the world's movers at `fraction` of their last tick.
-    void place_feet(const ControllerState& body, const TickScene& scene, const Transform& place,
-                    float fraction, float seconds);
+    void place_feet(ConstState state, const TickScene& scene, const Transform& place, float fraction,
+                    float seconds);
     void free_feet() { feet_ = {}; }
 
     const FeetState& feet() const { return feet_; }
