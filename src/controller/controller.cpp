@@ -107,6 +107,7 @@ private:
         const float skin = settings_.skin;
         solver_.capsule = {feet + Vector3f(0, radius, 0), state_.height - 2 * radius, radius + skin};
         solver_.skin = skin;
+        solver_.spare_skin = most_skin_lost * skin;
         // The longest chord of the skin that misses the capsule.
         solver_.stride = std::min(2 * std::sqrt(skin * (2 * radius + skin)), (radius + skin) / 2);
         if (const float rise = 0.8F * tallest_rise(solver_.capsule); solver_.stride * solver_.steepest > rise)

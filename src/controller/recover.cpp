@@ -48,12 +48,14 @@ void shift_by(Solver& solver, const Vector3f& move, bool pushed) {
 
 /// Gives up the skin, if it must, for the rest of the tick.
 bool squeeze_out(Solver& solver, float limit, bool pushed) {
-    for (const float loss : {0.0F, 0.5F, 0.95F}) {
+    for (const float share : {0.0F, 0.5F, most_skin_lost}) {
+        const float loss = std::min(share * solver.skin, solver.spare_skin);
         Upright thinner = solver.capsule;
-        thinner.radius -= loss * solver.skin;
+        thinner.radius -= loss;
         if (const std::optional<Vector3f> move = find_room(solver, thinner, limit)) {
             solver.capsule.radius = thinner.radius;
-            solver.skin *= 1 - loss;
+            solver.skin -= loss;
+            solver.spare_skin -= loss;
             shift_by(solver, *move, pushed);
             return true;
         }
@@ -141,6 +143,36 @@ bool recover(Solver& solver) {
         shrink_to_fit(solver);
     }
     return true;
+}
+
+bool is_sunk(Solver& solver) {
+    const Contact contact = solver.world.deepest(solver.capsule);
+    return contact && contact.value > solver.skin;
+}
+
+Recovery recover_from_carry(Solver& solver, const Vector3f& carry) {
+    const Upright capsule = solver.capsule;
+    const Foothold footing = solver.footing;
+    const Vector3f recovered = solver.recovered;
+    const Contact crusher = solver.crusher;
+    const float stride = solver.stride;
+    const float skin = solver.skin;
+    const float spare_skin = solver.spare_skin;
+    const std::size_t excluded = solver.world.excluded_count();
+    if (!recover(solver)) return Recovery::needless;
+    const bool has_shrunk =
+        solver.capsule.span < capsule.span || solver.capsule.radius < capsule.radius - skin;
+    if (length_squared(carry) == 0 || !solver.crusher || !(has_shrunk || is_sunk(solver)))
+        return Recovery::done;
+    solver.capsule = capsule;
+    solver.footing = footing;
+    solver.recovered = recovered;
+    solver.crusher = crusher;
+    solver.stride = stride;
+    solver.skin = skin;
+    solver.spare_skin = spare_skin;
+    solver.world.readmit_after(excluded);
+    return Recovery::undone;
 }
 
 }  // namespace lope

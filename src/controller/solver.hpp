@@ -16,6 +16,8 @@ namespace lope {
 
 /// Metres that a grounded capsule rests above contact, so that rounding never makes the ground an overlap.
 inline constexpr float hover = 3e-4F;
+/// The share of its skin that a capsule gives up before it is crushed.
+inline constexpr float most_skin_lost = 0.95F;
 /// The most contacts that one step takes before it gives up.
 inline constexpr int most_rounds = 10;
 
@@ -58,6 +60,8 @@ struct Solver {
     /// Its radius includes the skin.
     Upright capsule;
     float skin = 0;
+    /// How much more of the skin it may give up in this tick. The next could not fit where it had lost more.
+    float spare_skin = 0;
     /// The longest step.
     float stride = 0;
     float step_height = 0;
@@ -127,6 +131,13 @@ bool settle_in_wedge(Solver& solver, const Vector3f& down, float depth);
 
 /// Gets out of whatever it overlaps, or finds that it is crushed. False if it overlapped nothing.
 bool recover(Solver& solver);
+
+enum class Recovery : std::uint8_t { needless, done, undone };
+/// As `recover`, for a capsule that the ground has just carried. If that would leave it pressed into what
+/// stands still, nothing changes, and the caller must take the carry back.
+Recovery recover_from_carry(Solver& solver, const Vector3f& carry);
+/// Whether something reaches through its skin, as after a belt has carried it against a wall.
+bool is_sunk(Solver& solver);
 /// The least move, of at most `limit`, that leaves a capsule clear.
 std::optional<Vector3f> find_room(Solver& solver, const Upright& capsule, float limit);
 

@@ -131,6 +131,12 @@ bool Surroundings::exclude(ColliderId id) {
     return true;
 }
 
+void Surroundings::readmit_after(std::size_t count) {
+    if (count >= excluded_count_) return;
+    excluded_count_ = static_cast<std::uint8_t>(count);
+    forget();
+}
+
 bool Surroundings::refill(const Aabb& box) {
     const Vector3f size = box.max - box.min;
     if (std::max({size.x(), size.y(), size.z()}) > largest_kept) return false;

@@ -37,6 +37,9 @@ public:
     void set_time(float time);
     /// Leaves a collider out for the rest of the tick. False if too many are.
     bool exclude(ColliderId id);
+    std::size_t excluded_count() const { return excluded_count_; }
+    /// Takes back all but the first `count` exclusions.
+    void readmit_after(std::size_t count);
 
     Contact deepest(const Upright& capsule, ColliderId only = no_collider);
     Landing land(const Drop& drop);

@@ -130,8 +130,9 @@ private:
         if (!suspect && !(solids_ && solver_.world.way_out(solver_.at(solver_.capsule.centre + carry))))
             return;
         solver_.capsule.centre += carry;
-        recover(solver_);
+        const Recovery recovery = recover_from_carry(solver_, carry);
         solver_.capsule.centre -= carry;
+        if (recovery == Recovery::undone) recover(solver_);
     }
 
     Way advance(float share) {

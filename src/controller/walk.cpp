@@ -155,38 +155,16 @@ bool is_barred_halfway(const Solver& solver, const Stance& stance, const Vector3
            dot(wished, uphill) > 0.85F * length(wished);
 }
 
-/// Whether something reaches through a capsule's skin, as after a belt has carried it against a wall.
-bool is_sunk(Solver& solver, const Upright& capsule) {
-    const Contact contact = solver.world.deepest(capsule);
-    return contact && contact.value > solver.skin;
-}
-
 void carry_by(Solver& solver, const Vector3f& carry) {
     solver.capsule.centre += carry;
     solver.footing.point += carry;
     solver.footing.base += carry.y();
 }
 
-/// As `recover`. If the ground has carried the capsule to where there is no room for it, the ground slips
-/// from under it instead, so that it is not pressed into what stands still.
-bool recover_from_carry(Solver& solver, const Vector3f& carry) {
-    const Upright capsule = solver.capsule;
-    const Foothold footing = solver.footing;
-    const Vector3f recovered = solver.recovered;
-    const Contact crusher = solver.crusher;
-    const float stride = solver.stride;
-    const float skin = solver.skin;
-    if (!recover(solver)) return false;
-    const bool has_shrunk =
-        solver.capsule.span < capsule.span || solver.capsule.radius < capsule.radius - skin;
-    if (length_squared(carry) == 0 || !solver.crusher || !(has_shrunk || is_sunk(solver, solver.capsule)))
-        return true;
-    solver.capsule = capsule;
-    solver.footing = footing;
-    solver.recovered = recovered;
-    solver.crusher = crusher;
-    solver.stride = stride;
-    solver.skin = skin;
+/// As `recover`, but ground that has carried it to where there is no room slips from under it.
+bool recover_or_slip(Solver& solver, const Vector3f& carry) {
+    const Recovery recovery = recover_from_carry(solver, carry);
+    if (recovery != Recovery::undone) return recovery == Recovery::done;
     carry_by(solver, -carry);
     recover(solver);
     return true;
@@ -211,8 +189,7 @@ bool try_walk(Solver& solver, const Vector3f& wished) {
                 keep_stair(solver, stance, contact, *move, constraints);
             continue;
         }
-        if (round > 0 && is_barred_halfway(solver, stance, *move, wished) &&
-            !is_sunk(solver, solver.capsule)) {
+        if (round > 0 && is_barred_halfway(solver, stance, *move, wished) && !is_sunk(solver)) {
             meet(solver, constraints, *move, true, true);
             return true;
         }
@@ -233,7 +210,7 @@ bool try_walk(Solver& solver, const Vector3f& wished) {
 void walk(Solver& solver, const Vector3f& carry, const Vector3f& move) {
     carry_by(solver, carry);
     if (try_walk(solver, move)) return;
-    if (recover_from_carry(solver, carry) && try_walk(solver, move)) return;
+    if (recover_or_slip(solver, carry) && try_walk(solver, move)) return;
     // Planes describe curved things better over a shorter way.
     int quarters = 0;
     while (quarters < 4 && solver.grounded() && try_walk(solver, move / 4)) ++quarters;

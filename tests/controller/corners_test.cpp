@@ -52,6 +52,33 @@ TEST_CASE("a belt does not carry it into a wall while it is halfway up the belt'
     rig.run(2);
 }
 
+TEST_CASE("a platform slips from under a rider whom it carries to a doorway that is too narrow") {
+    // The capsule is 0.6 m wide, and each speed meets the door posts at another point of a step.
+    const float width = GENERATE(0.54F, 0.57F, 0.59F, 0.6003F);
+    const float speed = GENERATE(range(4.0F, 8.0F, 0.25F));
+    const bool is_pressed = GENERATE(false, true);
+    CAPTURE(width, speed, is_pressed);
+    Rig rig(30);
+    rig.block({-9, -1, -9}, {9, -0.04F, 9});
+    const ColliderId platform = rig.block({-20, -0.2F, -9}, {9, 0, 9});
+    const ColliderId press = rig.block({-9, 1.9F, -9}, {9, 9, 9});
+    rig.block({1, -1, width / 2}, {9, 5, 9});
+    rig.block({1, -1, -9}, {9, 5, -width / 2});
+    rig.stand();
+    rig.set_motion(platform, {speed, 0, 0});
+    if (is_pressed) {
+        // What moves may pass through one who is crushed. The posts and the floor may not.
+        rig.set_motion(press, {0, -1, 0});
+        rig.bodies[press].blocks = rig.bodies[platform].blocks = false;
+    }
+    rig.run(0.6F);
+    CHECK(rig.state.crushed == is_pressed);
+    // Its skin meets the narrowest posts at 0.85 m, and it may stop one step of 0.16 m short.
+    CHECK(rig.feet().x() > 0.69F);
+    CHECK(rig.feet().x() < 1);
+    if (!is_pressed) CHECK(rig.state.ground.collider == platform);
+}
+
 TEST_CASE("one that comes out of a solid into a trigger enters it in that tick, with no cache") {
     Scene scene(60);
     scene.block({-3, -9, -9}, {3, 9, 9});

@@ -34,7 +34,7 @@ void note_entry(const MotionNode& node, std::string_view path, Lab& lab) {
         // Those after the first are tested only if it lets them be.
         const std::vector<MotionCondition>& conditions =
             connection.all.empty() ? connection.any : connection.all;
-        if (!conditions.empty()) ++lab.seen["condition " + conditions[0].test.type];
+        if (!connection.muted && !conditions.empty()) ++lab.seen["condition " + conditions[0].test.type];
     }
     if (node.states.empty()) {
         ++lab.seen["state " + node.state.type];
@@ -217,10 +217,11 @@ std::string try_characters(const Case& trial, Lab& lab) {
     }
     ++lab.seen["accepted"];
     CharacterRun run(trial, *character, lab);
-    std::string wrong = run.play();
-    if (!wrong.empty()) return wrong;
+    if (std::string wrong = run.play(); !wrong.empty()) return wrong;
     const Result<Character> variant = random_character(edited(trial), lab.registry);
-    return variant ? run.reload(*variant) : wrong;
+    if (!variant) return {};
+    ++lab.seen["reload"];
+    return run.reload(*variant);
 }
 
 }  // namespace lope::test

@@ -43,12 +43,6 @@ TEST_CASE("Any character stays finite and out of things, and goes the same way f
     CHECK(holds_for_all("characters", try_characters));
 }
 
-TEST_CASE("Ground that moves slips from under a rider whom it would press into what stands still") {
-    Lab lab;
-    CHECK(try_controller(sample_case(3390), lab) == std::string());
-    CHECK(try_characters(sample_case(2964), lab) == std::string());
-}
-
 TEST_CASE("Random controllers stand, ride, meet walls and ceilings, and are wedged and crushed") {
     Lab lab;
     CHECK(unreached(try_controller, lab, {"grounded", "riding", "wall", "ceiling", "wedged", "crushed"}) ==
@@ -69,7 +63,7 @@ TEST_CASE("Random machines are accepted, and play every kind of state") {
 
 TEST_CASE("Random graphs are accepted, and run every type in the registry") {
     Lab lab;
-    std::vector<std::string> wanted = {"sub-graph", "cycle", "bump"};
+    std::vector<std::string> wanted = {"sub-graph", "cycle", "bump", "reload"};
     want_each<MotionStateType>(lab.registry, wanted);
     want_each<MotionConditionType>(lab.registry, wanted);
     want_each<MotionBehaviourType>(lab.registry, wanted);
