@@ -30,6 +30,8 @@ float add_influence(MeshVertex& vertex, std::uint16_t binding, float weight) {
 void shade_flat(MeshPart& part) {
     std::vector<MeshVertex> corners;
     std::vector<Vector2f> uvs;
+    corners.reserve(3 * part.triangles.size());
+    if (!part.uvs.empty()) uvs.reserve(3 * part.triangles.size());
     for (auto& triangle : part.triangles) {
         const auto at = [&](std::size_t k) { return part.vertices[triangle[k]].position; };
         const Vector3f normal =
@@ -134,6 +136,7 @@ private:
         const auto vector_at = [](const std::vector<float>& xyz, std::size_t i) {
             return Vector3f(xyz[3 * i], xyz[3 * i + 1], xyz[3 * i + 2]);
         };
+        part.vertices.reserve(count);
         for (std::size_t i = 0; i < count; ++i) part.vertices.push_back({vector_at(*positions, i)});
         if (!primitive.attributes.contains("NORMAL")) return success;
         const auto normals = read_attribute(primitive, "NORMAL", TINYGLTF_TYPE_VEC3, count);
@@ -278,6 +281,7 @@ private:
         const Result<std::size_t> image = add_image(texture.index);
         if (!image) return image.errors();
         part.image = *image;
+        part.uvs.reserve(part.vertices.size());
         for (std::size_t i = 0; i < uvs->size(); i += 2) part.uvs.emplace_back((*uvs)[i], (*uvs)[i + 1]);
         return success;
     }
