@@ -100,7 +100,11 @@ bool read_seconds(const JsonNode& node, float least, float most, float& out) {
 std::vector<JsonNode> read_pair(const JsonNode& node, std::string_view what) {
     std::vector<JsonNode> items = node.items();
     if (items.size() == 2) return items;
-    if (node.is_array()) node.fail(fmt::format("expected two {}", what));
+    const bool may_be_split =
+        (items.size() == 3 || items.size() == 4) && std::ranges::all_of(items, &JsonNode::is_number);
+    if (node.is_array())
+        node.fail(
+            fmt::format("expected two {}{}", what, may_be_split ? "; does one have a decimal comma?" : ""));
     return {};
 }
 

@@ -97,11 +97,15 @@ TEST_CASE("a path in a file may have spaces, accents and either slash") {
                    "model.file: is not the name of a file, since it holds an escape"));
 }
 
-TEST_CASE("a decimal comma is named in a vector, and in BVH") {
+TEST_CASE("a decimal comma is named in a vector, in a pair, and in BVH") {
     const TempFolder folder;
     CHECK(contains(refusal(check_file(folder.write(
                        "a.json", R"({"duration": 1, "characters": [{"position": [0, 1,5, 0]}]})"))),
                    "position: expected 3 numbers, found 4; does one have a decimal comma?"));
+    CHECK(contains(
+        refusal(load_model(folder.write(
+            "a.json", R"({"model": {"clips": {"a": {"duration": 1, "curves": {"b": [[0,5, 1]]}}}}})"))),
+        "curves.b[0]: expected two numbers: a time and a value; does one have a decimal comma?"));
     std::string take = samples::walk_bvh(1);
     take.replace(take.find("0.0333333"), 9, "0,03");
     CHECK(contains(refusal(parse_bvh(take, "a.bvh")), R"("0,03" has a decimal comma; write "0.03")"));
