@@ -76,7 +76,7 @@ int run_command(int argc, char** argv) {
     const std::pair replay_commands = add_replays(app, replays);
     CLI11_PARSE(app, argc, argv);
 
-    const lope::Status status = [&] {
+    lope::Status status = [&] {
         if (inspect.chosen()) return inspect.run();
         if (*replay_commands.first) return lope::cli::record(replays);
         if (*replay_commands.second) return lope::cli::replay(replays);
@@ -86,6 +86,8 @@ int run_command(int argc, char** argv) {
         if (*reference) return lope::cli::print_reference();
         return lope::cli::run(options);
     }();
+    // What was printed may still be in the buffer, and a failure to write it at exit would go unseen.
+    if (status) status = lope::cli::print_whole("");
     if (status) return 0;
     std::fprintf(stderr, "%s\n", lope::to_string(status.errors()).c_str());
     return 1;

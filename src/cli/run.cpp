@@ -23,7 +23,7 @@ namespace {
 class Printer final : public DebugDraw {
 public:
     void line(const Vector3f& /*from*/, const Vector3f& /*to*/, Colour /*colour*/) override {}
-    void note(std::string_view text) override { fmt::print("  {}\n", text); }
+    void note(std::string_view text) override { fmt::print("  {}\n", printable(text)); }
 };
 
 class Reasons final : public Trace {
@@ -31,7 +31,7 @@ public:
     explicit Reasons(std::size_t character) : character_(character) {}
 
     void add(const TraceEntry& entry) override {
-        fmt::print("  character {}: {}\n", character_, to_string(entry));
+        fmt::print("  character {}: {}\n", character_, printable(to_string(entry)));
     }
 
 private:
@@ -78,12 +78,12 @@ std::string trace_line(const ScenarioPlayer& player, std::size_t character) {
 
 void print_graph_event(const Event& event, const MotionGraph& graph) {
     if (event.type == events::motion_state) {
-        fmt::print("  character {} enters {}\n", event.character, graph.name_of(event.subject));
+        fmt::print("  character {} enters {}\n", event.character, printable(graph.name_of(event.subject)));
     }
     const Parameter parameter = graph.parameters().find(event.type);
     if (parameter && parameter.type == ParameterType::event) {
         fmt::print("  character {} raises {} ({:g})\n", event.character,
-                   graph.parameters().declarations()[parameter.index].name, event.value);
+                   printable(graph.parameters().declarations()[parameter.index].name), event.value);
     }
 }
 
@@ -125,7 +125,7 @@ void print_ending(const ScenarioPlayer& player) {
         const ControllerState& state = player.body(i);
         fmt::print("character {} ends at ({:.3f}, {:.3f}, {:.3f}), {}{}{}\n", i, state.position.x(),
                    state.position.y(), state.position.z(), state.grounded ? "grounded" : "in the air",
-                   state_of(player, i).empty() ? "" : ", in ", state_of(player, i));
+                   state_of(player, i).empty() ? "" : ", in ", printable(state_of(player, i)));
     }
 }
 
@@ -153,6 +153,9 @@ Status write_trace(const RunOptions& options, const std::function<Status(const A
     std::error_code ignored;
     if (std::filesystem::equivalent(options.trace, options.scenario, ignored))
         return Error{options.trace, "cannot write", "the trace would replace the scenario"};
+    // Replacing the file that the output is sent to would lose what it held, and all that is printed later.
+    if (std::filesystem::equivalent(options.trace, "/dev/stdout", ignored))
+        return make([](std::string_view line) { fmt::print("{}", line); });
     if (!std::filesystem::is_other(options.trace, ignored)) return write_file(options.trace, make);
     // A pipe or a device has nothing to keep, and its reader is waiting.
     std::ofstream stream(std::filesystem::path(options.trace), std::ios::binary);

@@ -10,6 +10,12 @@ else()
   message(STATUS "Lope: no sources of locales, so the readers are not tested under a decimal comma")
 endif()
 
+if(TARGET lope-cli AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME io-output COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:lope-cli>
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/output.cmake)
+  set_tests_properties(io-output PROPERTIES LABELS io)
+endif()
+
 find_program(LOPE_DOT dot)
 if(LOPE_DOT AND TARGET lope-cli)
   add_test(NAME io-graphviz COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:lope-cli> -DDOT=${LOPE_DOT}
