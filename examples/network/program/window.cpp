@@ -3,6 +3,7 @@
 #ifdef LOPE_NETWORK_WINDOW
 
 #include <lope/input/smoothing.hpp>
+#include <lope/io/file.hpp>
 
 #include "picture.hpp"
 #include "real_time.hpp"
@@ -62,17 +63,24 @@ void draw_strokes(SDL_Renderer* renderer, const std::vector<Stroke>& strokes) {
 }
 
 Status save_picture(const std::vector<Stroke>& strokes, const std::string& path) {
-    SDL_Surface* surface = SDL_CreateRGBSurfaceWithFormat(0, 1280, 720, 32, SDL_PIXELFORMAT_RGB888);
+    constexpr int width = 1280;
+    constexpr int height = 720;
+    SDL_Surface* surface = SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGB888);
     SDL_Renderer* renderer = SDL_CreateSoftwareRenderer(surface);
     if (renderer) {
         draw_strokes(renderer, strokes);
         SDL_RenderPresent(renderer);
         SDL_DestroyRenderer(renderer);
     }
-    const bool saved = renderer != nullptr && SDL_SaveBMP(surface, path.c_str()) == 0;
+    // Room for a header, and three bytes a pixel.
+    std::string bytes(std::size_t{4} * width * height, '\0');
+    SDL_RWops* memory = SDL_RWFromMem(bytes.data(), static_cast<int>(bytes.size()));
+    const bool made = renderer != nullptr && memory != nullptr && SDL_SaveBMP_RW(surface, memory, 0) == 0;
+    if (made) bytes.resize(static_cast<std::size_t>(SDL_RWtell(memory)));
+    if (memory) SDL_RWclose(memory);
     SDL_FreeSurface(surface);
-    if (!saved) return Error{path, "", "cannot be written"};
-    return success;
+    if (!made) return Error{path, "cannot write", SDL_GetError()};
+    return write_file(path, bytes);
 }
 
 }  // namespace
