@@ -177,7 +177,10 @@ bool is_matching_description(const std::filesystem::path& path) {
 
 void read_databases(const JsonNode& node, const std::filesystem::path& data_folder, bool model_is_optional,
                     std::optional<Model>& model, Errors& warnings) {
-    for (const auto& [name, entry] : node.members(most_databases)) {
+    std::vector<std::pair<std::string, JsonNode>> entries = node.members(most_databases);
+    // The first may give the model, and a formatter may put the keys in any order.
+    std::ranges::sort(entries, {}, &std::pair<std::string, JsonNode>::first);
+    for (const auto& [name, entry] : entries) {
         std::filesystem::path path;
         if (!entry.read(path)) continue;
         const auto loaded = load_database_if_modelled(path, {model ? &*model : nullptr, data_folder});
