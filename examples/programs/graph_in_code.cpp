@@ -42,7 +42,7 @@ int main() {
     for (int tick = 0; tick < 180; ++tick) {
         lope::Command command;
         lope::set_move(command, {0, 1});
-        if (tick == 30) command.pressed = graph.button("jump");
+        if (tick == 30) command.pressed = graph.button_mask("jump");
         hero->tick(state, command, {}, {.world = world});
 
         highest = std::max(highest, hero->body(state).position.y() - 0.01F);

@@ -255,9 +255,9 @@ private:
         if (!*source) return fail(".source", "its type made nothing");
         bound_.source = *source;
         binder_.definition.has_sources = true;
-        if (!type.state) return;
-        bound_.memory_at = binder_.definition.layout.add(section_, type.state());
-        bound_.memory_size = type.state().size;
+        if (!type.memory) return;
+        bound_.memory_at = binder_.definition.layout.add(section_, type.memory());
+        bound_.memory_size = type.memory().size;
     }
 
     void bind_warp(const Warp& settings, const std::string& place) {

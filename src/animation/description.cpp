@@ -1,4 +1,5 @@
 #include <lope/animation/description.hpp>
+#include <lope/animation/state_machine.hpp>
 
 #include "animation/definition.hpp"
 
@@ -198,6 +199,8 @@ Transition& AnimationLayer::transition(std::string from, std::string to) {
 }
 
 AnimationLayer& StateMachineDescription::layer(const std::string& name) {
+    // So that a reference to one layer outlasts the adding of the next.
+    if (layers.empty()) layers.reserve(StateMachine::layer_capacity);
     const auto found = std::ranges::find(layers, name, &AnimationLayer::name);
     return found != layers.end() ? *found : layers.emplace_back(AnimationLayer{name});
 }

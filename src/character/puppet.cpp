@@ -190,7 +190,7 @@ void Puppet::sense(const RagdollActor& actor, const TickScene& scene, std::span<
     PuppetView puppet(*definition_, actor);
     PuppetState& state = puppet.state;
     if (!state.escort.started || !(scene.dt > 0 && scene.dt <= 1)) return;
-    const bool whole = puppet.ragdoll.sense(scene.events, scene.tick, scene.character);
+    const bool whole = puppet.ragdoll.sense(scene.events, scene.character, scene.tick);
     if (state.phase != PuppetPhase::animated) {
         puppet.ragdoll.read_pose(definition_->character.place_of(actor.state), pose, state.weight);
         if (state.phase != PuppetPhase::rising || !state.dragging) state.time += scene.dt;

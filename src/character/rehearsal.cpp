@@ -10,7 +10,8 @@ namespace {
 
 class SimulatedGenerator final : public TrajectoryGenerator {
 public:
-    SimulatedGenerator(const SimulatedSettings& settings, TrajectorySampling sampling, InputProfile profile)
+    SimulatedGenerator(const SimulatedGeneratorSettings& settings, TrajectorySampling sampling,
+                       InputProfile profile)
         : TrajectoryGenerator(std::move(sampling), std::move(profile)), settings_(settings) {}
 
     Record settings() const override { return settings_; }
@@ -22,7 +23,7 @@ private:
         input.rehearsal->predict(settings_, future);
     }
 
-    SimulatedSettings settings_;
+    SimulatedGeneratorSettings settings_;
 };
 
 /// Asks the game about the tick that is real. That is all that it can know, and all that a replay keeps.
@@ -51,7 +52,7 @@ Command held_for(const Command& command, float ticks) {
 /// The copy, and the last step that it took.
 class Rehearsal::Player {
 public:
-    Player(const Rehearsal& rehearsal, const SimulatedSettings& settings, float horizon)
+    Player(const Rehearsal& rehearsal, const SimulatedGeneratorSettings& settings, float horizon)
         : rehearsal_(rehearsal),
           state_(memory_, rehearsal.locomotion_.size()),
           scene_(rehearsal.context_.scene),
@@ -132,7 +133,7 @@ private:
     Mark to_;
 };
 
-void Rehearsal::predict(const SimulatedSettings& settings, std::span<TrajectoryPoint> future) {
+void Rehearsal::predict(const SimulatedGeneratorSettings& settings, std::span<TrajectoryPoint> future) {
     if (after_move_) {
         std::copy_n(after_move_->begin(), future.size(), future.begin());
         return;
@@ -159,8 +160,8 @@ void Rehearsal::predict(const SimulatedSettings& settings, std::span<TrajectoryP
     }
 }
 
-const FieldTable& SimulatedSettings::fields() {
-    using S = SimulatedSettings;
+const FieldTable& SimulatedGeneratorSettings::fields() {
+    using S = SimulatedGeneratorSettings;
     static constexpr Field list[] = {
         LOPE_FIELD(S, step, .unit = "s", .min = 0, .max = 0.5F,
                    .help = "The length of each predicted step. Zero is the tick's own. A longer one costs "
@@ -174,9 +175,10 @@ const FieldTable& SimulatedSettings::fields() {
     return table;
 }
 
-GeneratorResult make_simulated_generator(const SimulatedSettings& settings, TrajectorySampling sampling,
-                                         InputProfile profile) {
-    if (Errors errors = check_fields(SimulatedSettings::fields(), &settings); !errors.empty()) return errors;
+GeneratorResult make_simulated_generator(const SimulatedGeneratorSettings& settings,
+                                         TrajectorySampling sampling, InputProfile profile) {
+    if (Errors errors = check_fields(SimulatedGeneratorSettings::fields(), &settings); !errors.empty())
+        return errors;
     return {std::make_shared<const SimulatedGenerator>(settings, std::move(sampling), std::move(profile))};
 }
 

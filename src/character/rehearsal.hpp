@@ -28,7 +28,7 @@ public:
     const ControllerInput* pending = nullptr;
 
     /// What is asked before the move also answers for after it, so a tick plays at most one.
-    void predict(const SimulatedSettings& settings, std::span<TrajectoryPoint> future);
+    void predict(const SimulatedGeneratorSettings& settings, std::span<TrajectoryPoint> future);
 
 private:
     class Player;

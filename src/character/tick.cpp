@@ -13,6 +13,11 @@
 namespace lope {
 namespace {
 
+const char* refusal_of(OverrideResult result) {
+    if (result == OverrideResult::done) return nullptr;
+    return result == OverrideResult::full ? "override_capacity" : "override";
+}
+
 const char* change_path(const Change& change, const PathFollower* follower, State state) {
     if (!follower) return "change.type";
     if (change.type == ChangeType::clear_path) {
@@ -47,10 +52,10 @@ const char* Character::Definition::play(const Change& change, State state, const
 
 const char* Character::Definition::apply(const Change& change, State state, ControllerInput& input) const {
     if (change.type == ChangeType::add_override) {
-        return parts.graph.add_override(graph.of(state), change.name, motion_data);
+        return refusal_of(parts.graph.add_override(graph.of(state), change.name, motion_data));
     }
     if (change.type == ChangeType::remove_override) {
-        return parts.graph.remove_override(graph.of(state), change.name, motion_data);
+        return refusal_of(parts.graph.remove_override(graph.of(state), change.name, motion_data));
     }
     if (change.type == ChangeType::set_controller) {
         return own_settings.change(change, settings.of(state), body_in(state), input);

@@ -91,7 +91,7 @@ public:
 
     void sense(const TickScene& scene, std::span<JointTransform> pose) {
         if (!state_.escort.started) return;
-        ragdoll_.sense(scene.events, scene.tick, scene.character);
+        ragdoll_.sense(scene.events, scene.character, scene.tick);
         ragdoll_.read_pose(definition_.character.place_of(actor_.state), pose);
         state_.rein = Vector3f::Zero();
         const Vector3f gap = ragdoll_.followed_place().position - capsule_.position;

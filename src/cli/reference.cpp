@@ -73,8 +73,8 @@ std::vector<ReferenceEntry> shared_entries() {
 std::vector<ReferenceEntry> generator_entries() {
     return {entry_of<SpringSettings>("Generator `spring`", "`spring`", "Eases towards what is wished."),
             entry_of<PathSettings>("Generator `path`", "`path`", "Steers through waypoints."),
-            entry_of<SimulatedSettings>("Generator `simulated`", "`simulated`",
-                                        "Runs the character's own graph and controller forward.")};
+            entry_of<SimulatedGeneratorSettings>("Generator `simulated`", "`simulated`",
+                                                 "Runs the character's own graph and controller forward.")};
 }
 
 std::vector<ReferenceEntry> module_entries() {

@@ -9,8 +9,8 @@
 namespace lope::cli {
 
 Status record(const ReplayOptions& options) {
-    const Result<Tick> ticks = record_scenario(options.scenario, options.file,
-                                               {.data_folder = options.data, .model_is_optional = true});
+    const Result<std::size_t> ticks = record_scenario(
+        options.scenario, options.file, {.data_folder = options.data, .model_is_optional = true});
     if (!ticks) return ticks.errors();
     print_warnings(ticks.warnings());
     fmt::print("{}: {} ticks recorded\n", options.file, *ticks);

@@ -30,10 +30,10 @@ Status Registry::add(const TypeInfo& type) {
             "", place,
             fmt::format("has a setting named \"{}\", which files use for something else", field.name)};
     }
-    if (type.state) {
-        if (Errors errors = check_table(type.state()); !errors.empty()) return located(errors, "", place);
-        if (!is_flat(type.state()) || type.state().alignment > state_alignment) {
-            return Error{"", place, "has state that a flat block cannot hold"};
+    if (type.memory) {
+        if (Errors errors = check_table(type.memory()); !errors.empty()) return located(errors, "", place);
+        if (!is_flat(type.memory()) || type.memory().alignment > state_alignment) {
+            return Error{"", place, "has memory that a flat block cannot hold"};
         }
     }
     types_.push_back(&type);

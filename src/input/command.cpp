@@ -56,7 +56,7 @@ void set_look(Command& command, const Vector2f& radians) {
     command.look = {look_steps(angles.x()), look_steps(angles.y())};
 }
 
-void InputAccumulator::set_button(Buttons buttons, bool down) {
+void InputAccumulator::set_buttons(Buttons buttons, bool down) {
     const auto changed = static_cast<Buttons>(buttons & (down ? ~down_ : down_));
     down_ ^= changed;
     (down ? pressed_ : released_) |= changed;

@@ -160,8 +160,8 @@ Status record(const Scenario& scenario, Recorder& recorder) {
 
 }  // namespace
 
-Result<Tick> record_scenario(const std::filesystem::path& scenario, const std::filesystem::path& replay,
-                             const CharacterSources& sources) {
+Result<std::size_t> record_scenario(const std::filesystem::path& scenario,
+                                    const std::filesystem::path& replay, const CharacterSources& sources) {
     const Result<Scenario> loaded = load_scenario(scenario, sources);
     if (!loaded) return loaded.errors();
     if (std::error_code ignored; std::filesystem::equivalent(scenario, replay, ignored)) {
@@ -173,7 +173,7 @@ Result<Tick> record_scenario(const std::filesystem::path& scenario, const std::f
     const std::vector<std::byte> bytes = recorder.take();
     const Status written = write_file(replay, bytes);
     if (!written) return written.errors();
-    return with_warnings<Tick>(loaded->ticks, loaded.warnings());
+    return with_warnings<std::size_t>(loaded->ticks, loaded.warnings());
 }
 
 Result<std::size_t> verify_replay(const std::filesystem::path& replay, ReplayFiles files,

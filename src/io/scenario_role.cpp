@@ -146,7 +146,7 @@ private:
             if (std::int64_t button = 0; item.is_number()) {
                 if (item.read(button, 0, button_count - 1)) bits |= 1U << static_cast<std::uint32_t>(button);
             } else if (item.read(name) && find(item, "button", name, known)) {
-                bits |= parts_.graph.button(name);
+                bits |= parts_.graph.button_mask(name);
             }
         }
         return static_cast<Buttons>(bits);
@@ -159,7 +159,7 @@ private:
         Transform place;
         if (type == ParameterType::event) {
             node.fail("is an event, which holds no value");
-        } else if (parts_.graph.button(name) != 0 && type == ParameterType::toggle) {
+        } else if (parts_.graph.button_mask(name) != 0 && type == ParameterType::toggle) {
             node.fail(R"(follows its button, so use "hold" and "release")");
         } else if (type == ParameterType::transform) {
             read_fields(node, transform_fields(), &place);

@@ -20,7 +20,7 @@ constexpr TrajectoryType built_in_generator(std::string_view name, std::string_v
 constexpr TrajectoryType built_in_generators[] = {
     built_in_generator<SpringSettings, make_spring_generator>("spring", "Eases towards what is wished"),
     built_in_generator<PathSettings, make_path_follower>("path", "Steers through waypoints"),
-    built_in_generator<SimulatedSettings, make_simulated_generator>(
+    built_in_generator<SimulatedGeneratorSettings, make_simulated_generator>(
         "simulated", "Runs the character's own graph and controller forward"),
 };
 

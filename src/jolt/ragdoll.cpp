@@ -24,7 +24,8 @@ JPH::BodyCreationSettings settings_of(const RigBody& body, const JoltRagdollSett
         body.half_length > 0 ? static_cast<JPH::Shape*>(new JPH::CapsuleShape(body.half_length, body.radius))
                              : new JPH::SphereShape(body.radius);
     JPH::BodyCreationSettings made(shape, JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
-                                   JPH::EMotionType::Dynamic, static_cast<JPH::ObjectLayer>(settings.layer));
+                                   JPH::EMotionType::Dynamic,
+                                   static_cast<JPH::ObjectLayer>(settings.layer.value_or(0)));
     made.mFriction = settings.friction;
     made.mLinearDamping = made.mAngularDamping = 0;
     // Jolt clamps spin after the solve, which tears a joint open. A hard hit on a forearm passes its default.
@@ -104,6 +105,8 @@ void JoltRagdoll::Data::take_grips(std::span<const BodyGrip> grips) const {
 
 Result<std::unique_ptr<JoltRagdoll>> JoltRagdoll::create(JoltWorld& world, const Rig& rig,
                                                          const JoltRagdollSettings& settings) {
+    if (!settings.layer)
+        return Error{"", "layer", "is missing: give one of your object layers for moving bodies"};
     auto data = std::make_unique<Data>(world);
     JPH::BodyInterface& manager = data->physics.GetBodyInterface();
     data->senses = new Senses(world, rig, settings);

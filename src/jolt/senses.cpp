@@ -96,7 +96,7 @@ void Senses::find_neighbours(Neighbours& dynamic, Neighbours& fixed) const {
         (body->IsDynamic() ? dynamic : fixed).add(*body);
     };
     Visitor<JPH::CollideShapeBodyCollector, decltype(take)> visitor(take);
-    const auto layer = static_cast<JPH::ObjectLayer>(settings_.layer);
+    const auto layer = static_cast<JPH::ObjectLayer>(settings_.layer.value_or(0));
     physics_.GetBroadPhaseQuery().CollideAABox(box, visitor, physics_.GetDefaultBroadPhaseLayerFilter(layer),
                                                physics_.GetDefaultLayerFilter(layer));
 }

@@ -135,9 +135,11 @@ void JoltWorld::gather(const Region& region, Tick tick, ShapeSink& sink) const {
 
 Result<std::unique_ptr<JoltProxy>> JoltProxy::create(JoltWorld& world, const ControllerState& state,
                                                      const JoltProxySettings& settings) {
+    if (!settings.layer)
+        return Error{"", "layer", "is missing: give one of your object layers for moving bodies"};
     JPH::BodyCreationSettings made(new JPH::CapsuleShape(1, 1), JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
                                    JPH::EMotionType::Kinematic,
-                                   static_cast<JPH::ObjectLayer>(settings.layer));
+                                   static_cast<JPH::ObjectLayer>(settings.layer.value_or(0)));
     made.mIsSensor = !settings.solid;
     // Sensors notice only bodies that are awake.
     made.mAllowSleeping = false;

@@ -26,7 +26,7 @@ MotionGraphBuilder::Node MotionGraphBuilder::Node::sub_graph(std::string name) {
     return state(std::move(name), {});
 }
 
-MotionGraphBuilder::Node& MotionGraphBuilder::Node::default_state(std::string name) {
+MotionGraphBuilder::Node MotionGraphBuilder::Node::default_state(std::string name) {
     node().default_state = std::move(name);
     return *this;
 }
@@ -41,7 +41,7 @@ MotionGraphBuilder::Connection MotionGraphBuilder::Node::to(std::string destinat
     return {*this, false, node().connections.size() - 1};
 }
 
-MotionGraphBuilder::Node& MotionGraphBuilder::Node::behaviour(TypedSettings type) {
+MotionGraphBuilder::Node MotionGraphBuilder::Node::behaviour(TypedSettings type) {
     node().behaviours.push_back(std::move(type));
     return *this;
 }
@@ -50,17 +50,17 @@ MotionConnection& MotionGraphBuilder::Connection::connection() const {
     return (is_entry_ ? owner_.node().entries : owner_.node().connections)[index_];
 }
 
-MotionGraphBuilder::Connection& MotionGraphBuilder::Connection::when(MotionCondition condition) {
+MotionGraphBuilder::Connection MotionGraphBuilder::Connection::when(MotionCondition condition) {
     connection().all.push_back(std::move(condition));
     return *this;
 }
 
-MotionGraphBuilder::Connection& MotionGraphBuilder::Connection::when(const char* parameter, Compare is,
-                                                                     float value) {
+MotionGraphBuilder::Connection MotionGraphBuilder::Connection::when(const char* parameter, Compare is,
+                                                                    float value) {
     return when(ParameterCondition{{parameter, is, value}});
 }
 
-MotionGraphBuilder::Connection& MotionGraphBuilder::Connection::muted(bool muted) {
+MotionGraphBuilder::Connection MotionGraphBuilder::Connection::muted(bool muted) {
     connection().muted = muted;
     return *this;
 }

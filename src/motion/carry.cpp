@@ -170,8 +170,8 @@ private:
 
     template <typename Kind>
     void copy_memory(const Graph::Part<Kind>& old, const Graph::Part<Kind>& part) const {
-        if (part.type && part.type->state)
-            carry_bytes(from_.state, old.memory, to_.state, part.memory, part.type->state().size);
+        if (part.type && part.type->memory)
+            carry_bytes(from_.state, old.memory, to_.state, part.memory, part.type->memory().size);
     }
 
     void copy_memories(Index old_index, Index index) const {
@@ -199,7 +199,7 @@ private:
         for (const Graph::Connection& connection : within(graph.connections, connections)) {
             const Graph::Range group{connection.condition, graph.conditions[connection.condition].end};
             for (const Graph::Condition& each : within(graph.conditions, group)) {
-                if (each.test.type && each.test.type->state)
+                if (each.test.type && each.test.type->memory)
                     guards.push_back({&graph.nodes[connection.to].path, &each.test});
             }
         }

@@ -23,16 +23,6 @@ std::string_view parent_path(std::string_view path) {
     return path.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
 
-/// A subscriber could not tell these from an event parameter of the same name.
-bool is_own_event(Key name) {
-    using namespace events;
-    constexpr Key own[] = {contact_enter,  contact_stay,   contact_exit, trigger_enter, trigger_stay,
-                           trigger_exit,   land,           push,         crush,         bump,
-                           motion_state,   motion_cycle,   footstep,     clip_event,    clip_range_begin,
-                           clip_range_end, animation_state};
-    return std::ranges::find(own, name) != std::end(own);
-}
-
 /// Goes on after a fault, so that one run finds them all.
 class GraphCompiler {
 public:
@@ -105,8 +95,9 @@ private:
         }
         if (parameters) graph_.parameters = *std::move(parameters);
         for (const ParameterDeclaration& declaration : declarations) {
-            if (declaration.type == ParameterType::event && is_own_event(declaration.name)) {
-                fail("parameters." + declaration.name, "is the name of one of Lope's own events");
+            if (declaration.type == ParameterType::event && declaration.name.starts_with("lope.")) {
+                fail("parameters." + declaration.name,
+                     "starts with \"lope.\", which is kept for Lope's own events");
             }
         }
         graph_.parameters_offset = graph_.layout.add("parameters", graph_.parameters.layout());
@@ -309,7 +300,7 @@ private:
         }
         Graph::Part<Kind> part{&type, Record(type.settings(), source.settings.data())};
         bind_settings(type, part.settings.data(), place);
-        if (type.state) part.memory = graph_.layout.add(place, type.state());
+        if (type.memory) part.memory = graph_.layout.add(place, type.memory());
         return part;
     }
 

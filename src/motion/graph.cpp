@@ -120,7 +120,7 @@ ConstState MotionGraph::parameter_state(ConstState state) const {
     return state.subspan(definition_->parameters_offset);
 }
 
-Buttons MotionGraph::button(Key parameter) const {
+Buttons MotionGraph::button_mask(Key parameter) const {
     const Parameter handle = parameters().find(parameter);
     for (const MotionDefinition::Button& binding : definition_->buttons) {
         if (binding.parameter.index == handle.index) return binding.bit;
@@ -128,21 +128,21 @@ Buttons MotionGraph::button(Key parameter) const {
     return 0;
 }
 
-const char* MotionGraph::add_override(State state, Key set, const MotionData& data) const {
+OverrideResult MotionGraph::add_override(State state, Key set, const MotionData& data) const {
     const MotionDataTable& table = definition_->table(&data);
     const std::size_t index = table.find(set);
     std::uint8_t& count = state_at<MotionCursor>(state, 0).override_count;
-    if (index == table.sets.size()) return "override";
-    if (count == description().override_capacity) return "override_capacity";
+    if (index == table.sets.size()) return OverrideResult::unknown;
+    if (count == description().override_capacity) return OverrideResult::full;
     state_at<ActiveOverride>(state, definition_->overrides_offset + count++).set =
         static_cast<std::uint8_t>(index);
-    return nullptr;
+    return OverrideResult::done;
 }
 
-const char* MotionGraph::remove_override(State state, Key set, const MotionData& data) const {
+OverrideResult MotionGraph::remove_override(State state, Key set, const MotionData& data) const {
     const MotionDataTable& table = definition_->table(&data);
     const std::size_t index = table.find(set);
-    if (index == table.sets.size()) return "override";
+    if (index == table.sets.size()) return OverrideResult::unknown;
     std::uint8_t& count = state_at<MotionCursor>(state, 0).override_count;
     for (std::uint8_t place = count; place > 0; --place) {
         auto* active = &state_at<ActiveOverride>(state, definition_->overrides_offset);
@@ -152,7 +152,7 @@ const char* MotionGraph::remove_override(State state, Key set, const MotionData&
         active[--count] = {};
         break;
     }
-    return nullptr;
+    return OverrideResult::done;
 }
 
 std::optional<float> MotionGraph::motion_value(ConstState state, std::string_view name,

@@ -8,11 +8,11 @@ constexpr std::uint8_t no_slot = 255;
 
 void report_grip(const RagdollSenses& senses, Key type, const GripHand& hand, std::size_t index) {
     const std::size_t body = senses.ragdoll.rig().find(hand.body).value_or(0);
-    senses.report({.type = type,
-                   .subject = hand.collider,
-                   .value = static_cast<float>(index),
-                   .point = senses.bodies[body].pose.position,
-                   .vector = hand.force});
+    senses.raise({.type = type,
+                  .subject = hand.collider,
+                  .value = static_cast<float>(index),
+                  .point = senses.bodies[body].pose.position,
+                  .vector = hand.force});
 }
 
 /// The event that ends a hand's grip, if it ends.

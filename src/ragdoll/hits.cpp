@@ -55,11 +55,11 @@ void HitModule::sense(const RagdollSenses& senses) {
         const float size = length(impulse);
         if (!(size > 0) || size < min_contact_impulse) continue;
         weaken(senses.ragdoll.rig(), contact->body, size);
-        senses.report({.type = events::ragdoll_struck,
-                       .subject = contact->collider,
-                       .value = static_cast<float>(contact->body),
-                       .point = contact->point,
-                       .vector = impulse});
+        senses.raise({.type = events::ragdoll_struck,
+                      .subject = contact->collider,
+                      .value = static_cast<float>(contact->body),
+                      .point = contact->point,
+                      .vector = impulse});
     }
 }
 

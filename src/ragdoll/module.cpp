@@ -51,7 +51,7 @@ std::optional<std::size_t> RagdollTick::add_grip(const BodyGrip& grip) {
     return grip_count++;
 }
 
-void RagdollSenses::report(Event event) const {
+void RagdollSenses::raise(Event event) const {
     event.tick = tick;
     event.character = character;
     if (events != nullptr) events->push(event);

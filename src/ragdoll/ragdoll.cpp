@@ -41,7 +41,7 @@ Ragdoll::Ragdoll(const Rig& rig, State state, RagdollBodies& bodies)
     assert(state.size() >= rig.layout().size());
 }
 
-bool Ragdoll::sense(EventBuffer* events, Tick tick, CharacterId character) {
+bool Ragdoll::sense(EventBuffer* events, CharacterId character, Tick tick) {
     CoreMemory& core = core_memory(state_);
     if (!core.started) return true;
     const std::size_t count = rig_->bodies().size();
@@ -54,9 +54,9 @@ bool Ragdoll::sense(EventBuffer* events, Tick tick, CharacterId character) {
         read_animated_bodies(poses.span());
         for (std::size_t i = 0; i < count; ++i) bodies_->place(i, {poses[i]});
         core.placed = true;
-        senses.report({.type = events::ragdoll_reset,
-                       .subject = static_cast<std::uint32_t>(*lost),
-                       .point = poses[0].position});
+        senses.raise({.type = events::ragdoll_reset,
+                      .subject = static_cast<std::uint32_t>(*lost),
+                      .point = poses[0].position});
         return false;
     }
     if (any_module_has(*rig_, state_, &RagdollModule::sense)) {

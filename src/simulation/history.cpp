@@ -301,13 +301,13 @@ const Snapshot* History::at(Tick tick) const {
     return data_->holds(tick) ? &data_->frame(tick).end : nullptr;
 }
 
-std::span<JointTransform> History::pose(Tick tick, CharacterId id, std::span<JointTransform> memory) const {
+std::span<JointTransform> History::pose(CharacterId id, Tick tick, std::span<JointTransform> memory) const {
     const Snapshot* snapshot = at(tick);
     const Character* character = snapshot ? snapshot->character(id) : nullptr;
     return character ? character->pose(snapshot->state(id), memory) : std::span<JointTransform>();
 }
 
-bool History::amend(Tick tick, CharacterId id, const Command& command) {
+bool History::amend(CharacterId id, Tick tick, const Command& command) {
     TickInputs* inputs = data_->open_inputs(tick);
     if (!inputs) return false;
     auto order = std::ranges::lower_bound(inputs->commands, id, {}, &TickInputs::Order::id);
@@ -320,7 +320,7 @@ bool History::amend(Tick tick, CharacterId id, const Command& command) {
     return true;
 }
 
-bool History::amend(Tick tick, CharacterId id, const Change& change) {
+bool History::amend(CharacterId id, Tick tick, const Change& change) {
     TickInputs* inputs = data_->open_inputs(tick);
     if (!inputs) return false;
     inputs->changes.push_back({change, id});

@@ -62,7 +62,7 @@ std::size_t Poses::update(const Simulation& simulation, JobSystem* jobs) {
     follow(simulation);
     const Snapshot& now = SimulationData::of(simulation).now;
     const Tick tick = now.tick();
-    const std::uint32_t interval = interval_ > 0 ? interval_ : pose_interval(entries_.size());
+    const std::uint32_t interval = std::max(interval_.value_or(pose_interval(entries_.size())), 1U);
     due_.clear();
     std::uint32_t turn = tick % interval;
     for (std::size_t i = 0; i < entries_.size(); ++i) {

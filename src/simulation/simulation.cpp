@@ -144,7 +144,9 @@ bool Simulation::shift_origin(const Vector3f& offset) {
     if (self.stage != Stage::between_ticks || !in_range(offset) || !std::ranges::all_of(ids(), fits))
         return false;
     for (std::size_t i = 0; i < self.seats.size(); ++i) {
-        self.roster().characters[i].shift_origin(SnapshotParts::block(self.now, i), offset);
+        // It fits, so it is not refused.
+        static_cast<void>(
+            self.roster().characters[i].shift_origin(SnapshotParts::block(self.now, i), offset));
         for (Change& change : self.seats[i].changes) shift_change(change, offset);
     }
     for (SnapshotParts::Queued& queued : SnapshotParts::queued(self.now)) shift_change(queued.change, offset);

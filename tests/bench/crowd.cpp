@@ -51,7 +51,7 @@ void CrowdScript::add_player(std::size_t player, const Scenario::Actor& actor) {
         Order& order = orders[(tick - 1) * starts.size() + player];
         for (; cue != actor.script.end() && cue->tick <= tick; ++cue) {
             velocity = cue->velocity.value_or(velocity);
-            if (cue->jump) order.command.pressed = graph.button("jump");
+            if (cue->jump) order.command.pressed = graph.button_mask("jump");
             order.respawn = order.respawn || cue->teleport.has_value();
         }
         const float speed = length(velocity);
@@ -61,7 +61,7 @@ void CrowdScript::add_player(std::size_t player, const Scenario::Actor& actor) {
         yaw += get_look(order.command).x();
         set_move(order.command,
                  Vector2f(-sin(heading - yaw), cos(heading - yaw)) * (speed / top_script_speed));
-        if (speed > 6) order.command.held = graph.button("run");
+        if (speed > 6) order.command.held = graph.button_mask("run");
     }
 }
 

@@ -106,8 +106,8 @@ Command command_of(const MotionGraph& graph, const Stunt& stunt, int tick) {
     set_look(command,
              {0.002F * cos(static_cast<float>(tick) / 4), tick == 0 ? stunt.pitch_degrees * degree : 0});
     for (const auto& [name, down, up] : stunt.buttons) {
-        if (tick == down) command.pressed |= graph.button(name);
-        if (tick >= down && tick < up) command.held |= graph.button(name);
+        if (tick == down) command.pressed |= graph.button_mask(name);
+        if (tick >= down && tick < up) command.held |= graph.button_mask(name);
     }
     return command;
 }

@@ -108,10 +108,10 @@ TEST_CASE("the mannequin stands, walks, runs and jumps, and its animation follow
     actor.play(60, command);
     CHECK(actor.animation() == "walk");
     CHECK(actor.body().velocity.z() == within(1.4, 0.01));
-    command.held = graph.button("run");
+    command.held = graph.button_mask("run");
     actor.play(30, command);
     CHECK(actor.animation() == "run");
-    actor.tick({.pressed = graph.button("jump")});
+    actor.tick({.pressed = graph.button_mask("jump")});
     actor.play(20);
     CHECK(actor.animation() == "fall");
     CHECK(graph.current_state(actor.character.graph_state(actor.state)) == "Airborne/Jump");

@@ -60,8 +60,8 @@ public:
     void add_block(const Vector3f& corner, const Vector3f& size) {
         must(world.add(Shape::box(size), {.id = blocks_++, .pose = {corner + size / 2}}));
     }
-    void hold(Key button) { command.held |= character_.description().graph.button(button); }
-    void press(Key button) { command.pressed = character_.description().graph.button(button); }
+    void hold(Key button) { command.held |= character_.description().graph.button_mask(button); }
+    void press(Key button) { command.pressed = character_.description().graph.button_mask(button); }
     void push(int right, int ahead) {
         command.move = {static_cast<std::int8_t>(right), static_cast<std::int8_t>(ahead)};
     }

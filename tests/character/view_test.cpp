@@ -139,7 +139,7 @@ TEST_CASE("The local character jumps before any tick has, and the fixed state is
     const Tick tick = game.tick;
     const std::uint64_t hash = game.hero.hash(game.state);
     const float floor = game.position().y();
-    game.input.set_button(game.hero.description().graph.button("jump"), true);
+    game.input.set_buttons(game.hero.description().graph.button_mask("jump"), true);
     const std::size_t allocations = allocation_count();
     const float height = game.frame(0.5 / 60).place.position.y() - floor;
     const std::size_t after = allocation_count();
@@ -154,7 +154,7 @@ TEST_CASE("A change of mind late in a tick does not jolt the local character") {
     game.run(0.5);
     game.frame(0.9 / 60);
     const Vector3f was = game.position();
-    game.input.set_button(game.hero.description().graph.button("jump"), true);
+    game.input.set_buttons(game.hero.description().graph.button_mask("jump"), true);
     game.frame(GENERATE(0.05, 0.15) / 60);
     CHECK(game.position().y() > was.y());
     CHECK(distance(game.position(), was) < 0.02F);
@@ -240,7 +240,7 @@ TEST_CASE("Jumping on a moving deck, and landing on it, is drawn with no jolt") 
     Showing game(true, {-4, 1.1F, -4});
     game.add_deck([](Tick tick) { return Transform{{0.05F * static_cast<float>(tick) - 4, 1, -4}}; });
     game.run(0.5);
-    game.input.set_button(game.hero.description().graph.button("jump"), true);
+    game.input.set_buttons(game.hero.description().graph.button_mask("jump"), true);
     float worst = 0;
     int frames_in_air = 0;
     for (int i = 0; i < 700; ++i) {
@@ -278,7 +278,7 @@ TEST_CASE("A correction fades out by its half-life, in place, look and pose") {
     Showing game(local);
     Showing truth(local, {0.5F, 0, -7});
     truth.changes = {Change::face(0.4F), Change::set_bool("crouch", true)};
-    truth.input.set_button(game.hero.description().graph.button("crouch"), true);
+    truth.input.set_buttons(game.hero.description().graph.button_mask("crouch"), true);
     for (Showing* each : {&game, &truth}) each->run(1.0 + 1.0 / 120);
     const Vector3f head = game.in_model("Head");
     REQUIRE(distance(head, truth.in_model("Head")) > 0.3F);
@@ -371,7 +371,8 @@ TEST_CASE(
     const std::size_t allocations = allocation_count();
     for (int i = 0; i < 6000; ++i) {
         if (random() % 150 == 0) game.stick = {roll(), 1};
-        if (random() % 20 == 0) game.input.set_button(static_cast<Buttons>(1U << (random() % 3)), roll() > 0);
+        if (random() % 20 == 0)
+            game.input.set_buttons(static_cast<Buttons>(1U << (random() % 3)), roll() > 0);
         if (random() % 200 == 0) game.asked.pose_interval = random() % 4;
         const float seconds = random() % 100 == 0 ? 0.06F : 0.006F + 0.005F * roll();
         cuts += game.frame(seconds, {0.03F * roll(), 0.01F * roll()}).cut ? 1 : 0;

@@ -14,17 +14,17 @@ TEST_CASE("0.1's motion graphs open") {
     CHECK(root.default_state == "Ground");
     CHECK(root.states[0].states.at(1).state.type == "move");
     CHECK(root.states[0].connections.at(1).to == "Jump");
-    CHECK(graph.button("bow") == 1U << 2U);
+    CHECK(graph.button_mask("bow") == 1U << 2U);
     CHECK(graph.parameters().declarations()[1].lifetime == 0.1F);
     StateBlock state(graph.layout());
     graph.initialise(state);
-    REQUIRE(graph.add_override(state, "quick") == nullptr);
-    REQUIRE(graph.add_override(state, "slow") == nullptr);
+    REQUIRE(graph.add_override(state, "quick") == OverrideResult::done);
+    REQUIRE(graph.add_override(state, "slow") == OverrideResult::done);
     CHECK(graph.motion_value(state, "walk_speed") == (3.0F + 1) / 2);
 
     const MotionGraph athlete = must(load_graph(fixture("athlete.graph.json")));
     CHECK(athlete.description().root.states.size() == 15);
-    CHECK(athlete.button("animated") == 1U << 10U);
+    CHECK(athlete.button_mask("animated") == 1U << 10U);
 }
 
 TEST_CASE("0.1's state machine opens") {

@@ -123,7 +123,7 @@ std::string list_fields() {
         const std::string name = fmt::format("{} {}", type->kind, type->name);
         out += name + '\n';
         list_settings(name, type->settings(), out);
-        if (type->state) list_table(name + " memory", type->state(), nullptr, out);
+        if (type->memory) list_table(name + " memory", type->memory(), nullptr, out);
     }
     const std::pair<const char*, const FieldTable& (*)()> others[] = {
         {"controller", ControllerSettings::fields},

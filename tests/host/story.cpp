@@ -159,7 +159,7 @@ private:
 
     /// As if a command had come late.
     void correct(Tick now) {
-        need(history_.amend(now - 5, 1, Command{.move = {-64, 32}}), "the history refused a command");
+        need(history_.amend(1, now - 5, Command{.move = {-64, 32}}), "the history refused a command");
         need(history_.roll_back(simulation_, world_, 8));
         views_[1].correct(simulation_.state(1), {world_, simulation_.settings().dt, now, 1});
     }

@@ -33,7 +33,7 @@ TEST_CASE("a hundred 3 ms taps all reach the ticks, at any frame rate") {
     int releases = 0;
     const auto time_of = [](int edge) { return 0.1 + 0.25 * std::floor(edge / 2.0) + 0.003 * (edge % 2); };
     for (int i = 1; i <= 26 * frame_rate; ++i) {
-        for (; edges < 200 && time_of(edges) * frame_rate <= i; ++edges) input.set_button(4, edges % 2 == 0);
+        for (; edges < 200 && time_of(edges) * frame_rate <= i; ++edges) input.set_buttons(4, edges % 2 == 0);
         const Frame frame = clock.advance(1.0 / frame_rate);
         input.add_frame(frame, still, still);
         for (std::uint32_t tick = 0; tick < frame.ticks; ++tick) {
@@ -51,11 +51,11 @@ TEST_CASE("taps that come faster than ticks wait their turn, up to a limit") {
     const int taps = GENERATE(3, 1000);
     InputAccumulator input;
     for (int i = 0; i < taps; ++i) {
-        input.set_button(1, true);
-        input.set_button(1, true);
-        input.set_button(1, false);
+        input.set_buttons(1, true);
+        input.set_buttons(1, true);
+        input.set_buttons(1, false);
     }
-    input.set_button(3, true);
+    input.set_buttons(3, true);
     int presses = 0;
     for (int i = 0; i < 10; ++i) presses += input.take().pressed & 1;
     CHECK(presses == std::min<int>(taps, InputAccumulator::max_waiting_taps) + 1);
@@ -129,10 +129,10 @@ TEST_CASE("a paused clock runs only the ticks that are stepped, and goes on from
 TEST_CASE("input has three forms: the frame's, what is pending, and the tick's") {
     Clock clock;
     InputAccumulator input;
-    input.set_button(1, true);
+    input.set_buttons(1, true);
     input.add_frame(clock.advance(0.25 / 60), {1, 0}, {0.1F, 0});
     CHECK(input.this_frame().pressed == 1);
-    input.set_button(1, false);
+    input.set_buttons(1, false);
     input.add_frame(clock.advance(0.25 / 60), {0, 1}, {0.2F, 0});
     CHECK(input.this_frame().pressed == 0);
     CHECK(input.this_frame().released == 1);

@@ -31,7 +31,7 @@ BodyState after_drop(bool look_ahead, JPH::ContactListener* listener) {
     stage.world().physics().SetContactListener(listener);
     must(stage.add(BoxGeometry{{20, 1, 20}}, {.id = 1, .pose = {{0, -1.5F, 0}}}, false));
     const std::unique_ptr<JoltRagdoll> bodies =
-        must(JoltRagdoll::create(stage.world(), rig, {.look_ahead = look_ahead}));
+        must(JoltRagdoll::create(stage.world(), rig, {.layer = 0, .look_ahead = look_ahead}));
     StateBlock state(rig.layout());
     std::vector<JointTransform> pose = model.reference_pose;
     for (int tick = 0; tick < 120; ++tick) {

@@ -273,7 +273,7 @@ TEST_CASE("a ragdoll passes through a solid proxy, and leaves Jolt's world as it
         character.radius = 0.3F;
         character.height = 1.8F;
         const std::unique_ptr<JoltProxy> proxy =
-            must(JoltProxy::create(stage.world(), character, {.solid = true}));
+            must(JoltProxy::create(stage.world(), character, {.layer = 0, .solid = true}));
         const std::unique_ptr<RagdollBodies> bodies = stage.add_ragdoll(jolt_rig());
         StateBlock state(jolt_rig().layout());
         std::vector<JointTransform> pose = jolt_figure().reference_pose;
@@ -294,6 +294,12 @@ TEST_CASE("a full Jolt world refuses a ragdoll, and keeps no part of it") {
     const std::size_t size = jolt_rig().bodies().size();
     while (physics.GetNumBodies() + size <= physics.GetMaxBodies())
         crowd.push_back(stage.add_ragdoll(jolt_rig()));
-    CHECK(contains(refusal(JoltRagdoll::create(stage.world(), jolt_rig())), "no room"));
+    CHECK(contains(refusal(JoltRagdoll::create(stage.world(), jolt_rig(), {.layer = 0})), "no room"));
     CHECK(physics.GetNumBodies() == crowd.size() * size);
+}
+
+TEST_CASE("no object layer is guessed, since layer 0 is the static one in many hosts") {
+    JoltStage stage;
+    CHECK(contains(refusal(JoltRagdoll::create(stage.world(), jolt_rig(), {})), "layer: is missing"));
+    CHECK(contains(refusal(JoltProxy::create(stage.world(), {}, {})), "layer: is missing"));
 }

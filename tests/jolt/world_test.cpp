@@ -180,7 +180,8 @@ TEST_CASE("Jolt's queries see a proxy, and Lope's do not") {
     const bool solid = GENERATE(false, true);
     JoltHost host;
     ControllerState state = must(Controller::create()).spawn({1, 0, 0});
-    const std::unique_ptr<JoltProxy> proxy = must(JoltProxy::create(host.world, state, {.solid = solid}));
+    const std::unique_ptr<JoltProxy> proxy =
+        must(JoltProxy::create(host.world, state, {.layer = 0, .solid = solid}));
     CHECK(host.ray({1, 10, 0}, {0, -10, 0}).value().mFraction * 10 == within(10 - state.height, 1e-3));
     state.position = {5, 0, 0};
     state.height = 1;

@@ -159,7 +159,7 @@ TEST_CASE("Each of the parkour runner's stunts has a pose, which it takes and le
         return parts.animation->current_state(runner.animation_state(state), 1);
     };
     Command press;
-    press.held = press.pressed = parts.graph.button(Key(button));
+    press.held = press.pressed = parts.graph.button_mask(Key(button));
     play(10, {});
     CHECK(play(12, press) == expected);
     press.pressed = 0;

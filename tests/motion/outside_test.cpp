@@ -95,17 +95,17 @@ TEST_CASE("override sets stack in the order they are added, and come off in any 
     Runner runner(must(paced(pace_sets)));
     const MotionGraph& graph = runner.graph;
     const auto with = [&](Key set) {
-        CHECK(graph.add_override(runner.state, set) == nullptr);
+        CHECK(graph.add_override(runner.state, set) == OverrideResult::done);
         return runner.tick().velocity.x();
     };
     const auto without = [&](Key set) {
-        CHECK(graph.remove_override(runner.state, set) == nullptr);
+        CHECK(graph.remove_override(runner.state, set) == OverrideResult::done);
         return runner.tick().velocity.x();
     };
     runner.tick();
     StateBlock untouched = runner.state;
-    graph.add_override(untouched, "wild");
-    graph.remove_override(untouched, "wild");
+    CHECK(graph.add_override(untouched, "wild") == OverrideResult::done);
+    CHECK(graph.remove_override(untouched, "wild") == OverrideResult::done);
     CHECK(graph.layout().hash(untouched) == graph.layout().hash(runner.state));
 
     CHECK(with("wounded") == 2);
@@ -114,8 +114,8 @@ TEST_CASE("override sets stack in the order they are added, and come off in any 
     const StateBlock saved = runner.state;
     CHECK(with("potion") == 5);
     CHECK(with("wounded") == 2.5F);
-    CHECK(graph.add_override(runner.state, "stuck") == std::string("override_capacity"));
-    CHECK(graph.add_override(runner.state, "stuk") == std::string("override"));
+    CHECK(graph.add_override(runner.state, "stuck") == OverrideResult::full);
+    CHECK(graph.add_override(runner.state, "stuk") == OverrideResult::unknown);
     CHECK(without("wounded") == 5);
     CHECK(without("wounded") == 7);
     CHECK(without("wounded") == 7);
@@ -126,10 +126,11 @@ TEST_CASE("override sets stack in the order they are added, and come off in any 
 
 TEST_CASE("overridden data stays within the range of the settings that use it") {
     Runner runner(must(paced(pace_sets)));
-    runner.graph.add_override(runner.state, "cursed");
+    CHECK(runner.graph.add_override(runner.state, "cursed") == OverrideResult::done);
     CHECK(runner.tick().velocity.x() == 0);
-    runner.graph.remove_override(runner.state, "cursed");
-    for (int i = 0; i < 3; ++i) runner.graph.add_override(runner.state, "wild");
+    CHECK(runner.graph.remove_override(runner.state, "cursed") == OverrideResult::done);
+    for (int i = 0; i < 3; ++i)
+        CHECK(runner.graph.add_override(runner.state, "wild") == OverrideResult::done);
     CHECK(runner.tick().velocity.x() == 20);
 }
 
@@ -139,7 +140,7 @@ TEST_CASE("a character's override sets join the graph's, and replace their names
                                         {.name = "mounted", .multiply = {{"pace", 2}}}};
     runner.data = must(runner.graph.make_data(std::vector<MotionValue>{{"pace", 8}}, sets));
     for (const Key set : {"potion", "mounted", "wounded"})
-        runner.graph.add_override(runner.state, set, runner.data);
+        CHECK(runner.graph.add_override(runner.state, set, runner.data) == OverrideResult::done);
     CHECK(runner.tick().velocity.x() == 9);
 }
 
@@ -167,8 +168,9 @@ TEST_CASE("names that would be taken for something else are refused") {
     CHECK(contains(refusal(registry.add(motion_state_type<BadlyNamed>)),
                    R"(has a setting named "connections")"));
     must(registry.add(motion_behaviour_type<BadlyNamed>));
-    CHECK(refusal(paced(R"("parameters": {"land": "event", "push": "trigger"})")) ==
-          "parameters.land: is the name of one of Lope's own events");
+    CHECK(refusal(paced(R"("parameters": {"lope.land": "event", "land": "event"})")) ==
+          R"(parameters.lope.land: starts with "lope.", which is kept for Lope's own events)");
+    CHECK(events::land != Key("land"));
 }
 
 TEST_CASE("the host answers a named question, and one that it does not know is reported") {

@@ -257,9 +257,9 @@ TEST_CASE("a switch with two blockers reads false until both have gone") {
 
 TEST_CASE("buttons drive switches and triggers, and a quick tap counts") {
     Rules rules(R"("A": {"type": "probe"})", R"("buttons": {"a": 3, "u": 15},)");
-    CHECK(rules.graph.button("a") == 8);
-    CHECK(rules.graph.button("b") == 0);
-    CHECK(rules.graph.button("absent") == 0);
+    CHECK(rules.graph.button_mask("a") == 8);
+    CHECK(rules.graph.button_mask("b") == 0);
+    CHECK(rules.graph.button_mask("absent") == 0);
     rules.tick({.held = 0x8000, .pressed = 8, .released = 8});
     CHECK(rules.is_set("a"));
     CHECK_FALSE(rules.is_set("u"));

@@ -88,7 +88,7 @@ TEST_CASE("the parkour graph uses every type in the library") {
         INFO(type->kind << " " << type->name);
         CHECK(used.contains({std::string(type->kind), std::string(type->name)}));
         CHECK(to_string(check_table(type->settings())).empty());
-        if (type->state) CHECK(to_string(check_table(type->state())).empty());
+        if (type->memory) CHECK(to_string(check_table(type->memory())).empty());
     }
 }
 

@@ -197,7 +197,7 @@ TEST_CASE_METHOD(Dummy, "a ragdoll that is lost is put back in the pose, and say
     }
     std::array<Event, 2> storage;
     EventBuffer buffer(storage);
-    CHECK_FALSE(ragdoll.sense(&buffer, 7, 9));
+    CHECK_FALSE(ragdoll.sense(&buffer, 9, 7));
     CHECK(distance(head.pose.position, before) < 1e-5F);
     REQUIRE(buffer.events().size() == 1);
     CHECK(storage[0].type == events::ragdoll_reset);

@@ -28,7 +28,9 @@ public:
         must(world.add(Shape::box({80, 1, 80}), {.pose = {{0, -0.5F, 0}}}));
     }
 
-    void hold(Key button) { command.pressed = command.held = character_.description().graph.button(button); }
+    void hold(Key button) {
+        command.pressed = command.held = character_.description().graph.button_mask(button);
+    }
     void play(int ticks) {
         for (; ticks > 0; --ticks) {
             const TickScene scene{.world = world, .tick = ++tick_};

@@ -34,7 +34,9 @@ struct Bench {
         for (long i = std::lround(seconds * 60); i > 0; --i) game->advance(1.0 / 60, stick, Vector2f::Zero());
     }
 
-    void hold(Key button) const { game->set_buttons(game->character().description().graph.button(button)); }
+    void hold(Key button) const {
+        game->set_buttons(game->character().description().graph.button_mask(button));
+    }
 
     void jump() const {
         hold("jump");

@@ -124,7 +124,7 @@ TEST_CASE("a replay holds one character's many changes, and only so many shifts"
     simulation.set_recorder(&recorder);
     for (int i = 0; i < 1024; ++i) simulation.queue(0, Change::add_velocity({0, 1.0F / 128, 0}));
     simulation.tick(World());
-    for (int i = 0; i < 1025; ++i) simulation.shift_origin({1, 0, 0});
+    for (int i = 0; i < 1025; ++i) REQUIRE(simulation.shift_origin({1, 0, 0}));
     simulation.tick(World());
 
     World world;

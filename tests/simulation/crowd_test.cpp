@@ -134,7 +134,7 @@ TEST_CASE("poses take turns evenly, and each is exact for its tick") {
         CHECK(poses.update(arena.simulation) == 4);
         const Tick posed = poses.tick(5).value_or(0);
         CHECK(tick - posed < 6);
-        if (posed > 0) CHECK(poses.pose(5)[3].rotation == arena.history.pose(posed, 5, memory)[3].rotation);
+        if (posed > 0) CHECK(poses.pose(5)[3].rotation == arena.history.pose(5, posed, memory)[3].rotation);
     }
     arena.simulation.remove(0);
     must(arena.simulation.add(99, shooter(), {5, 0, 7}));

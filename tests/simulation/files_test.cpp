@@ -195,7 +195,7 @@ TEST_CASE("a replay needs none of the game's code, through spawns, removals and 
     must(arena.simulation.add(20, shooter(), {5, 1, 5}));
     for (int i = 0; i < 16; ++i) arena.simulation.queue(20, Change::impulse({0, 10, 0}));
     arena.play(50);
-    arena.history.amend(445, 0, Change::impulse({0, 300, 0}));
+    REQUIRE(arena.history.amend(0, 445, Change::impulse({0, 300, 0})));
     must(arena.history.roll_back(arena.simulation, arena.world));
     arena.play(50);
     const FileBytes more = recorder.take();

@@ -95,7 +95,7 @@ TEST_CASE("wrong input for 6 ticks, once amended, gives the plain run's bits and
         standing += arena.simulation.events().size();
         if (tick % 20 == 15) {
             for (Tick past = tick - 5; past <= tick; ++past)
-                arena.history.amend(past, 2, arena_command(2, past));
+                REQUIRE(arena.history.amend(2, past, arena_command(2, past)));
             const Rollback rollback = must(arena.history.roll_back(arena.simulation, arena.world));
             corrections += rollback.corrections.size();
             standing = standing + rollback.fresh.size() - rollback.cancelled.size();
@@ -295,10 +295,10 @@ TEST_CASE("the history refuses what it cannot do, and then nothing changes") {
           "snapshot: is of tick 10, but the history goes back only to 24");
     CHECK(refusal(client.history.roll_back(client.simulation, client.world, 17)) ==
           "history: can go back 16 ticks, not 17");
-    CHECK_FALSE(client.history.amend(24, 0, Command{}));
-    CHECK_FALSE(client.history.amend(41, 0, Change::face(0)));
+    CHECK_FALSE(client.history.amend(0, 24, Command{}));
+    CHECK_FALSE(client.history.amend(0, 41, Change::face(0)));
     client.history.confirm(35);
-    CHECK_FALSE(client.history.amend(35, 0, Command{}));
+    CHECK_FALSE(client.history.amend(0, 35, Command{}));
     CHECK_FALSE(client.history.roll_back(client.simulation, client.world, 6));
     CHECK(client.simulation.hash() == before);
     CHECK(contains(refusal(History::create({.ticks = 0})), "ticks"));
@@ -331,9 +331,9 @@ TEST_CASE("the history gives each of its ticks' poses to the bit") {
         poses.push_back(digest(shooter().pose(arena.simulation.state(1), memory)));
     }
     CHECK(std::set(poses.begin(), poses.end()).size() == 20);
-    for (Tick i = 0; i < 20; ++i) CHECK(digest(arena.history.pose(301 + i, 1, memory)) == poses[i]);
-    CHECK(arena.history.pose(100, 1, memory).empty());
-    CHECK(arena.history.pose(310, 9, memory).empty());
+    for (Tick i = 0; i < 20; ++i) CHECK(digest(arena.history.pose(1, 301 + i, memory)) == poses[i]);
+    CHECK(arena.history.pose(1, 100, memory).empty());
+    CHECK(arena.history.pose(9, 310, memory).empty());
 }
 
 TEST_CASE("a rollback leaves a ragdoll's memory with the host's physics, unless it is asked not to") {

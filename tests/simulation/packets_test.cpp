@@ -58,7 +58,7 @@ void exercise(const Snapshot& snapshot, Arena& arena) {
     Simulation& simulation = arena.simulation;
     if (!simulation.restore(snapshot)) return;
     // It calls each ragdoll module that the state claims.
-    simulation.shift_origin(Vector3f::Zero());
+    REQUIRE(simulation.shift_origin(Vector3f::Zero()));
     for (int i = 0; i < 3; ++i) {
         arena.give_inputs();
         simulation.tick(arena.world);

@@ -59,7 +59,7 @@ TEST_CASE("A rollback redefines again, so that a correction from before comes th
     Arena timely;
     play_with_swaps(timely, true);
     REQUIRE(timely.simulation.hash() != unpushed);
-    REQUIRE(late.history.amend(35, 2, Change::add_velocity({3, 0, 0})));
+    REQUIRE(late.history.amend(2, 35, Change::add_velocity({3, 0, 0})));
     must(late.history.roll_back(late.simulation, late.world));
     CHECK(late.simulation.hash() == timely.simulation.hash());
 }

@@ -128,7 +128,7 @@ public:
 private:
     void roll_back(Tick now) {
         const Snapshot authority = *history_.at(now - 4);
-        need(history_.amend(now - 5, now % crowd_size, Change::impulse({100, 200, 0})),
+        need(history_.amend(now % crowd_size, now - 5, Change::impulse({100, 200, 0})),
              "a change was refused");
         need(!need(history_.roll_back(simulation_, world_)).corrections.empty(),
              "a rollback changed nothing");

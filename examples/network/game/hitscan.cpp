@@ -49,7 +49,7 @@ std::optional<Wound> trace_shot(const Shot& shot, const History& history, Tick t
 
         const Rig& rig = *character.description().ragdoll;
         memory.resize(character.pose_memory());
-        const std::span<JointTransform> pose = history.pose(tick, id, memory);
+        const std::span<JointTransform> pose = history.pose(id, tick, memory);
         local_to_model(rig.skeleton(), pose, pose);
         const Transform place = character.place_of(past->state(id));
         for (const RigBody& part : rig.bodies()) {

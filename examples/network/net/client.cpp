@@ -38,8 +38,8 @@ void Client::advance(double seconds, const Controls& controls) {
         return;
     }
     const Tick before = game_.simulation.last_tick();
-    input_.set_button(controls.held | controls.tapped, true);
-    input_.set_button(static_cast<Buttons>(~controls.held), false);
+    input_.set_buttons(controls.held | controls.tapped, true);
+    input_.set_buttons(static_cast<Buttons>(~controls.held), false);
     const Frame frame = clock_.advance(seconds);
     input_.add_frame(frame, controls.move, controls.look);
     for (std::uint32_t i = 0; i < frame.ticks; ++i) tick(input_.take());

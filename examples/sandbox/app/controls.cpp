@@ -71,13 +71,13 @@ void Controls::set_buttons() {
     for (const ButtonKey& button : button_keys) {
         const bool twin = button.key == SDL_SCANCODE_LSHIFT && keys_[SDL_SCANCODE_RSHIFT];
         const bool on_pad = button.pad != no_pad_button && pad_buttons_[static_cast<std::size_t>(button.pad)];
-        if (keys_[button.key] || twin || on_pad) down |= graph.button(button.parameter);
+        if (keys_[button.key] || twin || on_pad) down |= graph.button_mask(button.parameter);
     }
     constexpr float pulled = 0.4F;
     if (mouse_buttons_[SDL_BUTTON_RIGHT] || pad_axes_[SDL_CONTROLLER_AXIS_TRIGGERLEFT] > pulled)
-        down |= graph.button("aim");
+        down |= graph.button_mask("aim");
     if (mouse_buttons_[SDL_BUTTON_LEFT] || pad_axes_[SDL_CONTROLLER_AXIS_TRIGGERRIGHT] > pulled)
-        down |= graph.button("shoot");
+        down |= graph.button_mask("shoot");
     game_.set_buttons(down);
 }
 

@@ -224,8 +224,8 @@ Vector2f Game::look() const {
 }
 
 void Game::set_buttons(Buttons down) {
-    input_.set_button(down, true);
-    input_.set_button(static_cast<Buttons>(~down), false);
+    input_.set_buttons(down, true);
+    input_.set_buttons(static_cast<Buttons>(~down), false);
 }
 
 void Game::go_to_station(std::size_t index) {

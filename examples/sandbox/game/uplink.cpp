@@ -47,7 +47,7 @@ Rollback Uplink::receive(Simulation& simulation, const CollisionWorld& world, co
     if (!before) return {};
     const Tick confirmed = before->tick() + 1;
     for (; !news_.empty() && news_.front().tick <= confirmed; news_.pop_front()) {
-        amended_ = history_->amend(confirmed, news_.front().id, news_.front().change) || amended_;
+        amended_ = history_->amend(news_.front().id, confirmed, news_.front().change) || amended_;
     }
     for (const CharacterId id : before->ids()) {
         if (id < People::first_id) continue;
@@ -57,7 +57,7 @@ Rollback Uplink::receive(Simulation& simulation, const CollisionWorld& world, co
         if (!truth || *truth == guess) continue;
         guess = *truth;
         for (Tick tick = confirmed; tick <= simulation.last_tick(); ++tick) {
-            amended_ = history_->amend(tick, id, guess) || amended_;
+            amended_ = history_->amend(id, tick, guess) || amended_;
         }
     }
     if (!amended_ || confirmed % ticks_between_packets(simulation) != 0) return {};

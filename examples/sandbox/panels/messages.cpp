@@ -61,7 +61,7 @@ void show_help(const Game& game, Area& area) {
     };
     for (const AxisHelp& axis : axis_help) row(axis.label, axis.help, axis.pad_label);
     for (const ButtonKey& key : button_keys) {
-        if (game.character().description().graph.button(key.parameter) != 0)
+        if (game.character().description().graph.button_mask(key.parameter) != 0)
             row(key.label, key.parameter, key.pad_label);
     }
     ImGui::Separator();

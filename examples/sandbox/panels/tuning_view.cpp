@@ -122,8 +122,8 @@ void TuningView::edit_parameter(const Game& game, const std::string& name, Param
     const auto waiting = edits_.find(name);
     Change change = waiting == edits_.end() ? as_change(name, parameter, values) : waiting->second.change;
     // Each tick sets such a switch from its button, so an edit would never be seen.
-    const bool is_button =
-        parameter.type == ParameterType::toggle && game.character().description().graph.button(name) != 0;
+    const bool is_button = parameter.type == ParameterType::toggle &&
+                           game.character().description().graph.button_mask(name) != 0;
     label(name, name_width);
     ImGui::BeginDisabled(is_button);
     if (edit_change(parameter.type, change)) edits_[name] = {change};

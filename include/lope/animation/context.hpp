@@ -19,12 +19,12 @@ namespace events {
 // weight that its state had; and `vector.y()` is the layer's index.
 
 /// Playback passed a clip's instant event. `value` is the event's own, as in the next two.
-inline constexpr Key clip_event = "clip_event";
+inline constexpr Key clip_event = "lope.clip_event";
 /// Playback entered a ranged event. Each is followed by one `clip_range_end`.
-inline constexpr Key clip_range_begin = "clip_range_begin";
-inline constexpr Key clip_range_end = "clip_range_end";
+inline constexpr Key clip_range_begin = "lope.clip_range_begin";
+inline constexpr Key clip_range_end = "lope.clip_range_end";
 /// A state became its layer's current one.
-inline constexpr Key animation_state = "animation_state";
+inline constexpr Key animation_state = "lope.animation_state";
 
 }  // namespace events
 

@@ -235,7 +235,8 @@ struct StateMachineDescription {
     /// The lowest first.
     std::vector<AnimationLayer> layers{};
 
-    /// The layer of that name, appended if there is none. The reference lasts until the next is appended.
+    /// The layer of that name, appended if there is none. If all the layers come from here, and there are no
+    /// more than a machine can have, the reference lasts. Otherwise it lasts until the next is appended.
     LOPE_API AnimationLayer& layer(const std::string& name = "base");
 };
 

@@ -88,7 +88,7 @@ namespace detail {
 template <typename T>
 constexpr MotionSourceType make_source_type() {
     MotionSourceType type{{MotionSourceType::kind_name, T::type_name, T::help, &T::fields}};
-    if constexpr (requires { typename T::Memory; }) type.state = &T::Memory::fields;
+    if constexpr (requires { typename T::Memory; }) type.memory = &T::Memory::fields;
     type.create = [](const void* settings, const Model& model) -> SourceResult {
         return static_cast<const T*>(settings)->create(model);
     };

@@ -29,6 +29,7 @@ enum class ChangeType : std::uint8_t {
 
 /// Something that game code does to a character. It is an input of one tick, as a Command is, and plain
 /// data: record both, and a replay does it again on the same tick. Vectors are in world space.
+/// Make one with its functions: how they fill the fields is Lope's own.
 struct Change {
     Quaternionf rotation = Quaternionf::Identity();
     Vector3f vector = Vector3f::Zero();

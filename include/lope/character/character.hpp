@@ -29,7 +29,7 @@ struct RagdollBehaviour {
 namespace events {
 
 /// It has reached a waypoint of its path, and stands at `point`. `subject` are left: zero on arrival.
-inline constexpr Key waypoint = "waypoint";
+inline constexpr Key waypoint = "lope.waypoint";
 
 }  // namespace events
 
@@ -107,7 +107,7 @@ public:
     /// Between ticks, adds `offset` to every place in the world that the block holds: the body's, the
     /// graph's, the trajectory's, each transform parameter, and any other field marked `world_place`. False,
     /// and nothing changes, if that would put the character out of the controller's range.
-    LOPE_API bool shift_origin(State state, const Vector3f& offset) const;
+    [[nodiscard]] LOPE_API bool shift_origin(State state, const Vector3f& offset) const;
 
     /// Of all that a tick changes, so it is the same on every machine, whether or not that drives the
     /// ragdoll.

@@ -17,7 +17,7 @@ namespace lope {
 
 namespace events {
 /// `subject` is the PuppetPhase that began, and `point` is where the root body is.
-inline constexpr Key puppet_phase = "puppet_phase";
+inline constexpr Key puppet_phase = "lope.puppet_phase";
 }  // namespace events
 
 enum class PuppetPhase : std::uint8_t {

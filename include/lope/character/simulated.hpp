@@ -5,7 +5,7 @@
 
 namespace lope {
 
-struct SimulatedSettings {
+struct SimulatedGeneratorSettings {
     /// s. Zero is the tick's own, which is exact. A longer one is quicker and less so.
     float step = 0;
     /// Whether the look goes on turning as it did in this tick, as with a stick. Turn it off for a mouse.
@@ -20,7 +20,7 @@ struct SimulatedSettings {
 /// the command held, and so foresees walls, ledges and jumps. It raises no event and allocates nothing. Root
 /// motion is left out: a state that moves by it goes at the speed that it wishes. Outside a Character, it is
 /// a spring.
-LOPE_API GeneratorResult make_simulated_generator(const SimulatedSettings& settings = {},
+LOPE_API GeneratorResult make_simulated_generator(const SimulatedGeneratorSettings& settings = {},
                                                   TrajectorySampling sampling = {},
                                                   InputProfile profile = {});
 

@@ -37,7 +37,8 @@ struct Collider {
     ColliderId id = 0;
     /// A bit for each layer that it is on.
     std::uint32_t layers = 1;
-    /// The game's own number for what it is made of. Ground reports and hits carry it.
+    /// The game's own number for what it is made of. Ground reports and hits carry it. By default, motion
+    /// states take 100 to 102 for water, ladders and pads, and a Selector can pick only those below 2^31.
     std::uint32_t surface = 0;
     /// In kg. Above zero it is a dynamic body, which characters push through `events::push`.
     float mass = 0;

@@ -18,21 +18,21 @@ namespace events {
 
 /// `subject` is the collider. Each tick gives one of the three for each that is, or just was, touched.
 /// For the first two, `point` and `vector` are where, and the normal.
-inline constexpr Key contact_enter = "contact_enter";
-inline constexpr Key contact_stay = "contact_stay";
-inline constexpr Key contact_exit = "contact_exit";
+inline constexpr Key contact_enter = "lope.contact_enter";
+inline constexpr Key contact_stay = "lope.contact_stay";
+inline constexpr Key contact_exit = "lope.contact_exit";
 /// `subject` is the trigger. One that is crossed within a tick gives an enter and an exit.
-inline constexpr Key trigger_enter = "trigger_enter";
-inline constexpr Key trigger_stay = "trigger_stay";
-inline constexpr Key trigger_exit = "trigger_exit";
+inline constexpr Key trigger_enter = "lope.trigger_enter";
+inline constexpr Key trigger_stay = "lope.trigger_stay";
+inline constexpr Key trigger_exit = "lope.trigger_exit";
 /// It came down on the collider `subject` at `point`, falling at `value` m/s.
-inline constexpr Key land = "land";
+inline constexpr Key land = "lope.land";
 /// The host should give the dynamic body `subject` the impulse `vector` (N·s) at `point`.
-inline constexpr Key push = "push";
+inline constexpr Key push = "lope.push";
 /// The collider `subject` leaves it nowhere to go, and reaches `value` metres into it. Each tick it lasts.
-inline constexpr Key crush = "crush";
+inline constexpr Key crush = "lope.crush";
 /// It ran into the character `subject`. `vector` points away from that one.
-inline constexpr Key bump = "bump";
+inline constexpr Key bump = "lope.bump";
 
 }  // namespace events
 
@@ -79,7 +79,7 @@ struct TickScene {
 /// What went wrong in a move, if anything.
 struct MoveReport {
     /// The first input that was not finite or out of range, by name. Such inputs count as their defaults;
-    /// with a bad `dt`, nothing happens.
+    /// with a bad `dt`, nothing happens. The text lasts as long as the definition that refused.
     const char* refused = nullptr;
     /// More contacts, triggers, neighbours or processors than there is room for, or over 500 m to go.
     bool overflow = false;

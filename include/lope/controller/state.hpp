@@ -57,7 +57,7 @@ struct ControllerState {
     Quaternionf frame = Quaternionf::Identity();
     /// The capsule's lowest point.
     Vector3f position = Vector3f::Zero();
-    /// What `position` lost to rounding, so that slow moves far from the origin still add up.
+    /// Lope's own: what `position` lost to rounding, so that slow moves far from the origin still add up.
     Vector3f position_remainder = Vector3f::Zero();
 
     /// m/s. What the input drives.
@@ -81,7 +81,7 @@ struct ControllerState {
 
     /// m along up. Added to the position, it takes the jolts out of stairs.
     float visual_offset = 0;
-    /// m along up, from the feet to the level that steps are measured from.
+    /// Lope's own: m along up, from the feet to the level that steps are measured from.
     float step_base = 0;
 
     Ground ground{};

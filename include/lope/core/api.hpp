@@ -2,7 +2,7 @@
 
 // Each function that a library defines for hosts has that library's mark. A shared build exports those, and
 // hides the rest. In a host the marks are empty: no data is exported, so even a DLL needs no `dllimport`, and
-// one set of headers serves static and shared builds.
+// one set of headers serves static and shared builds. These macros are Lope's own.
 
 #if defined(_WIN32) || defined(__CYGWIN__)
 #define LOPE_EXPORT __declspec(dllexport)

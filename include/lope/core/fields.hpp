@@ -53,7 +53,7 @@ struct Number {
     static constexpr std::uint32_t literal = ~0U;
 
     float value = 0;
-    std::uint32_t slot = literal;  ///< Set by the definition that takes the settings.
+    std::uint32_t slot = literal;  ///< Lope's own: set by the definition that takes the settings.
     std::string data;
 
     Number(float literal_value = 0) : value(literal_value) {}
@@ -154,11 +154,11 @@ constexpr FieldTable make_table(std::span<const Field> fields = {}) {
 }
 
 /// Every field of `object` that is out of range or not finite, by name.
-LOPE_API Errors check_fields(const FieldTable& table, const void* object);
+[[nodiscard]] LOPE_API Errors check_fields(const FieldTable& table, const void* object);
 
 /// Faults in a table itself: bytes of the struct that no field covers, which a hash or a snapshot would
 /// miss, fields out of order, and choices without names. A member that could be padding goes unseen.
-LOPE_API Errors check_table(const FieldTable& table);
+[[nodiscard]] LOPE_API Errors check_table(const FieldTable& table);
 
 /// A struct of any type that has a table, held by value. The table must outlive it.
 class Record {

@@ -32,7 +32,7 @@ inline constexpr const char* parameter_type_names[] = {"float",  "int",       "s
 /// A handle to one parameter of one Parameters: found once, and quick to use.
 struct Parameter {
     std::uint16_t index = 0xFFFF;
-    std::uint16_t offset = 0;
+    std::uint16_t offset = 0;  ///< Lope's own.
     ParameterType type = ParameterType::event;
 
     /// False for a handle to nothing, which reads as zero and ignores writes.

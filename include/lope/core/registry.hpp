@@ -19,7 +19,7 @@ struct TypeInfo {
     std::string_view help{};
     const FieldTable& (*settings)() = nullptr;
     /// What each character keeps for each use of the type. Null if nothing.
-    const FieldTable& (*state)() = nullptr;
+    const FieldTable& (*memory)() = nullptr;
     /// The keys that its kind's files keep beside the settings, which no setting may therefore be named.
     std::span<const std::string_view> reserved{};
 };
@@ -45,6 +45,7 @@ public:
     /// Refuses a name that its kind already has, and faulty tables. The type must outlive the registry and
     /// every definition that uses it, so it is normally a constant.
     LOPE_API Status add(const TypeInfo& type);
+    Status add(const TypeInfo&& type) = delete;
 
     template <typename Kind>
     Result<const Kind*> find(std::string_view name) const {

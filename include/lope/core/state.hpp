@@ -44,6 +44,7 @@ public:
     /// Appends `count` structs, and returns the first one's offset. The table must outlive the layout, and
     /// hold no text, numbers or parameter names.
     LOPE_API std::uint32_t add(std::string name, const FieldTable& table, std::uint32_t count = 1);
+    std::uint32_t add(std::string name, const FieldTable&& table, std::uint32_t count = 1) = delete;
     /// Appends a whole module's layout under a name, and returns where it starts.
     LOPE_API std::uint32_t add(std::string_view name, const StateLayout& inner);
 

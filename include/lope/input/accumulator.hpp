@@ -10,7 +10,7 @@ namespace lope {
 
 /// Gathers one player's input frame by frame, and deals it out tick by tick, on one thread at a time:
 ///
-///     input.set_button(jump, down);  // For each button event.
+///     input.set_buttons(jump, down);  // For each button event.
 ///     const lope::Frame frame = clock.advance(seconds);
 ///     input.add_frame(frame, stick, look);
 ///     for (std::uint32_t i = 0; i < frame.ticks; ++i) simulate(input.take());
@@ -20,7 +20,7 @@ public:
     static constexpr std::uint32_t max_waiting_taps = 4;
 
     /// Call it for each change, in order, so that a tap within one frame is seen. Repeats are harmless.
-    LOPE_API void set_button(Buttons buttons, bool down);
+    LOPE_API void set_buttons(Buttons buttons, bool down);
     /// `move` is where the stick is: right, then forward. `look` is how far the look turned over this frame,
     /// in radians: left, then up, so a mouse gives (-dx, -dy). What is not finite counts as zero.
     LOPE_API void add_frame(const Frame& frame, const Vector2f& move, const Vector2f& look);

@@ -26,7 +26,7 @@ LOPE_IO_API Result<MatchingDatabase> load_database(const std::filesystem::path& 
 LOPE_IO_API Result<MatchingDescription> load_matching_description(const std::filesystem::path& path,
                                                                   const DatabaseSources& sources = {});
 
-/// Whether a file is a description: JSON that is named *.matching.json, or has "takes".
+/// Lope's own: whether a file is a description: JSON that is named *.matching.json, or has "takes".
 LOPE_IO_API bool is_matching_description(const std::filesystem::path& path);
 
 /// A JSON Schema of descriptions.

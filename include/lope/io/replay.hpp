@@ -12,9 +12,9 @@ namespace lope {
 
 /// Plays a scenario of whole characters, and writes its replay, whole or not at all. Returns how many ticks
 /// that is.
-LOPE_IO_API Result<Tick> record_scenario(const std::filesystem::path& scenario,
-                                         const std::filesystem::path& replay,
-                                         const CharacterSources& sources = {});
+LOPE_IO_API Result<std::size_t> record_scenario(const std::filesystem::path& scenario,
+                                                const std::filesystem::path& replay,
+                                                const CharacterSources& sources = {});
 
 /// Where a replay's world and characters are. What is left empty comes from its notes.
 struct ReplayFiles {

@@ -14,7 +14,7 @@ LOPE_IO_API Result<RigDescription> load_rig_description(const std::filesystem::p
 /// `load_rig_description`, then `Rig::create`.
 LOPE_IO_API Result<Rig> load_rig(const std::filesystem::path& path, const Skeleton& skeleton,
                                  std::span<const JointTransform> reference);
-/// Writes the file whole or not at all. A definition with a fault is refused.
+/// Writes the file whole or not at all. A description with a fault is refused.
 LOPE_IO_API Status save_rig(const std::filesystem::path& path, const RigDescription& description);
 
 /// A JSON Schema of rig files.

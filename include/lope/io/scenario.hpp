@@ -16,6 +16,7 @@
 namespace lope {
 
 /// A world and scripted controllers or whole characters in it: a test case or a bug report, as data.
+/// It comes from a file, and goes to a ScenarioPlayer. Its members are Lope's own.
 struct Scenario {
     /// From `tick` on, in place of the motion before it.
     struct Motion {
@@ -105,6 +106,7 @@ public:
 
     /// The last tick that was played.
     Tick last_tick() const { return tick_; }
+    /// How many characters there are. Each `character` below is an index under this.
     std::size_t size() const { return actors_.size(); }
     const ControllerState& body(std::size_t character) const { return actors_[character].state; }
     /// A whole character's definition and block. For a bare controller, null and empty.
@@ -115,7 +117,7 @@ public:
     LOPE_IO_API Command command(std::size_t character) const;
     LOPE_IO_API std::span<const Change> changes(std::size_t character) const;
     LOPE_IO_API std::optional<float> answer(std::size_t character, Key name) const;
-    /// Where the last tick took a collider that has a motion.
+    /// Lope's own: where the last tick took a collider that has a motion.
     LOPE_IO_API std::optional<Transform> moved_pose(ColliderId id) const;
 
 private:

@@ -4,10 +4,13 @@
 #include <lope/core/api.hpp>
 #include <lope/jolt/world.hpp>
 
+#include <optional>
+
 namespace lope {
 
 struct JoltProxySettings {
-    std::uint32_t layer = 0;  ///< One of the host's object layers for moving bodies.
+    /// One of the host's object layers for moving bodies. It must be given.
+    std::optional<std::uint32_t> layer{};
     /// Whether dynamic bodies bounce off it. If not it is a sensor. Ragdolls pass through either kind.
     bool solid = false;
 };
@@ -18,7 +21,7 @@ public:
     /// The world must outlive it. Fails if Jolt has no room for a body.
     LOPE_JOLT_API static Result<std::unique_ptr<JoltProxy>> create(JoltWorld& world,
                                                                    const ControllerState& state,
-                                                                   const JoltProxySettings& settings = {});
+                                                                   const JoltProxySettings& settings);
     JoltProxy(const JoltProxy&) = delete;
     JoltProxy& operator=(const JoltProxy&) = delete;
     LOPE_JOLT_API ~JoltProxy();

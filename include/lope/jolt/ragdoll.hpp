@@ -4,10 +4,13 @@
 #include <lope/jolt/world.hpp>
 #include <lope/ragdoll/bodies.hpp>
 
+#include <optional>
+
 namespace lope {
 
 struct JoltRagdollSettings {
-    std::uint32_t layer = 0;  ///< One of the host's object layers for moving bodies. It should meet itself.
+    /// One of the host's object layers for moving bodies. It should meet itself. It must be given.
+    std::optional<std::uint32_t> layer{};
     float friction = 0.8F;
     /// Brakes limbs that are about to hit a static or kinematic body, so that they do not sink in or pass
     /// through. This does not ask the host's contact listener, so turn it off if that rejects such contacts.
@@ -20,8 +23,8 @@ class JoltRagdoll final : public RagdollBodies {
 public:
     /// The world must outlive it; the rig need not. Fails if Jolt has no room for the bodies. They wait at
     /// the origin, touching nothing, until they are first placed.
-    LOPE_JOLT_API static Result<std::unique_ptr<JoltRagdoll>> create(
-        JoltWorld& world, const Rig& rig, const JoltRagdollSettings& settings = {});
+    LOPE_JOLT_API static Result<std::unique_ptr<JoltRagdoll>> create(JoltWorld& world, const Rig& rig,
+                                                                     const JoltRagdollSettings& settings);
     JoltRagdoll(const JoltRagdoll&) = delete;
     JoltRagdoll& operator=(const JoltRagdoll&) = delete;
     LOPE_JOLT_API ~JoltRagdoll() override;

@@ -18,9 +18,9 @@ using StageMaker = std::function<std::unique_ptr<Stage>()>;
 
 /// Of the stage's `CollisionWorld`: each kind of shape, descriptions, regions, movers and revisions; and, if
 /// it has dynamics, pushing a body and standing on one.
-LOPE_API Errors check_collision(const StageMaker& make_stage);
+[[nodiscard]] LOPE_API Errors check_collision(const StageMaker& make_stage);
 
 /// Of the stage's `RagdollBodies`: masses, drives, limits, pins, modes, contacts and grips.
-LOPE_API Errors check_ragdoll_bodies(const StageMaker& make_stage);
+[[nodiscard]] LOPE_API Errors check_ragdoll_bodies(const StageMaker& make_stage);
 
 }  // namespace lope

@@ -27,13 +27,13 @@ public:
         /// Each adds to this sub-graph, and returns what it added. The first is the default.
         LOPE_API Node state(std::string name, TypedSettings type);
         LOPE_API Node sub_graph(std::string name);
-        LOPE_API Node& default_state(std::string name);
+        LOPE_API Node default_state(std::string name);
         /// Adds a connection that is tested on entering this sub-graph.
         LOPE_API Connection entry(std::string destination);
 
         /// Adds an outbound connection, which is tested after those added before.
         LOPE_API Connection to(std::string destination);
-        LOPE_API Node& behaviour(TypedSettings type);
+        LOPE_API Node behaviour(TypedSettings type);
 
     private:
         friend class MotionGraphBuilder;
@@ -47,10 +47,10 @@ public:
     class Connection {
     public:
         /// Each adds something that must hold. `any_of` and `all_of` make groups.
-        LOPE_API Connection& when(MotionCondition condition);
+        LOPE_API Connection when(MotionCondition condition);
         /// By default, that a switch is on or a trigger is set.
-        LOPE_API Connection& when(const char* parameter, Compare is = Compare::not_equal, float value = 0);
-        LOPE_API Connection& muted(bool muted = true);
+        LOPE_API Connection when(const char* parameter, Compare is = Compare::not_equal, float value = 0);
+        LOPE_API Connection muted(bool muted = true);
         /// Adds the next connection of the same state or sub-graph.
         Connection to(std::string destination) { return owner_.to(std::move(destination)); }
 

@@ -17,16 +17,22 @@ namespace lope {
 namespace events {
 
 /// The state `subject` was entered. `MotionGraph::name_of` names it.
-inline constexpr Key motion_state = "motion_state";
+inline constexpr Key motion_state = "lope.motion_state";
 /// Connections led round in a circle, and the search was stopped. There is one of these for each state on
 /// the circle, in order, as `subject`.
-inline constexpr Key motion_cycle = "motion_cycle";
+inline constexpr Key motion_cycle = "lope.motion_cycle";
 
 /// From the `footsteps` behaviour: a foot came down on the surface id `subject`, at `value` m/s. `point` is
 /// under that foot, and `vector` is the ground's normal.
-inline constexpr Key footstep = "footstep";
+inline constexpr Key footstep = "lope.footstep";
 
 }  // namespace events
+
+enum class [[nodiscard]] OverrideResult : std::uint8_t{
+    done,
+    unknown,  ///< No override set has that name.
+    full,     ///< The character already has `override_capacity` of them.
+};
 
 /// Lope's own states, conditions and behaviours. A game adds its own to the result.
 LOPE_API Registry motion_library();
@@ -65,13 +71,12 @@ public:
     LOPE_API ConstState parameter_state(ConstState state) const;
     State parameter_state(StateBlock& block) const { return parameter_state(State(block)); }
     /// The bit of the button that drives a parameter, or zero.
-    LOPE_API Buttons button(Key parameter) const;
+    LOPE_API Buttons button_mask(Key parameter) const;
 
     /// Puts an override set on top of those that a character has. One that is added twice applies twice.
-    /// Returns null, or what stopped it: "override" for an unknown name, or "override_capacity".
-    LOPE_API const char* add_override(State state, Key set, const MotionData& data = {}) const;
-    /// Takes off the set's latest use, if it has one. Returns null, or "override" for an unknown name.
-    LOPE_API const char* remove_override(State state, Key set, const MotionData& data = {}) const;
+    LOPE_API OverrideResult add_override(State state, Key set, const MotionData& data = {}) const;
+    /// Takes off the set's latest use, if it has one.
+    LOPE_API OverrideResult remove_override(State state, Key set, const MotionData& data = {}) const;
     /// An entry as the character's states now see it, but in degrees for an angle. Nothing for an unknown
     /// name.
     LOPE_API std::optional<float> motion_value(ConstState state, std::string_view name,

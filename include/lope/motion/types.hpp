@@ -114,7 +114,7 @@ const auto& memory_of(const void* memory) {
 template <typename Kind, typename T>
 constexpr Kind make_motion_type() {
     Kind type{{{Kind::kind_name, T::type_name, T::help, &T::fields, nullptr, Kind::reserved_keys}}};
-    if constexpr (requires { typename T::Memory; }) type.state = &T::Memory::fields;
+    if constexpr (requires { typename T::Memory; }) type.memory = &T::Memory::fields;
     if constexpr (requires { &T::prepare; }) {
         type.prepare = [](void* settings, const Parameters& parameters) {
             return static_cast<T*>(settings)->prepare(parameters);

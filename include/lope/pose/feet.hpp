@@ -104,7 +104,7 @@ struct FeetInput {
     Vector3f belt_velocity = Vector3f::Zero();
 };
 
-/// Read `locked` freely. The rest is the solver's own, and may change in any release.
+/// Read `locked` freely. The rest is Lope's own.
 struct FootState {
     /// In the space of `collider`: the ground under the ball, its normal, the point that is held, and the way
     /// that the foot points.
@@ -142,7 +142,7 @@ struct FeetState {
     std::array<FootState, 2> feet{};
     /// m that the pelvis is raised.
     float pelvis = 0;
-    bool started = false;
+    bool started = false;  ///< Lope's own.
 };
 
 /// The constant measures of a pair of legs. Copies share them, on any number of threads.

@@ -8,11 +8,11 @@ namespace lope {
 namespace events {
 // For each, `subject` is the collider, `value` the index in `GripModule::hands`, and `point` the hand's
 // place.
-inline constexpr Key grip_taken = "grip_taken";
+inline constexpr Key grip_taken = "lope.grip_taken";
 /// On command, or because the ragdoll was put elsewhere or the collider is gone.
-inline constexpr Key grip_released = "grip_released";
+inline constexpr Key grip_released = "lope.grip_released";
 /// `vector` is the force on the hand.
-inline constexpr Key grip_broken = "grip_broken";
+inline constexpr Key grip_broken = "lope.grip_broken";
 }  // namespace events
 
 struct GripHand {
@@ -27,7 +27,7 @@ struct GripHand {
     // What it holds.
     bool holding = false;
     bool dynamic = false;
-    std::uint8_t slot = 0;  ///< Among the tick's grips.
+    std::uint8_t slot = 0;  ///< Lope's own: its place among the tick's grips.
     ColliderId collider = no_collider;
     Vector3f force = Vector3f::Zero();  ///< N, on the hand, smoothed.
     Transform anchor{};                 ///< As in BodyGrip.

@@ -8,7 +8,7 @@ namespace lope {
 namespace events {
 /// A dynamic collider struck the ragdoll. `subject` is the collider, `value` the body's index, `point` the
 /// place and `vector` the impulse.
-inline constexpr Key ragdoll_struck = "ragdoll_struck";
+inline constexpr Key ragdoll_struck = "lope.ragdoll_struck";
 }  // namespace events
 
 /// Weakens the pins and drives near a blow, and lets them recover.

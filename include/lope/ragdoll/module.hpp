@@ -48,7 +48,7 @@ struct RagdollSenses {
     CharacterId character = 0;
 
     /// Stamps the event, and writes it if there is a buffer.
-    LOPE_API void report(Event event) const;
+    LOPE_API void raise(Event event) const;
 };
 
 /// Slower by the factor `strength`, with the same damping ratio, and that share of the limit.

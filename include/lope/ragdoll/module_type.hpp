@@ -3,6 +3,8 @@
 #include <lope/core/api.hpp>
 #include <lope/core/fields.hpp>
 
+#include <string>
+#include <utility>
 #include <vector>
 
 /// A module gives a ragdoll one function. It is a flat struct with a field table, which holds its settings
@@ -14,7 +16,7 @@
 ///     void shift_origin(const Vector3f&);     // Moves the world positions that it stores.
 ///
 /// A game's own goes in as a built-in one does:
-/// `definition.modules.push_back(ragdoll_module<Wings>("wings"))`.
+/// `description.modules.push_back(ragdoll_module<Wings>("wings"))`.
 namespace lope {
 
 struct RagdollAnimation;
@@ -22,7 +24,7 @@ struct RagdollSenses;
 struct RagdollTick;
 
 struct RagdollModule {
-    const char* name = "";
+    std::string name{};
     const FieldTable* table = nullptr;
     void (*animate)(void* self, const RagdollAnimation& animation) = nullptr;
     void (*act)(void* self, RagdollTick& tick) = nullptr;
@@ -31,9 +33,9 @@ struct RagdollModule {
 };
 
 template <typename T>
-RagdollModule ragdoll_module(const char* name) {
+RagdollModule ragdoll_module(std::string name) {
     static_assert(alignof(T) <= 16 && std::is_trivially_destructible_v<T>, "a module is flat");
-    RagdollModule type{name, &T::fields()};
+    RagdollModule type{std::move(name), &T::fields()};
     if constexpr (requires { &T::animate; }) {
         type.animate = [](void* self, const RagdollAnimation& given) {
             static_cast<T*>(self)->animate(given);

@@ -19,7 +19,8 @@ struct PinModule {
     /// For each body, how much of its pin is taken away: from 0 to 1.
     std::array<float, Rig::capacity> slack{};
 
-    Vector3f last_velocity = Vector3f::Zero();  ///< Of the place.
+    // Lope's own: how the place last moved.
+    Vector3f last_velocity = Vector3f::Zero();
     bool has_velocity = false;
 
     /// From 0 to 1, for these bodies alone.

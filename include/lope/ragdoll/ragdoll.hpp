@@ -23,7 +23,7 @@ namespace lope {
 namespace events {
 /// The ragdoll was put back in its animated pose. `subject` is the body that was not finite or whose joint
 /// came apart, and `point` is where the root now is.
-inline constexpr Key ragdoll_reset = "ragdoll_reset";
+inline constexpr Key ragdoll_reset = "lope.ragdoll_reset";
 }  // namespace events
 
 /// A local pose, and where its model space is in the world.
@@ -52,6 +52,7 @@ class Ragdoll {
 public:
     /// `state` has the rig's layout: `lope::StateBlock state(rig.layout())`.
     LOPE_API Ragdoll(const Rig& rig, State state, RagdollBodies& bodies);
+    Ragdoll(const Rig&& rig, State state, RagdollBodies& bodies) = delete;
 
     /// Puts the bodies in the pose `now`, moving as they would if they had been in `before` `dt` seconds ago.
     /// Without it, the first `drive` starts them at rest. False, with nothing done, as for `drive`.
@@ -60,8 +61,8 @@ public:
     /// the pose is too short or no time passes: the last drives and pins then go on.
     LOPE_API bool drive(const RagdollInput& input, float dt);
     /// Call it straight after the step, and before a snapshot. It resets a ragdoll that is not finite or has
-    /// flown apart, and then returns false. Events are stamped with `tick` and `character`.
-    LOPE_API bool sense(EventBuffer* events = nullptr, Tick tick = 0, CharacterId character = 0);
+    /// flown apart, and then returns false. Events are stamped with `character` and `tick`.
+    LOPE_API bool sense(EventBuffer* events = nullptr, CharacterId character = 0, Tick tick = 0);
 
     /// Turns the animated local pose that drove this tick into the physical one, in the model space at
     /// `place`. Each joint goes `weight` of the way, times its own entry in `joint_weights` if it has one.

@@ -13,7 +13,7 @@ struct ReachGoal {
     float weight = 0;                    ///< From 0 to 1.
     /// In the world: where the elbow or the knee points. If zero, the limb swings by the least angle.
     Vector3f pole = Vector3f::Zero();
-    float faded = 0;  ///< The weight so far.
+    float faded = 0;  ///< Lope's own: the weight so far.
 
     LOPE_API static const FieldTable& fields();
 };
@@ -36,7 +36,7 @@ struct LookModule {
     float max_yaw = 70 * degree;    ///< rad, for each of the two.
     float max_pitch = 45 * degree;  ///< rad
     float fade_time = 0.25F;        ///< Seconds for the weight to go from 0 to 1, or back.
-    float faded = 0;                ///< The weight so far.
+    float faded = 0;                ///< Lope's own: the weight so far.
 
     LOPE_API void animate(const RagdollAnimation& animation);
     LOPE_API void shift_origin(const Vector3f& offset);

@@ -136,7 +136,7 @@ class Rig {
 public:
     static constexpr std::size_t capacity = 64;
 
-    /// `reference` is the local pose that the definition describes.
+    /// `reference` is the local pose that the description was made for.
     LOPE_API static Result<Rig> create(const Skeleton& skeleton, std::span<const JointTransform> reference,
                                        const RigDescription& description);
 

@@ -68,13 +68,13 @@ public:
     /// As that tick ended, or null. It lasts until the ring comes round, or a rollback rewrites it.
     LOPE_API const Snapshot* at(Tick tick) const;
     /// `Character::pose` as that tick ended, to the bit. Empty for a tick or an id that it does not hold.
-    LOPE_API std::span<JointTransform> pose(Tick tick, CharacterId id,
+    LOPE_API std::span<JointTransform> pose(CharacterId id, Tick tick,
                                             std::span<JointTransform> memory) const;
 
     /// Replaces a past tick's command, or adds a change to it, for the next rollback. False for a tick that
     /// is not held, or is confirmed or reconciled.
-    LOPE_API bool amend(Tick tick, CharacterId id, const Command& command);
-    LOPE_API bool amend(Tick tick, CharacterId id, const Change& change);
+    [[nodiscard]] LOPE_API bool amend(CharacterId id, Tick tick, const Command& command);
+    [[nodiscard]] LOPE_API bool amend(CharacterId id, Tick tick, const Change& change);
 
     /// Goes back `ticks` ticks, or further for an amended one, and runs them again. Refuses to go back past
     /// what it holds, or what is confirmed or reconciled.

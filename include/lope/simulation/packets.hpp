@@ -31,7 +31,8 @@ struct PacketSettings {
 /// The host's number for one receiver.
 using PeerId = std::uint32_t;
 
-/// The sending end, for any number of peers. They share what it remembers.
+/// The sending end, for any number of peers. They share what it remembers, so one thread at a time uses
+/// it, even for different peers.
 class PacketWriter {
 public:
     /// `characters` are all the definitions that snapshots will hold.
@@ -63,7 +64,7 @@ private:
     std::unique_ptr<Data> data_;
 };
 
-/// The receiving end of one peer's packets.
+/// The receiving end of one peer's packets. One thread at a time uses it.
 class PacketReader {
 public:
     /// `characters` are the definitions that packets may name, in any order.

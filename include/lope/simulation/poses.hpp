@@ -20,8 +20,8 @@ LOPE_API std::uint32_t pose_interval(std::size_t characters);
 /// threads may read it.
 class Poses {
 public:
-    /// Zero is `pose_interval`'s.
-    explicit Poses(std::uint32_t interval = 0) : interval_(interval) {}
+    /// With no interval, it takes `pose_interval`'s. Zero counts as 1.
+    explicit Poses(std::optional<std::uint32_t> interval = {}) : interval_(interval) {}
 
     /// Call it after a tick. It poses those whose turn it is, and any that are new or overdue, and returns
     /// how many. It allocates only when characters have come or gone.
@@ -43,7 +43,7 @@ private:
     void follow(const Simulation& simulation);
     const Entry* find(CharacterId id) const;
 
-    std::uint32_t interval_;
+    std::optional<std::uint32_t> interval_;
     std::vector<Entry> entries_;
     std::vector<std::size_t> due_;
     /// Room for each piece of work to pose one character in.

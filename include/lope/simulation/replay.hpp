@@ -21,8 +21,8 @@ struct ReplayNote {
 
 /// Records the simulation that it is given to, with `set_recorder`: for each move, all that has changed since
 /// the last, its commands, changes and host's answers, and hashes of its result; and the whole state before
-/// every 60th. Playing it back needs none of the game's code. It must outlive its use, and is for the thread
-/// that ticks.
+/// every 60th. Playing it back needs the game's types, processors and CollisionRules, but not its phases or
+/// its MotionHost. It must outlive its use, and is for the thread that ticks.
 class Recorder {
 public:
     /// At most 1,024 notes.

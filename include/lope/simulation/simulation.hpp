@@ -39,8 +39,9 @@ class Simulation;
 struct SimulationData;
 
 /// The game's code within a tick, in this order, on the thread that called `tick`. Each may do anything to
-/// the simulation but tick or restore it. A rollback runs them again, so they should depend only on what
-/// rolls back, and leave other effects to events, or skip them while `is_replaying()`.
+/// the simulation but tick it, restore it or shift its origin, and commands are taken only before the move. A
+/// rollback runs them again, so they should depend only on what rolls back, and leave other effects to
+/// events, or skip them while `is_replaying()`.
 class TickPhases {
 public:
     virtual ~TickPhases() = default;
@@ -73,8 +74,8 @@ public:
 };
 
 /// Many characters that tick together. Between ticks, give each its command and changes; after a tick, read
-/// the events and the states. Only `add`, `remove`, `redefine`, a `save` or `restore` across them, tracing
-/// and recording allocate. The caller owns all that the `set_` functions are given, and null turns each off.
+/// the events and the states. A tick allocates only if it is traced or recorded; docs/engine.md lists what
+/// else does. The caller owns all that the `set_` functions are given, and null turns each off.
 ///
 /// One thread changes it at a time. Between changes, any number may call its const functions.
 class Simulation {
@@ -104,7 +105,7 @@ public:
 
     /// Adds `offset` to every stored position, those of queued changes and of its World too. A History starts
     /// again from there. False, with nothing changed, within a tick or if a character would be too far out.
-    LOPE_API bool shift_origin(const Vector3f& offset);
+    [[nodiscard]] LOPE_API bool shift_origin(const Vector3f& offset);
 
     /// Who answers the graphs' `host` conditions, on any thread.
     LOPE_API void set_host(const MotionHost* host);
@@ -146,7 +147,7 @@ public:
     LOPE_API State game_state(CharacterId id);
     LOPE_API State ragdoll_state(CharacterId id);
 
-    /// That of a snapshot taken now.
+    /// That of a snapshot taken now. Unlike `Snapshot::hash`, it allocates if the saved world has movers.
     LOPE_API std::uint64_t hash() const;
     /// Reuses the snapshot's memory.
     LOPE_API void save(Snapshot& snapshot) const;

@@ -104,7 +104,7 @@ public:
     /// Moves the past alone, so that ground which carries the character leaves no trail.
     LOPE_API void carry(State state, const Vector3f& offset) const;
 
-    /// Whether `predict` wants the input's rehearsal.
+    /// Lope's own: whether `predict` wants the input's rehearsal.
     virtual bool rehearses() const { return false; }
     /// This, if it is one.
     virtual const PathFollower* path_follower() const { return nullptr; }
