@@ -61,7 +61,7 @@ struct ControllerInput {
     ControllerFacing face = ControllerFacing::look;
     /// For a new `height`. A grounded character always grows from its feet.
     Anchor anchor = Anchor::feet;
-    /// Comes before all else, and forgets the ground and both velocities.
+    /// Comes before all else but a new up, and forgets the ground and both velocities.
     bool teleport = false;
     /// Take `velocity` at once, with no acceleration or friction.
     bool instant = false;

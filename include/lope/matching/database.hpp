@@ -93,7 +93,8 @@ struct MatchingFilter {
 struct MatchingData;
 
 /// Constant frames to search, and the clips that they come from. Copies share them. Any number of threads may
-/// use one at once, and no const function allocates. Frames are numbered from zero, clip after clip.
+/// use one at once, and no const function but `without_keys` allocates. Frames are numbered from zero, clip
+/// after clip.
 class MatchingDatabase {
 public:
     static constexpr std::uint32_t frame_capacity = 1U << 22U;
