@@ -109,7 +109,10 @@ private:
     }
     void take(const MaskEntry& each) { add(each.joint, each.weight); }
     void take(const AnimationLayer& each) {
-        add(each.name, each.settings, each.mask, each.states, each.initial, each.transitions);
+        // Code may leave the first state unnamed, where its file names it.
+        const bool is_first = !each.states.empty() && each.initial == each.states[0].name;
+        add(each.name, each.settings, each.mask, each.states, is_first ? std::string() : each.initial,
+            each.transitions);
     }
 
     void take(const ClipEvent& each) { add(each.name, each.time, each.duration, each.value); }

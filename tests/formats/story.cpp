@@ -101,7 +101,7 @@ Telling tell(std::span<const Character> cast, Tick ticks) {
     Telling telling;
     for (Tick tick = 1; tick <= ticks; ++tick) {
         if (tick == 20) need(simulation.add(4, cast[0], {5, 0.01F, 0}));
-        if (tick == 40) need(simulation.shift_origin({100, 0, 0}), "the origin did not shift");
+        if (tick == 40 && !simulation.shift_origin({100, 0, 0})) std::abort();
         simulation.tick(world);
         simulation.save(telling.snapshots.emplace_back());
     }

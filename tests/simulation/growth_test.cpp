@@ -315,6 +315,21 @@ TEST_CASE("a snapshot takes no character for another") {
     }
 }
 
+TEST_CASE("naming the state that a layer starts in anyway moves no identity") {
+    const auto identity = [](const std::string& initial) {
+        StateMachineDescription machine;
+        machine.layer().states = {{"a", {"any"}}, {"b", {"any"}}};
+        machine.layer().initial = initial;
+        CharacterDescription parts = riser();
+        const Model model{.clips = {must(Clip::create_keyless("any", {.duration = 2, .loop = true}))}};
+        parts.animation = must(StateMachine::create(machine, model));
+        parts.model = model;
+        return made(parts).identity();
+    };
+    CHECK(identity("a") == identity(""));
+    CHECK(identity("b") != identity(""));
+}
+
 TEST_CASE("states, override sets and layers may be added and put in another order") {
     const Character first = animated(
         R"({"motion_data": {"pace": 4}, "overrides": {"half": {"multiply": {"pace": 0.5}}, "old": {}},
