@@ -1,8 +1,10 @@
 #include <lope/collision/world.hpp>
 #include <lope/core/fields.hpp>
+#include <lope/core/state.hpp>
 
 #include "collision/box_tree.hpp"
 #include "collision/shape_data.hpp"
+#include "collision/world_parts.hpp"
 #include "core/hash.hpp"
 
 #include <fmt/format.h>
@@ -50,6 +52,15 @@ bool is_pose(const Transform& pose) {
 
 bool is_same(const Transform& a, const Transform& b) {
     return a.position == b.position && a.rotation.coeffs() == b.rotation.coeffs();
+}
+
+/// Nothing for one that stands where it was added.
+std::optional<Mover> saved_mover(const WorldBody& body, Tick now) {
+    const Collider& collider = body.collider;
+    if (body.moved_in && *body.moved_in >= std::max<Tick>(now, 1))
+        return Mover{body.motion.from, collider.pose, collider.id, *body.moved_in};
+    if (is_same(collider.pose, body.home)) return std::nullopt;
+    return Mover{collider.pose, collider.pose, collider.id};
 }
 
 /// Whether a box that moves by `sweep` ever touches another.
@@ -185,14 +196,17 @@ void World::save(std::vector<Mover>& movers, Tick now) const {
     movers.clear();
     movers.reserve(data_->mover_list.size());
     for (const std::uint32_t index : data_->mover_list) {
-        const WorldBody& body = data_->bodies[index];
-        const Collider& collider = body.collider;
-        if (body.moved_in && *body.moved_in >= std::max<Tick>(now, 1)) {
-            movers.push_back({body.motion.from, collider.pose, collider.id, *body.moved_in});
-        } else if (!is_same(collider.pose, body.home)) {
-            movers.push_back({collider.pose, collider.pose, collider.id});
-        }
+        if (const std::optional<Mover> mover = saved_mover(data_->bodies[index], now))
+            movers.push_back(*mover);
     }
+}
+
+std::uint64_t WorldParts::hash_movers(const World& world, Tick now, std::uint64_t hash) {
+    for (const std::uint32_t index : world.data_->mover_list) {
+        if (const std::optional<Mover> mover = saved_mover(world.data_->bodies[index], now))
+            hash = hash_fields(Mover::fields(), &*mover, hash);
+    }
+    return hash;
 }
 
 void World::restore(std::span<const Mover> movers) {

@@ -251,9 +251,7 @@ State Simulation::ragdoll_state(CharacterId id) {
 }
 
 std::uint64_t Simulation::hash() const {
-    std::vector<Mover> movers;
-    if (data_->world) data_->world->save(movers, last_tick());
-    return SnapshotParts::hash(data_->now, movers);
+    return SnapshotParts::hash(data_->now, data_->world);
 }
 
 void Simulation::save(Snapshot& snapshot) const {

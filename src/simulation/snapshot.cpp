@@ -1,3 +1,4 @@
+#include "collision/world_parts.hpp"
 #include "core/hash.hpp"
 #include "simulation/snapshot_parts.hpp"
 
@@ -107,13 +108,17 @@ void SnapshotParts::enqueue(Snapshot& snapshot, const Queued& queued) {
     snapshot.queued_.insert(std::ranges::upper_bound(snapshot.queued_, queued.id, {}, &Queued::id), queued);
 }
 
-std::uint64_t SnapshotParts::hash(const Snapshot& snapshot, std::span<const Mover> movers) {
+std::uint64_t SnapshotParts::hash(const Snapshot& snapshot, const World* world) {
     const Roster& members = roster(snapshot);
     std::uint64_t result = mix(0, snapshot.tick_);
     for (std::size_t i = 0; i < members.size(); ++i) {
         result = mix(mix(result, members.ids[i]), members.characters[i].hash(block(snapshot, i)));
     }
-    for (const Mover& mover : movers) result = hash_fields(Mover::fields(), &mover, result);
+    if (world) {
+        result = WorldParts::hash_movers(*world, snapshot.tick_, result);
+    } else {
+        for (const Mover& mover : snapshot.movers_) result = hash_fields(Mover::fields(), &mover, result);
+    }
     for (const Queued& queued : snapshot.queued_) result = hash_fields(Queued::fields(), &queued, result);
     return result;
 }
@@ -135,7 +140,7 @@ ConstState Snapshot::state(CharacterId id) const {
 }
 
 std::uint64_t Snapshot::hash() const {
-    return SnapshotParts::hash(*this, movers_);
+    return SnapshotParts::hash(*this, nullptr);
 }
 
 std::string first_difference(const Snapshot& a, const Snapshot& b) {

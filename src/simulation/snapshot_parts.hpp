@@ -39,8 +39,8 @@ struct SnapshotParts {
     static void erase(Snapshot& snapshot, std::size_t index);
     /// After all for the same character and for lower ids, so that the order of the acts leaves no mark.
     static void enqueue(Snapshot& snapshot, const Queued& queued);
-    /// With other movers than its own.
-    static std::uint64_t hash(const Snapshot& snapshot, std::span<const Mover> movers);
+    /// With a world's movers in place of its own, unless that is null.
+    static std::uint64_t hash(const Snapshot& snapshot, const World* world);
 
 private:
     static Roster& own_roster(Snapshot& snapshot);

@@ -104,6 +104,23 @@ TEST_CASE("A history that has seen one busy tick has room for it in every other"
     CHECK(allocation_count() == before);
 }
 
+TEST_CASE("A hash covers the saved world's movers as a snapshot's does, and allocates nothing") {
+    Arena arena(1);
+    arena.play(5);
+    arena.world.move(lift, {lift_top(5)}, 6);
+    const Snapshot saved = arena.snapshot();
+    REQUIRE_FALSE(saved.movers().empty());
+    const std::size_t before = allocation_count();
+    const std::uint64_t hash = arena.simulation.hash();
+    CHECK(allocation_count() == before);
+    CHECK(hash == saved.hash());
+
+    must(arena.simulation.restore(saved));
+    arena.simulation.set_saved_world(nullptr);
+    CHECK(arena.simulation.hash() != hash);
+    CHECK(arena.simulation.hash() == arena.snapshot().hash());
+}
+
 TEST_CASE("A tick's report names the misspelt parameter") {
     Arena arena;
     arena.simulation.queue(2, Change::set_bool("run", true));

@@ -64,6 +64,7 @@ public:
     LOPE_API std::uint64_t revision(const Aabb& bounds, Tick tick) const override;
 
 private:
+    friend struct WorldParts;
     struct Data;
     std::unique_ptr<Data> data_;
 };
