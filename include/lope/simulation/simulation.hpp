@@ -147,7 +147,7 @@ public:
     LOPE_API State game_state(CharacterId id);
     LOPE_API State ragdoll_state(CharacterId id);
 
-    /// That of a snapshot taken now. Unlike `Snapshot::hash`, it allocates if the saved world has movers.
+    /// That of a snapshot taken now.
     LOPE_API std::uint64_t hash() const;
     /// Reuses the snapshot's memory.
     LOPE_API void save(Snapshot& snapshot) const;
