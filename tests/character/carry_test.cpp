@@ -149,7 +149,7 @@ TEST_CASE("A character goes on through wholly different definitions") {
     hero.become(cast[1]);
     hero.play(300);
     CHECK(hero.body().height == hero.character.description().controller.height);
-    hero.play(5, hero.graph().button("jump"));
+    hero.play(5, hero.graph().button_mask("jump"));
     CHECK(hero.body().velocity.y() > 2);
 }
 
