@@ -255,6 +255,7 @@ TEST_CASE("A fade goes on by name") {
     const PlayingState walk = hero.playing(1);
     const auto erase = [](const std::string& name) {
         return with_machine(mannequin(), [&](AnimationLayer& layer) {
+            if (layer.initial == name) layer.initial.clear();
             std::erase_if(layer.states, [&](const AnimationState& each) { return each.name == name; });
             std::erase_if(layer.transitions,
                           [&](const Transition& each) { return each.from == name || each.to == name; });
