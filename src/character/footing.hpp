@@ -18,7 +18,7 @@ std::optional<Passage> passage_under(const ControllerState& body, const TickScen
 std::array<std::optional<float>, 2> foot_contacts(const FootRig& rig, const Character& character,
                                                   const Moment& moment);
 
-/// Places feet on `world`. `input` has the place, the time and the contacts; the rest comes from `body`.
+/// Places feet on `world`. `input` has the place, the time and the contacts; the rest comes from `state`.
 bool place_feet_on(const CollisionWorld& world, const FootRig& rig, const Character& character,
                    ConstState state, const TickScene& scene, FeetInput input, FeetState& feet,
                    std::span<JointTransform> local);
